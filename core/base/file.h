@@ -1,0 +1,22 @@
+// Reading whole files, and taking paths apart.
+#pragma once
+
+#include "core/base/memory.h"
+
+// Replaces the contents of `bytes`, whose memory is reused, and leaves a NUL after them. A folder,
+// a pipe or a device is refused without blocking, and a file over `limit` bytes without reading it.
+// The message names the path.
+bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error);
+
+// The same for a stream that is already open, such as standard input.
+bool file_read_descriptor(int descriptor, const char *name, size_t limit, Bytes *bytes,
+                          Error *error);
+
+// The part after the last slash.
+const char *path_file_name(const char *path);
+
+// Whether the path ends in `extension`, such as ".png", in any letter case.
+bool path_has_extension(const char *path, const char *extension);
+
+// `relative` as seen from the folder that holds `file`. An absolute path stays as it is.
+char *path_beside(Arena *arena, const char *file, const char *relative, Error *error);

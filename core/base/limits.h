@@ -1,0 +1,13 @@
+// The stated limits. Input beyond one is refused before any large allocation.
+#pragma once
+
+enum {
+    LIMIT_SIDE = 16384, // pixels, of an output or a texture
+    LIMIT_FRAMES = 10000000,
+    LIMIT_OBJECTS = 1000000, // after `repeat`
+    LIMIT_TRIANGLES = 100000000,
+    LIMIT_MESH_BYTES = 1 << 30,
+    LIMIT_JSON_BYTES = 64 << 20,
+    LIMIT_NUMBER = 1000000000, // in either direction
+    LIMIT_NESTING = 32,        // of JSON, and of `extends`
+};

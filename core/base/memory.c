@@ -1,0 +1,88 @@
+#include "core/base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *checked(void *block, Error *error) {
+    if (!block)
+        (void)fail_memory(error);
+    return block;
+}
+
+// Saturates at a size that no allocator grants, yet that leaves room for a header.
+static size_t total_bytes(size_t count, size_t size) {
+    const size_t too_many = PTRDIFF_MAX / 2;
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > too_many)
+        return too_many;
+    return bytes ? bytes : 1;
+}
+
+void *memory_new(size_t count, size_t size, Error *error) {
+    return checked(calloc(1, total_bytes(count, size)), error);
+}
+
+void *memory_aligned(size_t count, size_t size, Error *error) {
+    const size_t lines = (total_bytes(count, size) + CACHE_LINE - 1) / CACHE_LINE;
+    return checked(aligned_alloc(CACHE_LINE, lines * CACHE_LINE), error);
+}
+
+bool memory_grow(void *items_pointer, size_t *capacity, size_t total, size_t size, Error *error) {
+    const size_t roomy = *capacity + *capacity / 2 + 8;
+    const size_t wanted = total > roomy ? total : roomy;
+    void *items;
+    memcpy(&items, items_pointer, sizeof items);
+    items = checked(realloc(items, total_bytes(wanted, size)), error);
+    if (!items)
+        return false;
+    memcpy(items_pointer, &items, sizeof items);
+    *capacity = wanted;
+    return true;
+}
+
+struct ArenaBlock {
+    struct ArenaBlock *older;
+    size_t used, size;
+    _Alignas(16) uint8_t bytes[];
+};
+
+void *arena_new(Arena *arena, size_t count, size_t size, Error *error) {
+    enum { BLOCK_SIZE = 64 * 1024 };
+    const size_t bytes = (total_bytes(count, size) + 15) & ~(size_t)15;
+    struct ArenaBlock *block = arena->newest;
+    if (!block || block->size - block->used < bytes) {
+        const size_t block_size = bytes > BLOCK_SIZE ? bytes : BLOCK_SIZE;
+        block = memory_new(1, sizeof *block + block_size, error);
+        if (!block)
+            return NULL;
+        block->older = arena->newest;
+        block->size = block_size;
+        arena->newest = block;
+    }
+    block->used += bytes;
+    return block->bytes + block->used - bytes;
+}
+
+char *arena_format(Arena *arena, Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_new(arena, size, 1, error);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+void arena_free(Arena *arena) {
+    while (arena->newest) {
+        struct ArenaBlock *older = arena->newest->older;
+        free(arena->newest);
+        arena->newest = older;
+    }
+}

@@ -1,0 +1,123 @@
+// Double-precision vectors, colours and transforms, for work that is done once a frame or object.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct {
+    double x, y;
+} Vec2;
+
+typedef struct {
+    double x, y, z;
+} Vec3;
+
+typedef struct {
+    double x, y, z, w;
+} Vec4;
+
+typedef struct {
+    double r, g, b, a; // straight alpha; 1 is full
+} Color;
+
+// Maps p to x * p.x + y * p.y + z * p.z + origin.
+typedef struct {
+    Vec3 x, y, z, origin;
+} Affine;
+
+// The points where dot(normal, p) + offset is 0. It is positive in front.
+typedef struct {
+    Vec3 normal;
+    double offset;
+} Plane;
+
+typedef struct {
+    Vec3 min, max;
+} Box;
+
+static inline int int_min(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int int_max(int a, int b) {
+    return a > b ? a : b;
+}
+
+static inline int divide_up(int count, int group) {
+    return (count + group - 1) / group;
+}
+
+static inline double scalar_clamp(double x, double low, double high) {
+    return x > low ? (x < high ? x : high) : low; // NaN gives `low`
+}
+
+static inline double scalar_mix(double a, double b, double share) {
+    return a + (b - a) * share;
+}
+
+static inline double scalar_fract(double x) {
+    return x - floor(x);
+}
+
+static inline Vec3 vec3_add(Vec3 a, Vec3 b) {
+    return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline Vec3 vec3_sub(Vec3 a, Vec3 b) {
+    return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline Vec3 vec3_scale(Vec3 a, double factor) {
+    return (Vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline double vec3_dot(Vec3 a, Vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline Vec3 vec3_cross(Vec3 a, Vec3 b) {
+    return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double vec3_length(Vec3 a) {
+    return sqrt(vec3_dot(a, a));
+}
+
+// Zero stays zero.
+static inline Vec3 vec3_unit(Vec3 a) {
+    const double length = vec3_length(a);
+    return length > 0 ? (Vec3){a.x / length, a.y / length, a.z / length} : (Vec3){0, 0, 0};
+}
+
+static inline double plane_height(Plane plane, Vec3 point) {
+    return vec3_dot(plane.normal, point) + plane.offset;
+}
+
+static inline Vec3 affine_direction(const Affine *map, Vec3 v) {
+    return vec3_add(vec3_add(vec3_scale(map->x, v.x), vec3_scale(map->y, v.y)),
+                    vec3_scale(map->z, v.z));
+}
+
+static inline Vec3 affine_point(const Affine *map, Vec3 p) {
+    return vec3_add(affine_direction(map, p), map->origin);
+}
+
+// `inner` first, then `outer`.
+static inline Affine affine_compose(const Affine *outer, const Affine *inner) {
+    return (Affine){affine_direction(outer, inner->x), affine_direction(outer, inner->y),
+                    affine_direction(outer, inner->z), affine_point(outer, inner->origin)};
+}
+
+// Whether the map turns the world inside out, which reverses the winding of faces.
+static inline bool affine_mirrors(const Affine *map) {
+    return vec3_dot(vec3_cross(map->x, map->y), map->z) < 0;
+}
+
+// The map that takes normals along, up to their length. Cofactors serve where an inverse would
+// not: a scale of zero along one axis still gives the flattened object its normals.
+static inline Affine affine_for_normals(const Affine *map) {
+    const double sign = affine_mirrors(map) ? -1 : 1;
+    return (Affine){.x = vec3_scale(vec3_cross(map->y, map->z), sign),
+                    .y = vec3_scale(vec3_cross(map->z, map->x), sign),
+                    .z = vec3_scale(vec3_cross(map->x, map->y), sign)};
+}

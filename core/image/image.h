@@ -1,0 +1,50 @@
+// Pictures in memory.
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/memory.h"
+
+// Always four channels, RGBA, top row first, with no gaps. 16-bit samples are in the CPU's order.
+typedef struct {
+    int width, height;
+    int depth;      // bits a sample: 8 or 16
+    bool has_alpha; // false: every alpha is full, and a file is written as RGB
+} ImageFormat;
+
+typedef struct {
+    ImageFormat format;
+    uint8_t *pixels;
+} Image;
+
+// Pictures are drawn and compressed in bands of this many rows; the last may have fewer.
+enum { BAND_ROWS = 32 };
+
+// Rows of a picture, lent for the length of a call. A whole cache line may be read past a row.
+typedef struct {
+    int top, rows; // `top` is a multiple of BAND_ROWS
+    const uint8_t *pixels;
+    size_t stride; // bytes from one row to the next
+} Band;
+
+static inline size_t image_pixel_bytes(ImageFormat format) {
+    return (size_t)format.depth / 2;
+}
+
+static inline size_t image_row_bytes(ImageFormat format) {
+    return format.width * image_pixel_bytes(format);
+}
+
+static inline size_t image_bytes(ImageFormat format) {
+    return format.height * image_row_bytes(format);
+}
+
+static inline int image_band_count(ImageFormat format) {
+    return (format.height + BAND_ROWS - 1) / BAND_ROWS;
+}
+
+// The pixels are uninitialised, with a spare cache line after them.
+bool image_create(Image *image, ImageFormat format, Error *error);
+void image_free(Image *image);
+
+Band image_band(const Image *image, int index);
