@@ -27,3 +27,6 @@ typedef struct {
     Color color;          // sRGB-encoded like a scene's colours; white if the file gives none
     const Image *texture; // NULL if it has none; parts may share one
 } ModelPart;
+
+// All zeros is safe to free.
+void mesh_free(Mesh *mesh);
