@@ -1,69 +1,113 @@
+# Builds sonarfx. `make help` lists the targets; CC, CFLAGS, CPPFLAGS, LDFLAGS, LDLIBS, PREFIX and
+# DESTDIR have their usual meanings, and BUILD names the folder that everything is made in.
+
 VERSION := 1.0.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+# Debian's own, which sees the modules that apt installs.
 PYTHON ?= /usr/bin/python3
 
-LIBRARIES := libpng libcjson libisal libdeflate libjpeg sndfile assimp libxxhash
+PROGRAM := $(BUILD)/sonarfx
+CORE_LIBRARY := $(BUILD)/libsonarfx.a
+MANUAL := $(wildcard man/*.[1-8])
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.PHONY: all deps demo clean help FORCE
+
+all: $(PROGRAM) ## build the program
+
+# ---- Packages
+
+# Each is pkg-config's name and the Debian package.
+LIBRARIES := libpng:libpng-dev libcjson:libcjson-dev libisal:libisal-dev \
+	libdeflate:libdeflate-dev libjpeg:libjpeg-dev sndfile:libsndfile1-dev assimp:libassimp-dev \
+	libxxhash:libxxhash-dev
+LIBRARY_PACKAGES := $(foreach pair,$(LIBRARIES),$(lastword $(subst :, ,$(pair))))
+CLANG_PACKAGES := clang libomp-dev libclang-rt-dev
+BUILD_PACKAGES := gcc libc6-dev pkg-config $(LIBRARY_PACKAGES) \
+	$(if $(findstring clang,$(CC)),$(CLANG_PACKAGES))
+TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy python3-pil \
+	python3-jsonschema ffmpeg parallel mandoc
+INSTALL_MISSING := .packaging/install-missing
+
+# `make deps demo` and the like leave out what only the tests need.
+OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+ONLY_BUILDING := $(if $(filter-out all demo install deb,$(OTHER_GOALS)),,$(OTHER_GOALS))
+
+deps: ## install the missing Debian or Ubuntu packages, before any other target is begun
+	@$(INSTALL_MISSING) $(BUILD_PACKAGES) $(if $(ONLY_BUILDING),,$(TEST_PACKAGES))
+
+# ---- Flags
 
 # These follow the user's CFLAGS, since equal pixels on every machine depend on them.
 EXACT_FLAGS := -ffp-contract=off -fno-fast-math -fno-math-errno
-PROJECT_FLAGS = -std=gnu11 -fopenmp -Wall -Wextra -Wshadow -I. -D_GNU_SOURCE \
-	-DSONARFX_VERSION='"$(VERSION)"' $(LIBRARY_CFLAGS)
-LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
-LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lm
-COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) -MMD -MP
-LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
+PROJECT_FLAGS := -std=gnu11 -fopenmp -Wall -Wextra -Wshadow -I. -D_GNU_SOURCE \
+	-DSONARFX_VERSION='"$(VERSION)"'
+COMPILE = $(CC) $(PROJECT_FLAGS) $(LIBRARY_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) -MMD -MP
+LINK = $(CC) -fopenmp $(CFLAGS) $(EXACT_FLAGS) $(LDFLAGS)
 
-# A source file that includes lanes.h is compiled once for each instruction set.
-ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 ISA_FLAGS_baseline := -DLANES_BASELINE
 ISA_FLAGS_avx2 := -DLANES_AVX2 -mavx2 -mbmi -mbmi2
 ISA_FLAGS_avx512 := -DLANES_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2
+
+# make brings an included file up to date, and reads it again, before it begins any target. That is
+# what puts `deps` first, also under -j. The file sets MACHINE, LIBRARY_CFLAGS and LIBRARY_LIBS.
+CONFIG := $(BUILD)/config.mk
+ifneq ($(filter-out clean help dist uninstall,$(or $(MAKECMDGOALS),all)),)
+include $(CONFIG)
+endif
+
+$(CONFIG): export CC := $(CC)
+$(CONFIG): export PKG_CONFIG := $(PKG_CONFIG)
+$(CONFIG): export BUILD_FLAGS := $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) \
+	$(ISA_FLAGS_avx2) $(ISA_FLAGS_avx512) $(LDFLAGS) $(LDLIBS)
+$(CONFIG): FORCE | $(filter deps,$(MAKECMDGOALS))
+	@.packaging/configure $@ $(LIBRARIES)
+
+# ---- The program
+
+# A source file that includes lanes.h is compiled once for each instruction set.
+ISAS := baseline $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)
 vector_sources = $(shell grep -l '^.include "core/base/lanes.h"' $(1) </dev/null)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(call vector_sources,$(1)),$(1))) \
 	$(foreach isa,$(ISAS),$(patsubst %.c,$(BUILD)/obj/%.$(isa).o,$(call vector_sources,$(1))))
 
 CORE_OBJECTS := $(call objects,$(wildcard core/*/*.c))
 CMD_OBJECTS := $(call objects,$(wildcard cmd/*.c))
-SUPPORT_OBJECTS := $(call objects,$(wildcard tests/support/*.c))
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all test unit-test cli-test clean
-.SECONDARY:
-all: $(BUILD)/sonarfx
-
-$(BUILD)/sonarfx: $(CMD_OBJECTS) $(BUILD)/libsonarfx.a
+$(PROGRAM): $(CMD_OBJECTS) $(CORE_LIBRARY)
 	$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(LDLIBS)
 
-$(BUILD)/libsonarfx.a: $(CORE_OBJECTS)
-$(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
+$(CORE_LIBRARY): $(CORE_OBJECTS)
 $(BUILD)/%.a:
-	rm -f $@ && $(AR) qcs $@ $^
+	@rm -f $@
+	$(AR) qcs $@ $^
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c $(CONFIG)
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
 define ISA_RULE
-$(BUILD)/obj/%.$(1).o: %.c
+$(BUILD)/obj/%.$(1).o: %.c $(CONFIG)
 	@mkdir -p $$(@D)
 	$$(COMPILE) $(ISA_FLAGS_$(1)) -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call ISA_RULE,$(isa))))
 
-$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libsupport.a $(BUILD)/libsonarfx.a
-	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(shell pkg-config --libs cmocka) $(LDLIBS)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
-test: unit-test cli-test
+# ---- Other targets
 
-unit-test: $(UNIT_TESTS)
-	@set -e; for test in $^; do $$test; done
+demo: $(PROGRAM) ## render a sonar sweep through a city
+	$(PROGRAM) render scenes/sonar-city.json --clean -o frames/
+	@echo "The frames are $(CURDIR)/frames/sonar-city_*.png"
 
-cli-test: $(BUILD)/sonarfx
-	SONARFX=$(abspath $<) $(PYTHON) -m pytest -q -p no:cacheprovider tests/cli
-
-clean:
+clean: ## remove all that was built
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+include tests/tests.mk $(wildcard tests/*/*.mk) .packaging/packaging.mk

@@ -1,0 +1,33 @@
+# Each tests/fuzz/fuzz_NAME.c is a libFuzzer target, which starts from tests/fuzz/seeds/NAME/.
+# What it learns, and any input that fails, is kept in $(BUILD)/fuzz/tests/fuzz/.
+
+.PHONY: fuzz fuzz-quick fuzz-deps run-fuzzers
+
+FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 600
+FUZZ_RUNS ?= 2000
+
+FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/fuzz_%)
+FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link'
+
+fuzz: fuzz-deps ## fuzz each of FUZZERS (all) for FUZZ_SECONDS (600); -j runs several at once
+	$(MAKE) $(FUZZ_BUILD) FUZZ_LIMIT=-max_total_time=$(FUZZ_SECONDS) CORPUS=corpus run-fuzzers
+
+fuzz-quick: fuzz-deps ## fuzz each for a few seconds, from the seeds alone and with a fixed seed
+	rm -rf $(BUILD)/fuzz/tests/fuzz/*.quick
+	$(MAKE) $(FUZZ_BUILD) FUZZ_LIMIT='-seed=1 -runs=$(FUZZ_RUNS)' CORPUS=quick run-fuzzers
+
+fuzz-deps:
+	@$(INSTALL_MISSING) $(CLANG_PACKAGES)
+
+$(FUZZ_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(SUPPORT_LIBRARY) $(CORE_LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARY_LIBS) -lcmocka $(LDLIBS)
+
+run-fuzzers: $(FUZZ_PROGRAMS:%=%.run)
+$(FUZZ_PROGRAMS:%=%.run): $(BUILD)/tests/fuzz/fuzz_%.run: $(BUILD)/tests/fuzz/fuzz_% FORCE
+	@mkdir -p $<.$(CORPUS)
+	@$(SANITIZE_ENVIRONMENT) $< $(FUZZ_LIMIT) -timeout=25 -artifact_prefix=$<. \
+		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
+		$<.$(CORPUS) $(wildcard tests/fuzz/seeds/$*) >$<.log 2>&1 || { tail -n 60 $<.log; exit 1; }
+	@echo "fuzz_$*: $$(grep '^Done ' $<.log)"
