@@ -26,6 +26,11 @@ typedef struct {
     Texel *texels;
 } TextureLevel;
 
+// Texel (0, y). The border's rows are -1 and `height`.
+static inline Texel *texture_row(const TextureLevel *level, int y) {
+    return level->texels + (size_t)(y + 1) * level->stride + 1;
+}
+
 typedef struct {
     TextureWrap wrap;
     TextureFilter filter;
