@@ -96,6 +96,10 @@ $(BUILD)/obj/%.$(1).o: %.c $(CONFIG)
 endef
 $(foreach isa,$(ISAS),$(eval $(call ISA_RULE,$(isa))))
 
+# The compiler's lists of dependencies leave out the files that EMBED_TEXT builds in.
+$(foreach source,$(shell grep -l '^EMBED_TEXT' core/*/*.c $(wildcard cmd/*.c)),$(eval \
+	$(BUILD)/obj/$(source:.c=.o): $(shell grep '^EMBED_TEXT' $(source) | cut -d '"' -f 2)))
+
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 # ---- Other targets
