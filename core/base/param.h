@@ -18,6 +18,10 @@ typedef enum {
     PARAM_CHOICE,  // int or an enum: an index into `choices`
     PARAM_TEXTURE, // TextureUse; `choices` lists words that may stand in place of a texture
     PARAM_CELLS,   // CellList
+    PARAM_TEXT,    // const char *
+    PARAM_PATH,    // const char *: an input file, as seen from the working folder
+    PARAM_SECTION, // the struct that `section` describes
+    PARAM_JSON,    // const cJSON *, for the table's owner to read; `form` says what it may be
 } ParamKind;
 
 typedef enum {
@@ -29,7 +33,14 @@ typedef enum {
     PARAM_RISING = 1 << 5,   // a pair whose first part is below its second
     PARAM_BANDS = 1 << 6,    // left out in a scene with audio: the bands, scaled to a length <= 1
     PARAM_MODEL = 1 << 7,    // left out: the model's own colour or texture, if it has one
+    PARAM_UNIFORM = 1 << 8,  // a vector for which one number stands for all parts
+    PARAM_WHOLE = 1 << 9,    // a vector of whole numbers
+    PARAM_ANGLE = 1 << 10,   // degrees: 360 more is the same
+    PARAM_REQUIRED = 1 << 11,
 } ParamFlag;
+
+// The least value of a PARAM_POSITIVE row: its reciprocal is still within LIMIT_NUMBER.
+#define PARAM_LEAST_POSITIVE 1e-9
 
 typedef struct {
     const char *name;
@@ -41,9 +52,11 @@ typedef struct {
     const char *const *choices; // ends with NULL
     const char *help;
     const char *unity; // the Unity property that the value would be copied from, or NULL
+    const struct ParamTable *section;
+    const char *form;
 } Param;
 
-typedef struct {
+typedef struct ParamTable {
     const Param *rows;
     size_t count;
     size_t struct_size;
@@ -69,3 +82,25 @@ typedef struct {
     size_t count;
     const Cell *cells;
 } CellList;
+
+// How many doubles the row's field is made of: 0 unless it is a number, a vector or a colour.
+int param_parts(const Param *param);
+
+bool param_can_animate(const Param *param);
+
+// The inclusive bounds of each part, with all that the row's kind and flags imply.
+double param_lowest(const Param *param);
+double param_highest(const Param *param);
+
+// The index of a word in a list that ends with NULL, in any letter case; -1 if it is not there.
+int param_find_word(const char *const *words, const char *word);
+
+typedef struct {
+    char text[512];
+} Phrase;
+
+// Adds to a phrase; what does not fit is dropped.
+void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// What the row allows, for messages and the manual: "a number from 0 to 1".
+Phrase param_describe(const Param *param);

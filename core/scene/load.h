@@ -10,9 +10,12 @@ typedef struct {
     int override_count;
     const char *const *overrides; // PATH=VALUE, applied in order
 
-    // If not NULL, loading goes on after an input error, and each one is passed here.
+    // If not NULL, loading goes on after an input error, and every error is passed here.
     void (*report)(void *context, const Error *error);
     void *report_context;
+
+    // An effect parameter file is accepted too, as an empty scene with that camera.effect.
+    bool may_be_effect;
 } SceneSource;
 
 // On failure `error` is the first error.
