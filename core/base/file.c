@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -62,6 +63,11 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
 const char *path_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+char *path_folder(const char *path, char folder[PATH_MAX]) {
+    snprintf(folder, PATH_MAX, "%.*s.", (int)(path_file_name(path) - path), path);
+    return folder;
 }
 
 bool path_has_extension(const char *path, const char *extension) {

@@ -1,6 +1,8 @@
 // Reading whole files, and taking paths apart.
 #pragma once
 
+#include <linux/limits.h>
+
 #include "core/base/memory.h"
 
 // Replaces the contents of `bytes`, whose memory is reused, and leaves a NUL after them. A folder,
@@ -14,6 +16,9 @@ bool file_read_descriptor(int descriptor, const char *name, size_t limit, Bytes 
 
 // The part after the last slash.
 const char *path_file_name(const char *path);
+
+// Gives the folder that holds `path`, as "out/." or ".", in `folder`.
+char *path_folder(const char *path, char folder[PATH_MAX]);
 
 // Whether the path ends in `extension`, such as ".png", in any letter case.
 bool path_has_extension(const char *path, const char *extension);

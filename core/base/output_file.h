@@ -1,0 +1,46 @@
+// Writing a file so that it has its name only when it is whole. Until then it is a hidden
+// ".sonarfx-*.tmp" in the same folder. Messages name the final path.
+#pragma once
+
+#include <linux/limits.h>
+
+#include "core/base/memory.h"
+
+// It must not be moved while it is open.
+typedef struct OutputFile {
+    int descriptor;
+    char path[PATH_MAX], temporary[PATH_MAX];
+    size_t waiting;
+    uint8_t buffer[16384]; // small writes wait here for a large one
+    struct OutputFile *next;
+} OutputFile;
+
+// Makes any missing folders. Refuses a path that is a folder, a pipe or a device.
+bool output_file_open(OutputFile *file, const char *path, Error *error);
+
+// `file` is an OutputFile, so that this serves as a ByteSink.
+bool output_file_write(void *file, const void *bytes, size_t size, Error *error);
+
+// Ends every successful open. If `keep`, the file takes its name, replacing what had it. Otherwise
+// it is removed, `error` is left alone and the result is false:
+//     return output_file_open(&file, path, error) &&
+//            output_file_close(&file, write_report(&file, error), error);
+bool output_file_close(OutputFile *file, bool keep, Error *error);
+
+// All three steps.
+bool output_file_save(const char *path, const void *bytes, size_t size, Error *error);
+
+// Makes the folders and proves that `path` can be written, without touching it. It also removes
+// the temporary files that killed processes have left in that folder.
+bool output_file_prepare(const char *path, Error *error);
+
+// A file that is already gone is no failure.
+bool output_file_remove(const char *path, Error *error);
+
+// Removes every open file and halts any thread that would open or close one. For a process that is
+// about to end; it may be called from a signal handler.
+void output_files_abandon(void);
+
+// Writes all of the bytes to a stream that is already open, such as a pipe.
+bool output_stream_write(int descriptor, const char *name, const void *bytes, size_t size,
+                         Error *error);

@@ -1,0 +1,23 @@
+// Sets of frame numbers, and the text that names them: "7", "0-59", "0..59", "0-119x4", "1,5-9".
+#pragma once
+
+#include "core/base/memory.h"
+
+// Rising, without repeats.
+typedef LIST(int) FrameList;
+
+// Replaces the contents with `count` frames from `first` on.
+bool frame_list_fill(FrameList *list, int first, int count, Error *error);
+
+// Keeps the frames that `text` names. A range that lies wholly before the list's first frame or
+// after its last is an error.
+bool frame_list_keep(FrameList *list, const char *text, Error *error);
+
+// Keeps one of `count` runs of neighbours, whose lengths differ by at most 1. It may be empty.
+void frame_list_keep_shard(FrameList *list, int index, int count);
+
+// Puts frames that were appended in any order into rising order.
+void frame_list_sort(FrameList *list);
+
+// Text for frame_list_keep, such as "3,5,60-79". Release it with free().
+char *frame_list_text(const FrameList *list, Error *error);

@@ -1,0 +1,113 @@
+// The loop over frames, and the memory that each frame in flight reuses.
+#include "core/sequence/frame_loop.h"
+
+#include <stdlib.h>
+
+#include "core/base/parallel.h"
+#include "core/base/turns.h"
+
+// Bytes for all frames in flight. A frame that needs more runs alone, with every thread helping.
+static const size_t memory_budget = (size_t)1280 << 20;
+
+struct FrameWorker {
+    const Scene *scene;
+    Renderer *renderer;
+    PngEncoder *encoder;
+    Image image;
+};
+
+typedef struct {
+    FrameWorker *workers;
+    FrameJob *job;
+    void *context;
+    Ticker ticker;
+} Loop;
+
+typedef struct {
+    const Selection *selection;
+    FrameOrder order;
+    ImageSink *sink;
+    void *context;
+    Turns turns;
+} ImageLoop;
+
+double selection_time(const Selection *selection, int frame) {
+    return frame == FRAME_AT_TIME ? selection->time : scene_frame_time(selection->scene, frame);
+}
+
+static bool need_renderer(FrameWorker *worker, Error *error) {
+    if (!worker->renderer)
+        worker->renderer = renderer_create(worker->scene, error);
+    return worker->renderer != NULL;
+}
+
+Image *frame_worker_draw_image(FrameWorker *worker, double time, Error *error) {
+    const bool ok =
+        need_renderer(worker, error) &&
+        (worker->image.pixels || image_create(&worker->image, worker->scene->format, error)) &&
+        renderer_draw_image(worker->renderer, time, &worker->image, error);
+    return ok ? &worker->image : NULL;
+}
+
+static bool compress_band(void *encoder, const Band *band, Error *error) {
+    return png_encoder_add_band(encoder, band, error);
+}
+
+PngEncoder *frame_worker_draw_png(FrameWorker *worker, double time, Error *error) {
+    if (!worker->encoder)
+        worker->encoder = png_encoder_create(worker->scene->format, error);
+    const bool ok = worker->encoder && need_renderer(worker, error) &&
+                    renderer_draw(worker->renderer, time, compress_band, worker->encoder, error);
+    return ok ? worker->encoder : NULL;
+}
+
+static bool run_job(void *context, int index, Error *error) {
+    const Loop *loop = context;
+    if (!loop->job(loop->context, index, &loop->workers[parallel_thread()], error))
+        return false;
+    if (loop->ticker.advance)
+        loop->ticker.advance(loop->ticker.context);
+    return true;
+}
+
+bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, void *context,
+                Ticker ticker, Error *error) {
+    const size_t frame_bytes = renderer_memory(scene) + image_copies * image_bytes(scene->format);
+    const int in_flight =
+        (int)scalar_clamp((double)memory_budget / (double)frame_bytes, 1, parallel_threads());
+    Loop loop = {memory_new(in_flight, sizeof(FrameWorker), error), job, context, ticker};
+    if (!loop.workers)
+        return false;
+    for (int i = 0; i < in_flight; i++)
+        loop.workers[i].scene = scene;
+    const bool ok = parallel_jobs(count, in_flight, run_job, &loop, error);
+    for (FrameWorker *worker = loop.workers; worker < loop.workers + in_flight; worker++) {
+        if (worker->renderer)
+            renderer_free(worker->renderer);
+        if (worker->encoder)
+            png_encoder_free(worker->encoder);
+        image_free(&worker->image);
+    }
+    free(loop.workers);
+    return ok;
+}
+
+static bool draw_and_hand_over(void *context, int index, FrameWorker *worker, Error *error) {
+    ImageLoop *loop = context;
+    const double time = selection_time(loop->selection, loop->selection->frames.items[index]);
+    Image *image = frame_worker_draw_image(worker, time, error);
+    if (loop->order == FRAMES_ANY_ORDER)
+        return image && loop->sink(loop->context, index, image, error);
+    // The earlier frame that failed has the lower index, so its error is the one reported.
+    if (!turns_wait(&loop->turns, index))
+        return fail_system(error, "an earlier frame failed");
+    return turns_pass(&loop->turns, image && loop->sink(loop->context, index, image, error));
+}
+
+bool frame_loop_images(const Selection *selection, FrameOrder order, ImageSink *sink, void *context,
+                       Ticker ticker, Error *error) {
+    enum { IMAGE_COPIES = 3 }; // the picture, and room for a sink that decodes another
+    ImageLoop loop = {selection, order, sink, context, TURNS_START};
+    return frame_loop(selection->scene, (int)selection->frames.count, IMAGE_COPIES,
+                      draw_and_hand_over, &loop, ticker, error);
+}

@@ -1,0 +1,50 @@
+// Spreads the frames of a selection over the threads, with as many in flight as memory allows.
+#pragma once
+
+#include "core/image/png_encoder.h"
+#include "core/render/renderer.h"
+#include "core/sequence/frame_list.h"
+
+// The number of a picture that was asked for by its time.
+enum { FRAME_AT_TIME = -1 };
+
+// The pictures that a command works on: numbered frames, or FRAME_AT_TIME alone.
+typedef struct {
+    const Scene *scene;
+    FrameList frames;
+    double time; // of FRAME_AT_TIME
+} Selection;
+
+double selection_time(const Selection *selection, int frame);
+
+// Told of each finished frame, from any thread. A NULL function is not called.
+typedef struct {
+    void (*advance)(void *context);
+    void *context;
+} Ticker;
+
+// Takes the picture of selection->frames.items[index]. It is lent for the length of the call, and
+// may be changed.
+typedef bool ImageSink(void *context, int index, Image *image, Error *error);
+
+typedef enum {
+    FRAMES_ANY_ORDER, // calls overlap; parallel_thread() indexes the caller's scratch memory
+    FRAMES_IN_ORDER,  // one call at a time, by rising index
+} FrameOrder;
+
+// Draws each frame in memory. Failure or a false from `sink` stops the loop.
+bool frame_loop_images(const Selection *selection, FrameOrder order, ImageSink *sink, void *context,
+                       Ticker ticker, Error *error);
+
+// The memory of one frame in flight. Its parts are made when first needed, and then reused.
+typedef struct FrameWorker FrameWorker;
+
+// Both results are the worker's own, and hold the picture until its next one. NULL is failure.
+Image *frame_worker_draw_image(FrameWorker *worker, double time, Error *error);
+PngEncoder *frame_worker_draw_png(FrameWorker *worker, double time, Error *error);
+
+typedef bool FrameJob(void *context, int index, FrameWorker *worker, Error *error);
+
+// Runs the jobs 0 to count - 1. Besides its renderer, a job holds about `image_copies` pictures.
+bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, void *context,
+                Ticker ticker, Error *error);
