@@ -1,0 +1,401 @@
+// Vectors at the instruction set's own width, and the operations that GCC's vector extensions lack.
+// A file that includes this is compiled once for each instruction set (see isa.h), and all
+// intrinsics are here. Each operation gives the same bits in a lane, whatever the width.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+// X86(name) is the intrinsic of that name at this width. Without it, the code is for NEON.
+#if defined LANES_AVX512
+#define LANES 16
+#define LANES_NAME(name) name##_avx512
+#define X86(name) _mm512_##name
+#define X86_INTS __m512i
+#elif defined LANES_AVX2
+#define LANES 8
+#define LANES_NAME(name) name##_avx2
+#define X86(name) _mm256_##name
+#define X86_INTS __m256i
+#else
+#define LANES 4
+#define LANES_NAME(name) name##_baseline
+#ifdef __x86_64__
+#define X86(name) _mm_##name
+#define X86_INTS __m128i
+#endif
+#endif
+
+#if LANES > 4
+#include <immintrin.h>
+#elif defined X86
+#include <emmintrin.h>
+#else
+#include <arm_neon.h>
+#endif
+
+#define LANES_INLINE static inline __attribute__((always_inline, unused))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t Uints __attribute__((vector_size(4 * LANES)));
+
+// A truth value for each lane. Masks combine with &, | and ~.
+#if LANES == 16
+typedef __mmask16 Mask;
+#else
+typedef Ints Mask;
+#endif
+
+// EACH_LANE(f) is the list f(0), f(1), ...: compilers turn such a list into one shuffle.
+#define FOUR_LANES(f, i) f(i), f((i) + 1), f((i) + 2), f((i) + 3)
+#if LANES == 16
+#define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4), FOUR_LANES(f, 8), FOUR_LANES(f, 12)
+#elif LANES == 8
+#define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4)
+#else
+#define EACH_LANE(f) FOUR_LANES(f, 0)
+#endif
+
+// Lane i of the result is lane source(i) of the Ints a and b, laid end to end.
+#ifdef __clang__
+#define LANES_SHUFFLE(a, b, source) __builtin_shufflevector(a, b, EACH_LANE(source))
+#else
+#define LANES_SHUFFLE(a, b, source) __builtin_shuffle(a, b, (Ints){EACH_LANE(source)})
+#endif
+
+// ---- Making, loading and storing
+
+#define LANE_ITSELF(i) (i)
+#define LANE_NUMBERS ((Ints){EACH_LANE(LANE_ITSELF)})
+
+LANES_INLINE Floats splat(float value) {
+    return value - (Floats){0};
+}
+
+LANES_INLINE Ints splat_int(int32_t value) {
+    return value + (Ints){0};
+}
+
+LANES_INLINE Ints load_ints(const void *from) {
+    Ints values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+LANES_INLINE Floats load_floats(const float *from) {
+    return (Floats)load_ints(from);
+}
+
+LANES_INLINE void store_ints(void *to, Ints values) {
+    memcpy(to, &values, sizeof values);
+}
+
+LANES_INLINE void store_floats(float *to, Floats values) {
+    store_ints(to, (Ints)values);
+}
+
+// ---- Comparing and choosing. A comparison with NaN is false.
+
+#if LANES == 16
+#define LANES_COMPARE(name, Type, operator, intrinsic)                                             \
+    LANES_INLINE Mask name(Type a, Type b) {                                                       \
+        return intrinsic;                                                                          \
+    }
+#else
+#define LANES_COMPARE(name, Type, operator, intrinsic)                                             \
+    LANES_INLINE Mask name(Type a, Type b) {                                                       \
+        return a operator b;                                                                       \
+    }
+#endif
+LANES_COMPARE(less, Floats, <, _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ))
+LANES_COMPARE(at_most, Floats, <=, _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ))
+LANES_COMPARE(ints_less, Ints, <, _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b))
+LANES_COMPARE(ints_equal, Ints, ==, _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b))
+LANES_COMPARE(uints_less, Uints, <, _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b))
+
+// Bit i is lane i.
+LANES_INLINE unsigned mask_bits(Mask mask) {
+#if LANES == 16
+    return mask;
+#elif defined X86
+    return X86(movemask_ps)((Floats)mask);
+#else
+    return vaddvq_s32(mask & (Ints){1, 2, 4, 8});
+#endif
+}
+
+#define ALL_LANES ints_equal((Ints){0}, (Ints){0})
+
+LANES_INLINE bool any(Mask mask) {
+    return mask_bits(mask) != 0;
+}
+
+LANES_INLINE bool all(Mask mask) {
+    return mask_bits(mask) == (1U << LANES) - 1;
+}
+
+// The mask must not be empty.
+LANES_INLINE int first_lane(Mask mask) {
+    return __builtin_ctz(mask_bits(mask));
+}
+
+LANES_INLINE Floats pick(Mask mask, Floats yes, Floats no) {
+#if LANES == 16
+    return _mm512_mask_blend_ps(mask, no, yes);
+#elif LANES == 8
+    return _mm256_blendv_ps(no, yes, (Floats)mask);
+#else
+    return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
+#endif
+}
+
+LANES_INLINE Ints pick_ints(Mask mask, Ints yes, Ints no) {
+    return (Ints)pick(mask, (Floats)yes, (Floats)no);
+}
+
+// Sets the masked lanes of a vector in memory.
+LANES_INLINE void put(Floats *to, Mask mask, Floats values) {
+#if LANES == 16
+    _mm512_mask_store_ps(to, mask, values);
+#else
+    *to = pick(mask, values, *to);
+#endif
+}
+
+LANES_INLINE void put_ints(Ints *to, Mask mask, Ints values) {
+#if LANES == 16
+    _mm512_mask_store_epi32(to, mask, (__m512i)values);
+#else
+    *to = pick_ints(mask, values, *to);
+#endif
+}
+
+// ---- Arithmetic
+
+// These two give b if either is NaN, so a limit as b also removes NaN.
+LANES_INLINE Floats lanes_min(Floats a, Floats b) {
+#ifdef X86
+    return X86(min_ps)(a, b);
+#else
+    return pick(a < b, a, b);
+#endif
+}
+
+LANES_INLINE Floats lanes_max(Floats a, Floats b) {
+#ifdef X86
+    return X86(max_ps)(a, b);
+#else
+    return pick(a > b, a, b);
+#endif
+}
+
+LANES_INLINE Ints ints_min(Ints a, Ints b) {
+#if LANES > 4
+    return (Ints)X86(min_epi32)((X86_INTS)a, (X86_INTS)b);
+#else
+    return pick_ints(a < b, a, b);
+#endif
+}
+
+LANES_INLINE Ints ints_max(Ints a, Ints b) {
+#if LANES > 4
+    return (Ints)X86(max_epi32)((X86_INTS)a, (X86_INTS)b);
+#else
+    return pick_ints(a > b, a, b);
+#endif
+}
+
+LANES_INLINE Floats lanes_abs(Floats x) {
+    return (Floats)((Ints)x & INT32_MAX);
+}
+
+// x with its sign flipped where `sign` is negative.
+LANES_INLINE Floats lanes_times_sign(Floats x, Floats sign) {
+    return (Floats)((Ints)x ^ ((Ints)sign & INT32_MIN));
+}
+
+LANES_INLINE Floats lanes_sqrt(Floats x) {
+#ifdef X86
+    return X86(sqrt_ps)(x);
+#else
+    return vsqrtq_f32(x);
+#endif
+}
+
+LANES_INLINE Floats to_floats(Ints x) {
+    return __builtin_convertvector(x, Floats);
+}
+
+// Ties go to even. Clamp x first: CPUs disagree about NaN and what lies beyond an int32.
+LANES_INLINE Ints round_to_ints(Floats x) {
+#ifdef X86
+    return (Ints)X86(cvtps_epi32)(x);
+#else
+    return vcvtnq_s32_f32(x);
+#endif
+}
+
+LANES_INLINE Floats lanes_floor(Floats x) {
+#if LANES > 4
+    return X86(floor_ps)(x);
+#elif defined X86
+    const Floats nearest = to_floats(round_to_ints(x));
+    const Floats below = nearest - pick(nearest > x, splat(1), splat(0));
+    const Floats with_sign = (Floats)((Ints)below | ((Ints)x & INT32_MIN)); // keeps -0
+    return pick(lanes_abs(x) < 0x1p23f, with_sign, x);
+#else
+    return vrndmq_f32(x);
+#endif
+}
+
+// Takes each lane as two signed 16-bit halves: a.low * b.low + a.high * b.high.
+LANES_INLINE Ints multiply_add_halves(Ints a, Ints b) {
+#ifdef X86
+    return (Ints)X86(madd_epi16)((X86_INTS)a, (X86_INTS)b);
+#else
+    const int16x8_t a16 = (int16x8_t)a, b16 = (int16x8_t)b;
+    return vpaddq_s32(vmull_s16(vget_low_s16(a16), vget_low_s16(b16)), vmull_high_s16(a16, b16));
+#endif
+}
+
+// ---- Rows: 16 bytes that belong to one lane, such as a vertex or two texels side by side.
+// Loading rows and transposing them is several times faster than the CPU's gather instructions.
+
+typedef int32_t Row __attribute__((vector_size(16), aligned(4), may_alias));
+
+// Transposes 4x4 words within each 16 bytes of the four vectors.
+LANES_INLINE void transpose_rows(Ints v[4]) {
+#define LOW_WORDS(i) ((i) / 4 * 4 + (i) % 4 / 2 + (i) % 2 * LANES)
+#define HIGH_WORDS(i) (LOW_WORDS(i) + 2)
+#define LOW_PAIRS(i) ((i) / 4 * 4 + (i) % 2 + (i) % 4 / 2 * LANES)
+#define HIGH_PAIRS(i) (LOW_PAIRS(i) + 2)
+    const Ints a = LANES_SHUFFLE(v[0], v[1], LOW_WORDS), b = LANES_SHUFFLE(v[2], v[3], LOW_WORDS);
+    const Ints c = LANES_SHUFFLE(v[0], v[1], HIGH_WORDS), d = LANES_SHUFFLE(v[2], v[3], HIGH_WORDS);
+    v[0] = LANES_SHUFFLE(a, b, LOW_PAIRS);
+    v[1] = LANES_SHUFFLE(a, b, HIGH_PAIRS);
+    v[2] = LANES_SHUFFLE(c, d, LOW_PAIRS);
+    v[3] = LANES_SHUFFLE(c, d, HIGH_PAIRS);
+}
+
+// Where each lane's row lies, in steps of 8 bytes.
+typedef struct {
+    _Alignas(Ints) uint32_t steps[LANES];
+} RowPlaces;
+
+LANES_INLINE void place_rows(RowPlaces *places, Ints steps) {
+    store_ints(places->steps, steps);
+    __asm__("" : "+m"(*places)); // reading them back from memory beats extracting each lane
+}
+
+// words[k] gets word k of each lane's row.
+LANES_INLINE void gather_rows(const void *base, const RowPlaces *places, Ints words[4]) {
+#define ROW_OF(lane) (*(const Row *)((const char *)base + (size_t)places->steps[lane] * 8))
+    UNROLLED for (int k = 0; k < 4; k++) {
+#if LANES == 16
+        __m512i rows = _mm512_castsi128_si512((__m128i)ROW_OF(k));
+        rows = _mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 4), 1);
+        rows = _mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 8), 2);
+        words[k] = (Ints)_mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 12), 3);
+#elif LANES == 8
+        words[k] = (Ints)_mm256_set_m128i((__m128i)ROW_OF(k + 4), (__m128i)ROW_OF(k));
+#else
+        words[k] = ROW_OF(k);
+#endif
+    }
+    transpose_rows(words);
+}
+
+// Stores each 16 bytes of a vector `stride` bytes after the ones before.
+LANES_INLINE void store_strided(void *to, size_t stride, Ints values) {
+#define STORE_PART(part, row) (*(Row *)((char *)to + (part)*stride) = (Row)(row))
+#if LANES == 16
+    STORE_PART(0, _mm512_castsi512_si128((__m512i)values));
+    STORE_PART(1, _mm512_extracti32x4_epi32((__m512i)values, 1));
+    STORE_PART(2, _mm512_extracti32x4_epi32((__m512i)values, 2));
+    STORE_PART(3, _mm512_extracti32x4_epi32((__m512i)values, 3));
+#elif LANES == 8
+    STORE_PART(0, _mm256_castsi256_si128((__m256i)values));
+    STORE_PART(1, _mm256_extracti128_si256((__m256i)values, 1));
+#else
+    STORE_PART(0, values);
+#endif
+}
+
+// The reverse of gather_rows: lane i's row goes to rows[i * stride].
+LANES_INLINE void scatter_rows(Row *rows, size_t stride, const Ints words[4]) {
+    Ints parts[4] = {words[0], words[1], words[2], words[3]};
+    transpose_rows(parts);
+    UNROLLED for (int k = 0; k < 4; k++) {
+        store_strided(rows + k * stride, 4 * stride * sizeof(Row), parts[k]);
+    }
+}
+
+// table[index] for each lane; quickest when the indices are close together. LANES entries before
+// and after the table must be readable.
+LANES_INLINE Floats lanes_look_up(const float *table, Ints index) {
+#if LANES > 4
+    const int start = index[0] - LANES / 2;
+    const Ints local = index - start;
+    if (all(uints_less((Uints)local, (Uints)splat_int(LANES)))) {
+#if LANES == 16
+        return _mm512_permutexvar_ps((__m512i)local, load_floats(table + start));
+#else
+        return _mm256_permutevar8x32_ps(load_floats(table + start), (__m256i)local);
+#endif
+    }
+#endif
+#define TABLE_ENTRY(i) table[index[i]]
+    return (Floats){EACH_LANE(TABLE_ENTRY)};
+}
+
+// ---- Windows: 4x4 texels of four 16-bit channels fill two AVX-512 registers, from which one
+// instruction picks any two channels for each lane.
+
+#if LANES == 16
+#define LANES_HAVE_WINDOWS
+
+typedef struct {
+    __m512i halves[2];
+} Window;
+
+LANES_INLINE Window load_window(const void *texels, size_t stride_bytes) {
+#define WINDOW_ROW(y) _mm256_loadu_si256((const void *)((const char *)texels + (y)*stride_bytes))
+    return (Window){{_mm512_inserti64x4(_mm512_castsi256_si512(WINDOW_ROW(0)), WINDOW_ROW(1), 1),
+                     _mm512_inserti64x4(_mm512_castsi256_si512(WINDOW_ROW(2)), WINDOW_ROW(3), 1)}};
+}
+
+// Each 16-bit half of `index` picks one of the window's 64 values.
+LANES_INLINE Ints window_pick(Window window, Ints index) {
+    return (Ints)_mm512_permutex2var_epi16(window.halves[0], (__m512i)index, window.halves[1]);
+}
+
+// In every lane, the least low half and the least high half of all lanes.
+LANES_INLINE Ints least_halves(Ints pairs) {
+    __m512i least = (__m512i)pairs;
+    least = _mm512_min_epu16(least, _mm512_shuffle_i32x4(least, least, 0x4e));
+    least = _mm512_min_epu16(least, _mm512_shuffle_i32x4(least, least, 0xb1));
+    least = _mm512_min_epu16(least, _mm512_shuffle_epi32(least, 0x4e));
+    return (Ints)_mm512_min_epu16(least, _mm512_shuffle_epi32(least, 0xb1));
+}
+#endif
+
+// ---- Bytes
+
+// Stores the first three bytes of each lane, and may write up to a whole vector.
+LANES_INLINE void store_three_of_four_bytes(uint8_t *to, Ints values) {
+#if LANES > 4
+#define PACKED_BYTES(i) (int[]){0x04020100, 0x09080605, 0x0e0d0c0a, 0}[(i) % 4]
+#define PACKED_WORDS(i) (((i) + (i) / 3) % LANES)
+    const Ints order = {EACH_LANE(PACKED_BYTES)};
+    const Ints packed = (Ints)X86(shuffle_epi8)((X86_INTS)values, (X86_INTS)order);
+    store_ints(to, LANES_SHUFFLE(packed, packed, PACKED_WORDS));
+#else
+    UNROLLED for (int i = 0; i < LANES; i++) {
+        const int32_t value = values[i];
+        memcpy(to + 3 * i, &value, sizeof value);
+    }
+#endif
+}

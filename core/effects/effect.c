@@ -1,0 +1,30 @@
+#include "core/effects/effect.h"
+
+#include "core/base/isa.h"
+
+#define LISTED(name) ISA_DECLARE(const EffectType, name##_effect);
+#include "core/effects/effects.def"
+#undef LISTED
+
+enum {
+#define LISTED(name) INDEX_OF_##name,
+#include "core/effects/effects.def"
+#undef LISTED
+    EFFECT_COUNT
+};
+
+int effect_count(void) {
+    return EFFECT_COUNT;
+}
+
+const EffectType *effect_at(int index) {
+    switch (index) {
+#define LISTED(name)                                                                               \
+    case INDEX_OF_##name:                                                                          \
+        return ISA_PICK(name##_effect);
+#include "core/effects/effects.def"
+#undef LISTED
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,42 @@
+// What an effect's file is written with: the fragments that it shades, and helpers for set-up.
+#pragma once
+
+#include "core/base/lanes_math.h"
+#include "core/effects/needs.h"
+
+// The places of the interpolated values in Fragments.varyings.
+enum { VARYING_COLOR = 0, VARYING_DIFFUSE = 4, VARYING_UV = 7, VARYING_TINT = 9, VARYINGS = 13 };
+
+// One vector of samples, or of vertices.
+struct Fragments {
+    union {
+        Floats varyings[VARYINGS];
+        struct {
+            Floats color[4];   // the result: RGBA, straight, in any range
+            Floats diffuse[3]; // the light of all lamps, without the ambient
+            Floats2 uv;
+            Floats tint[4]; // the vertex colour, which the renderer multiplies in
+        };
+    };
+    Floats3 position; // in the world
+    Floats2 screen;   // pixels from the top left
+    Floats eye_depth;
+    Mask kept; // a result, of an effect that discards
+};
+
+#define EFFECT(name) const EffectType LANES_NAME(name##_effect)
+
+// Zeroed memory for what `prepare` returns.
+#define PREPARED(Type, frame) ((Type *)arena_new((frame)->arena, 1, sizeof(Type), (frame)->error))
+
+LANES_INLINE void set_vector(float to[3], Vec3 v) {
+    to[0] = v.x;
+    to[1] = v.y;
+    to[2] = v.z;
+}
+
+// The colour channels are multiplied by `gain`, and alpha is not.
+LANES_INLINE void set_color(float to[4], Color color, double gain) {
+    set_vector(to, vec3_scale((Vec3){color.r, color.g, color.b}, gain));
+    to[3] = color.a;
+}

@@ -1,0 +1,309 @@
+// ocean: a stylised sea with flowing normals, glints, and surf along its shores.
+#include <stdlib.h>
+
+#include "core/base/exact_math.h"
+#include "core/base/lanes.h"
+#include "core/effects/kernel.h"
+#include "core/effects/sampler.h"
+
+enum { DEPTH_AUTO, DEPTH_NONE };
+
+typedef struct {
+    TextureUse light, dark, map, bump, wave, noise, depth;
+    double shore_width;
+    CellList shore_cells;
+    double water_speed, refract, strength, alpha, pure;
+    Color pure_color;
+    Vec2 pure_distance;
+    double swell_frequency, swell_speed, glint;
+    Vec2 map_flow;
+    double foam_depth, wave_range, wave_speed, wave_delta, noise_range;
+} Settings;
+
+#define TILED(pattern, times) "{\"pattern\": \"" pattern "\", \"tiling\": [" #times ", " #times "]}"
+
+static const Param params[] = {
+    {PARAM(Settings, light, PARAM_TEXTURE, TILED("sea_light", 3)),
+     .help = "the water where the map's ripples are low", .unity = "_MainTex"},
+    {PARAM(Settings, dark, PARAM_TEXTURE, TILED("sea_dark", 3)),
+     .help = "the water where they are high", .unity = "_MainTex1"},
+    {PARAM(Settings, map, PARAM_TEXTURE, TILED("sea_map", 5)), .flags = PARAM_DATA,
+     .help = "red and green: two phases of ripples; blue and alpha: two of glints", .unity = "Map"},
+    {PARAM(Settings, bump, PARAM_TEXTURE, TILED("sea_bump", 6)), .flags = PARAM_DATA,
+     .help = "a normal map, flowing in two layers", .unity = "_BumpTex"},
+    {PARAM(Settings, wave, PARAM_TEXTURE, "{\"pattern\": \"foam\"}"),
+     .help = "the foam's profile, from deep water to the shore along u", .unity = "_WaveTex"},
+    {PARAM(Settings, noise, PARAM_TEXTURE, TILED("clouds", 4)), .flags = PARAM_DATA,
+     .help = "red: varies the surf along the shore; \"white\" for even surf"},
+    {PARAM(Settings, depth, PARAM_TEXTURE, "\"auto\""), PARAM_CHOICES("auto", "none"),
+     .flags = PARAM_DATA,
+     .help = "alpha: 0 at the waterline, 1 in deep water (without alpha, white is shallow); "
+             "\"auto\" makes it from the opaque objects that break the surface",
+     .unity = "_DepthTex"},
+    {PARAM(Settings, shore_width, PARAM_NUMBER, "4"), .flags = PARAM_POSITIVE,
+     .help = "units from the waterline to deep water, for \"auto\""},
+    {PARAM(Settings, shore_cells, PARAM_CELLS, "\"all\""),
+     .help = "the tiles [i, j] of a depth texture that have a shore", .unity = "_Points[5i + j]"},
+    {PARAM(Settings, water_speed, PARAM_NUMBER, "1"), .flags = PARAM_RATE,
+     .help = "how fast the normals flow", .unity = "_WaterSpeed"},
+    {PARAM(Settings, refract, PARAM_NUMBER, "0.03"), .min = 0, .max = 0.1,
+     .help = "how much the normals distort themselves and the foam", .unity = "_Refract"},
+    {PARAM(Settings, strength, PARAM_NUMBER, "0.5"), .help = "how much the normals brighten",
+     .unity = "strength"},
+    {PARAM(Settings, alpha, PARAM_NUMBER, "1"), .min = 0, .max = 1, .help = "opacity",
+     .unity = "_Alpha"},
+    {PARAM(Settings, pure, PARAM_NUMBER, "0"), .min = 0, .max = 1,
+     .help = "the share of pure_color in place of light and dark", .unity = "_Pure"},
+    {PARAM(Settings, pure_color, PARAM_COLOR, "[0.13, 0.38, 0.62]"),
+     .help = "the sea as seen from afar", .unity = "_PureColor"},
+    {PARAM(Settings, pure_distance, PARAM_VEC2, NULL), .flags = PARAM_RISING,
+     .help = "[near, far]: the camera's heights above the water between which pure rises to 1"},
+    {PARAM(Settings, swell_frequency, PARAM_NUMBER, "75"),
+     .help = "radians for each unit of uv, of the swell that swaps the map's phases",
+     .unity = "the vertex stage"},
+    {PARAM(Settings, swell_speed, PARAM_NUMBER, "1"), .flags = PARAM_RATE,
+     .help = "radians a second", .unity = "the vertex stage"},
+    {PARAM(Settings, glint, PARAM_NUMBER, "1.5"), .help = "the glints' strength",
+     .unity = "the vertex stage"},
+    {PARAM(Settings, map_flow, PARAM_VEC2, "[-0.0075, 0.0116]"), .flags = PARAM_RATE,
+     .help = "lengths of the map a second", .unity = "the vertex stage"},
+    {PARAM(Settings, foam_depth, PARAM_NUMBER, "0.37"), .flags = PARAM_POSITIVE,
+     .help = "the depth at which foam begins", .unity = "_Range.z"},
+    {PARAM(Settings, wave_range, PARAM_NUMBER, "0.3"), .help = "how far the foam runs in and out",
+     .unity = "_WaveRange"},
+    {PARAM(Settings, wave_speed, PARAM_NUMBER, "-12.64"), .flags = PARAM_RATE,
+     .help = "radians in 20 seconds", .unity = "_WaveSpeed"},
+    {PARAM(Settings, wave_delta, PARAM_NUMBER, "2.43"),
+     .help = "radians from the first foam wave to the second", .unity = "_WaveDelta"},
+    {PARAM(Settings, noise_range, PARAM_NUMBER, "6.43"),
+     .help = "radians by which the noise delays the foam", .unity = "_NoiseRange"},
+};
+
+// Angles are in turns.
+typedef struct {
+    Sampler light, dark, map, bump, wave, noise;
+    float flow[2]; // of the two layers of normals
+    float refract, strength, alpha, pure, pure_color[4];
+    float swell_frequency, swell_phase;
+    float glint_gain[2];
+
+    Sampler depth;         // a painted map, if it has a texture
+    CellList cells;        // sorted
+    const ShoreMap *shore; // else this, if there is a shore at all
+    float shore_axes[2][3];
+    float foam_depth, wave_range, wave_phase[2], noise_range;
+} Ocean;
+
+// ---- Once a frame
+
+static bool has_auto_shore(const Settings *s) {
+    return !s->depth.texture && s->depth.word == DEPTH_AUTO;
+}
+
+static EffectNeeds needs(const void *settings) {
+    const Settings *s = settings;
+    return (EffectNeeds){INPUT_UV | (has_auto_shore(s) ? INPUT_POSITION : 0), .quads = true,
+                         .shore_width = has_auto_shore(s) ? s->shore_width : 0};
+}
+
+static int compare_cells(const void *first, const void *second) {
+    const Cell *a = first, *b = second;
+    return a->i != b->i ? (a->i > b->i) - (a->i < b->i) : (a->j > b->j) - (a->j < b->j);
+}
+
+static bool prepare_shore(Ocean *ocean, const Settings *s, const EffectFrame *frame) {
+    ocean->foam_depth = s->foam_depth;
+    ocean->wave_range = s->wave_range;
+    ocean->wave_phase[0] = scalar_fract(s->wave_speed / 20 / TAU);
+    ocean->wave_phase[1] = scalar_fract((s->wave_speed / 20 + s->wave_delta) / TAU);
+    ocean->noise_range = s->noise_range / TAU;
+    if (frame->shore) {
+        const ShoreMap *map = ocean->shore = &frame->shore->map;
+        set_vector(ocean->shore_axes[0], vec3_scale(frame->shore->axes[0], map->scale.x));
+        set_vector(ocean->shore_axes[1], vec3_scale(frame->shore->axes[1], map->scale.y));
+    }
+    // Its offset keeps its whole part, by which the cells are numbered.
+    const TextureUse *depth = &s->depth;
+    ocean->depth = (Sampler){
+        depth->texture, {depth->tiling.x, depth->tiling.y}, {depth->offset.x, depth->offset.y}};
+    ocean->cells = s->shore_cells;
+    if (ocean->cells.count == 0)
+        return true;
+    Cell *sorted = arena_new(frame->arena, ocean->cells.count, sizeof *sorted, frame->error);
+    if (!sorted)
+        return false;
+    memcpy(sorted, ocean->cells.cells, ocean->cells.count * sizeof *sorted);
+    qsort(sorted, ocean->cells.count, sizeof *sorted, compare_cells);
+    ocean->cells.cells = sorted;
+    return true;
+}
+
+static double purity(const Settings *s, const EffectFrame *frame) {
+    const double near = s->pure_distance.x, far = s->pure_distance.y;
+    if (near >= far)
+        return s->pure;
+    const double distance = fabs(plane_height(frame->plane, frame->eye));
+    return scalar_mix(s->pure, 1, scalar_clamp((distance - near) / (far - near), 0, 1));
+}
+
+static void *prepare(const void *settings, const EffectFrame *frame) {
+    const Settings *s = settings;
+    Ocean *ocean = PREPARED(Ocean, frame);
+    if (!ocean || !prepare_shore(ocean, s, frame))
+        return NULL;
+    ocean->light = sampler_for(&s->light);
+    ocean->dark = sampler_for(&s->dark);
+    ocean->map = sampler_scrolled(&s->map, s->map_flow);
+    ocean->bump = sampler_for(&s->bump);
+    ocean->wave = sampler_for(&s->wave);
+    ocean->noise = sampler_for(&s->noise);
+    ocean->flow[0] = texture_reduce(s->bump.texture, 0.5 * s->water_speed / 20);
+    ocean->flow[1] = texture_reduce(s->bump.texture, 0.3 * s->water_speed / 20);
+    ocean->refract = s->refract;
+    ocean->strength = s->strength;
+    ocean->alpha = s->alpha;
+    ocean->swell_frequency = s->swell_frequency / TAU;
+    ocean->swell_phase = scalar_fract(s->swell_speed / TAU);
+
+    const double pure = purity(s, frame), shine = scalar_mix(s->glint, 1, pure);
+    ocean->pure = pure;
+    set_color(ocean->pure_color, s->pure_color, 1);
+    ocean->glint_gain[0] = (1 - 0.8 * pure) * shine;
+    ocean->glint_gain[1] = 0.8 * s->glint * shine;
+    return ocean;
+}
+
+// ---- Open water
+
+// The sum of two layers of the normal map, the second turned a quarter.
+LANES_INLINE Floats3 flowing_normal(const Ocean *ocean, Floats2 at, Floats2 shift,
+                                    unsigned channels) {
+    const Floats2 along = {at.x + shift.x + ocean->flow[0], at.y + shift.y};
+    const Floats2 across = {1 - at.y + shift.x + ocean->flow[1], at.x + shift.y};
+    const Texels a = sample_at(ocean->bump.texture, along, channels);
+    const Texels b = sample_at(ocean->bump.texture, across, channels);
+    return (Floats3){a.channel[0] + b.channel[0] - 1, a.channel[1] + b.channel[1] - 1,
+                     a.channel[2] + b.channel[2] - 1};
+}
+
+// The colour before lighting, with its glints.
+LANES_INLINE void water_color(const Ocean *ocean, Floats2 uv, Floats color[4]) {
+    const Floats swell =
+        0.5f + 0.5f * lanes_sin(ocean->swell_frequency * length2(uv.x, uv.y) - ocean->swell_phase);
+    const Texels map = sample(&ocean->map, uv, RGBA);
+    const Texels light = sample(&ocean->light, uv, RGBA), dark = sample(&ocean->dark, uv, RGBA);
+    const Floats darkness = mix(map.channel[1], map.channel[0], swell);
+    const Floats glint =
+        positive(ocean->glint_gain[0] * map.channel[2] * swell +
+                 ocean->glint_gain[1] * map.channel[3] * (1 - swell * (1 - ocean->pure)));
+    const Floats squared = glint * glint;
+    const Floats sparkle = lanes_min(squared * squared * glint, splat(0.2f));
+    UNROLLED for (int c = 0; c < 4; c++) {
+        const Floats textured = mix(light.channel[c], dark.channel[c], darkness);
+        const Floats water = mix(textured, splat(ocean->pure_color[c]), splat(ocean->pure));
+        color[c] = (c < 3 ? 1.2f * water : water) + sparkle;
+    }
+}
+
+// ---- The shore
+
+static Mask in_shore_cells(const Ocean *ocean, Floats2 at) {
+    const Ints i = round_to_ints(lanes_clamp(lanes_floor(at.x), -2e9f, 2e9f));
+    const Ints j = round_to_ints(lanes_clamp(lanes_floor(at.y), -2e9f, 2e9f));
+    Mask listed = {0};
+    for (Mask pending = ALL_LANES; ocean->cells.count > 0 && any(pending);) {
+        const Cell cell = {i[first_lane(pending)], j[first_lane(pending)]};
+        const Mask same = ints_equal(i, splat_int(cell.i)) & ints_equal(j, splat_int(cell.j));
+        if (bsearch(&cell, ocean->cells.cells, ocean->cells.count, sizeof cell, compare_cells))
+            listed |= same;
+        pending &= ~same;
+    }
+    return listed;
+}
+
+// From 0 at the waterline to 1. The mask says where there is a shore.
+LANES_INLINE Floats water_depth(const Ocean *ocean, const Fragments *f, Mask *has_shore) {
+    *has_shore = ALL_LANES;
+    if (ocean->shore) {
+        const Floats2 at = {
+            dot_uniform(f->position, ocean->shore_axes[0]) + (float)ocean->shore->offset.x,
+            dot_uniform(f->position, ocean->shore_axes[1]) + (float)ocean->shore->offset.y};
+        return sample_clamped(&ocean->shore->texture, at, ALPHA).channel[3];
+    }
+    const Floats2 at = sampler_place(&ocean->depth, f->uv);
+    if (!ocean->cells.all)
+        *has_shore = in_shore_cells(ocean, at);
+    const Texels painted = sample_at(ocean->depth.texture, at, RED | ALPHA);
+    return ocean->depth.texture->opaque ? 1 - painted.channel[0] : painted.channel[3];
+}
+
+static void add_foam(const Ocean *ocean, Fragments *f, Floats shallow, Floats2 shift,
+                     Mask has_shore) {
+    const Floats noise = sample(&ocean->noise, f->uv, RED).channel[0];
+    for (int wave = 0; wave < 2; wave++) {
+        const Floats surge = lanes_sin(ocean->wave_phase[wave] + noise * ocean->noise_range);
+        const Floats2 at = {shallow + ocean->wave_range * surge + shift.x, 1 + shift.y};
+        const Texels foam = sample(&ocean->wave, at, RGB);
+        const Floats gain = pick(has_shore, shallow * noise * (0.5f - 0.5f * surge), splat(0));
+        UNROLLED for (int c = 0; c < 3; c++) {
+            f->color[c] += gain * foam.channel[c];
+        }
+    }
+}
+
+LANES_INLINE void add_shore(const Ocean *ocean, Fragments *f, Floats light, Floats2 shift) {
+    Mask has_shore;
+    const Floats depth = water_depth(ocean, f, &has_shore);
+    const Floats brighter = pick(has_shore, 1 + light * positive(1 - 2 * depth), splat(1));
+    UNROLLED for (int c = 0; c < 3; c++) {
+        f->color[c] *= brighter;
+    }
+    put(&f->color[3], has_shore, lanes_min(1.5f * depth, splat(1)));
+    const Floats shallow = positive(1 - depth / ocean->foam_depth);
+    if (any(less(splat(0), shallow)))
+        add_foam(ocean, f, shallow, shift, has_shore);
+}
+
+static void shade(const void *prepared, Fragments *fragments, int count) {
+    const Ocean *ocean = prepared;
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        const Floats2 at = sampler_place(&ocean->bump, f->uv), still = {splat(0), splat(0)};
+        const Floats3 bend = flowing_normal(ocean, at, still, RED | GREEN);
+        const Floats2 shift = {ocean->refract * bend.x, ocean->refract * bend.y};
+        water_color(ocean, f->uv, f->color);
+        const Floats3 normal = flowing_normal(ocean, at, shift, RGB);
+        const Floats light = positive((normal.x + normal.y + normal.z) * 0.57735027f);
+        UNROLLED for (int c = 0; c < 3; c++) {
+            f->color[c] *= 1 + ocean->strength * light;
+        }
+        if (ocean->shore || ocean->depth.texture)
+            add_shore(ocean, f, light, shift);
+        f->color[3] *= ocean->alpha;
+    }
+}
+
+static double period(const void *settings, const Param *rate, int part, const char **why_not) {
+    (void)part;
+    const Settings *s = settings;
+    *why_not = "a clamped texture never repeats";
+    switch (rate->offset) {
+    case offsetof(Settings, water_speed): // the layers then have moved 5 and 3 periods
+        return 200 * texture_period(s->bump.texture);
+    case offsetof(Settings, map_flow):
+        return texture_period(s->map.texture);
+    case offsetof(Settings, wave_speed):
+        return 20 * TAU;
+    default:
+        return TAU;
+    }
+}
+
+EFFECT(ocean) = {
+    .name = "ocean",
+    .summary = "a stylised sea with glints, and surf around islands",
+    .params = PARAM_TABLE(Settings, params),
+    .translucent = true,
+    .period = period,
+    .kernel =
+        &(const EffectKernel){.on_plane = true, .needs = needs, .prepare = prepare, .shade = shade},
+};

@@ -1,0 +1,90 @@
+// ripple: a flat colour, cut out of a disc by two scrolling textures.
+#include "core/base/lanes.h"
+#include "core/effects/kernel.h"
+#include "core/effects/sampler.h"
+
+typedef struct {
+    Color color;
+    double threshold;
+    Vec2 speed;
+    TextureUse gradient, noise;
+    bool edge_fade;
+} Settings;
+
+static const Param params[] = {
+    {PARAM(Settings, color, PARAM_COLOR, "[1, 1, 1]"), .help = "the rings' colour",
+     .unity = "_Color"},
+    {PARAM(Settings, threshold, PARAM_NUMBER, "0.08"), .min = 0, .max = 1.1,
+     .help = "higher makes the rings thinner and shorter-lived", .unity = "_Thres"},
+    {PARAM(Settings, speed, PARAM_VEC2, "[0, -1]"), .flags = PARAM_RATE,
+     .help = "texture lengths a second: x turns the pattern, a negative y spreads it",
+     .unity = "_Speed"},
+    {PARAM(Settings, gradient, PARAM_TEXTURE, "{\"pattern\": \"bands\"}"), .flags = PARAM_DATA,
+     .help = "red: a ring for each band along v", .unity = "_MainTex"},
+    {PARAM(Settings, noise, PARAM_TEXTURE, "{\"pattern\": \"clouds\", \"tiling\": [3, 1]}"),
+     .flags = PARAM_DATA, .help = "red: dark parts break the rings up; \"white\" for none",
+     .unity = "_NoiseMap"},
+    {PARAM(Settings, edge_fade, PARAM_BOOL, "true"), .help = "rings thin out toward the rim"},
+};
+
+typedef struct {
+    Sampler gradient, noise;
+    float fade_at_centre, fade_per_v;
+    float threshold;
+    float color[4];
+} Ripple;
+
+static EffectNeeds needs(const void *settings) {
+    const Settings *s = settings;
+    return (EffectNeeds){INPUT_UV, .discards = true,
+                         .quads =
+                             texture_needs_quads(&s->gradient) || texture_needs_quads(&s->noise)};
+}
+
+static void *prepare(const void *settings, const EffectFrame *frame) {
+    const Settings *s = settings;
+    Ripple *ripple = PREPARED(Ripple, frame);
+    if (!ripple)
+        return NULL;
+    ripple->gradient = sampler_scrolled(&s->gradient, s->speed);
+    ripple->noise = sampler_scrolled(&s->noise, s->speed);
+    ripple->fade_at_centre = s->edge_fade ? 1 - s->gradient.offset.y : 1;
+    ripple->fade_per_v = s->edge_fade ? s->gradient.tiling.y : 0;
+    ripple->threshold = s->threshold;
+    set_color(ripple->color, s->color, 1);
+    return ripple;
+}
+
+static void shade(const void *prepared, Fragments *fragments, int count) {
+    const Ripple ripple = *(const Ripple *)prepared;
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        const Floats fade = ripple.fade_at_centre - ripple.fade_per_v * f->uv.y;
+        const Floats ring = sample(&ripple.gradient, f->uv, RED).channel[0] * fade;
+        // Noise only takes away, so it is not needed between the rings.
+        f->kept = at_most(splat(ripple.threshold), ring);
+        if (!any(f->kept))
+            continue;
+        const Floats bite = 1 - sample(&ripple.noise, f->uv, RED).channel[0];
+        f->kept &= at_most(splat(ripple.threshold), ring - bite);
+        UNROLLED for (int c = 0; c < 4; c++) {
+            f->color[c] = splat(ripple.color[c]);
+        }
+    }
+}
+
+static double period(const void *settings, const Param *rate, int part, const char **why_not) {
+    (void)rate, (void)part;
+    const Settings *s = settings;
+    const double gradient = texture_period(s->gradient.texture);
+    const double noise = texture_period(s->noise.texture);
+    *why_not = "a clamped texture never repeats";
+    return gradient > 0 && noise > 0 ? fmax(gradient, noise) : 0;
+}
+
+EFFECT(ripple) = {
+    .name = "ripple",
+    .summary = "cartoon water rings or a shock wave, on a disc",
+    .params = PARAM_TABLE(Settings, params),
+    .period = period,
+    .kernel = &(const EffectKernel){.needs = needs, .prepare = prepare, .shade = shade},
+};
