@@ -333,20 +333,23 @@ LANES_INLINE void scatter_rows(Row *rows, size_t stride, const Ints words[4]) {
     }
 }
 
+// values[index] for each lane, with each index below LANES.
+LANES_INLINE Floats lanes_choose(Floats values, Ints index) {
+#if LANES == 16
+    return _mm512_permutexvar_ps((__m512i)index, values);
+#elif LANES == 8
+    return _mm256_permutevar8x32_ps(values, (__m256i)index);
+#else
+    return (Floats){values[index[0]], values[index[1]], values[index[2]], values[index[3]]};
+#endif
+}
+
 // table[index] for each lane; quickest when the indices are close together. LANES entries before
 // and after the table must be readable.
 LANES_INLINE Floats lanes_look_up(const float *table, Ints index) {
-#if LANES > 4
     const int start = index[0] - LANES / 2;
-    const Ints local = index - start;
-    if (all(uints_less((Uints)local, (Uints)splat_int(LANES)))) {
-#if LANES == 16
-        return _mm512_permutexvar_ps((__m512i)local, load_floats(table + start));
-#else
-        return _mm256_permutevar8x32_ps(load_floats(table + start), (__m256i)local);
-#endif
-    }
-#endif
+    if (LANES > 4 && all(uints_less((Uints)(index - start), (Uints)splat_int(LANES))))
+        return lanes_choose(load_floats(table + start), index - start);
 #define TABLE_ENTRY(i) table[index[i]]
     return (Floats){EACH_LANE(TABLE_ENTRY)};
 }

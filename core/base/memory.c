@@ -42,6 +42,17 @@ bool memory_grow(void *items_pointer, size_t *capacity, size_t total, size_t siz
     return true;
 }
 
+void *scratch_reserve(Scratch *scratch, size_t size, Error *error) {
+    if (size > scratch->size) {
+        free(scratch->block);
+        scratch->block = memory_aligned(size, 1, error);
+        scratch->size = scratch->block ? size : 0;
+        if (scratch->block)
+            memset(scratch->block, 0, size);
+    }
+    return scratch->block;
+}
+
 struct ArenaBlock {
     struct ArenaBlock *older;
     size_t used, size;

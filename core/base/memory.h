@@ -37,6 +37,15 @@ typedef LIST(uint8_t) Bytes;
 
 bool memory_grow(void *items_pointer, size_t *capacity, size_t total, size_t size, Error *error);
 
+// Working memory that only grows; all zeros is an empty one.
+typedef struct {
+    void *block;
+    size_t size;
+} Scratch;
+
+// At least `size` bytes that start on a cache line. They are zeros when new, and else as left.
+void *scratch_reserve(Scratch *scratch, size_t size, Error *error);
+
 // Many allocations that are released together; all zeros is an empty arena.
 typedef struct {
     struct ArenaBlock *newest;

@@ -121,3 +121,24 @@ static inline Affine affine_for_normals(const Affine *map) {
                     .y = vec3_scale(vec3_cross(map->z, map->x), sign),
                     .z = vec3_scale(vec3_cross(map->x, map->y), sign)};
 }
+
+static inline Box box_union(Box a, Box b) {
+    return (Box){{fmin(a.min.x, b.min.x), fmin(a.min.y, b.min.y), fmin(a.min.z, b.min.z)},
+                 {fmax(a.max.x, b.max.x), fmax(a.max.y, b.max.y), fmax(a.max.z, b.max.z)}};
+}
+
+// The least and the most that dot(axis, p) takes on the box's image under the map.
+static inline Vec2 box_extent(const Box *box, const Affine *map, Vec3 axis) {
+    const Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);
+    const double centre = vec3_dot(axis, affine_point(map, vec3_add(box->min, half)));
+    const double reach = half.x * fabs(vec3_dot(axis, map->x)) +
+                         half.y * fabs(vec3_dot(axis, map->y)) +
+                         half.z * fabs(vec3_dot(axis, map->z));
+    return (Vec2){centre - reach, centre + reach};
+}
+
+static inline Box box_transformed(const Box *box, const Affine *map) {
+    const Vec2 x = box_extent(box, map, (Vec3){1, 0, 0}), y = box_extent(box, map, (Vec3){0, 1, 0});
+    const Vec2 z = box_extent(box, map, (Vec3){0, 0, 1});
+    return (Box){{x.x, y.x, z.x}, {x.y, y.y, z.y}};
+}

@@ -4,13 +4,10 @@
 #include "core/base/lanes_math.h"
 #include "core/effects/needs.h"
 
-// The places of the interpolated values in Fragments.varyings.
-enum { VARYING_COLOR = 0, VARYING_DIFFUSE = 4, VARYING_UV = 7, VARYING_TINT = 9, VARYINGS = 13 };
-
 // One vector of samples, or of vertices.
 struct Fragments {
     union {
-        Floats varyings[VARYINGS];
+        Floats varyings[VARYINGS + 3]; // they are stored in fours
         struct {
             Floats color[4];   // the result: RGBA, straight, in any range
             Floats diffuse[3]; // the light of all lamps, without the ambient

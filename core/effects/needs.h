@@ -59,7 +59,10 @@ typedef struct {
     const Shore *shore;
 } EffectFrame;
 
-typedef struct Fragments Fragments;
+typedef struct Fragments Fragments; // kernel.h
+
+// The places of the interpolated values in Fragments.varyings.
+enum { VARYING_COLOR = 0, VARYING_DIFFUSE = 4, VARYING_UV = 7, VARYING_TINT = 9, VARYINGS = 13 };
 
 struct EffectKernel {
     bool on_plane;  // it is prepared for each object on its own, with that object's plane

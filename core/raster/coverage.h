@@ -1,0 +1,47 @@
+// Finds which triangle each sample of a tile sees.
+#pragma once
+
+#include "core/base/block.h"
+#include "core/raster/setup.h"
+
+#define TILE_COLUMNS (TILE_SIDE / BLOCK_WIDTH)
+#define TILE_ROWS (TILE_SIDE / BLOCK_HEIGHT)
+#define TILE_BLOCKS (TILE_COLUMNS * TILE_ROWS)
+
+enum { NO_TRIANGLE = -1 };
+
+// One sample of each pixel in a block.
+typedef struct {
+    Ints id;
+    Floats depth;
+} Hits;
+
+// Both arrays are indexed by block * samples + sample, with the blocks row by row.
+typedef struct {
+    const BandTriangles *triangles;
+    int left, top; // pixels
+    int samples;   // 1 or ROUND_SAMPLES
+    const int *sample_x, *sample_y;
+    bool has_layer;
+
+    Hits opaque[TILE_BLOCKS * ROUND_SAMPLES];
+
+    // Triangles that blend or discard must be shaded before the next one is drawn over them. Those
+    // that do not overlap gather here, so that they too are shaded with full vectors.
+    Hits layer[TILE_BLOCKS * ROUND_SAMPLES];
+} Coverage;
+
+// Consecutive triangles of one style.
+typedef struct {
+    int32_t style;
+    int32_t first_id, last_id;
+    int left, right, top, bottom; // the blocks that they may touch, inclusive
+} Run;
+
+// Begins a tile, whose fields down to `sample_y` have been set.
+void LANES_NAME(coverage_clear)(Coverage *tile);
+
+// Both draw the run that begins the `count` triangles, and return its length. A layer's run also
+// ends before a triangle that overlaps it.
+int LANES_NAME(coverage_draw_opaque)(Coverage *tile, const int32_t *ids, int count, Run *run);
+int LANES_NAME(coverage_draw_layer)(Coverage *tile, const int32_t *ids, int count, Run *run);

@@ -1,0 +1,55 @@
+// A vector of triangles on the screen: their corners, areas and bounds.
+#pragma once
+
+#include "core/base/lanes_math.h"
+#include "core/raster/geometry.h"
+
+typedef struct {
+    RowPlaces places[3]; // of the vertices
+    Ints x[3], y[3], outside[3];
+    Floats depth[3];
+} Outlines;
+
+// The pixels that have a sample within the bounding box, inclusive.
+typedef struct {
+    Ints left, top, right, bottom;
+} PixelBounds;
+
+LANES_INLINE void load_outlines(Outlines *outlines, const Geometry *geometry, const Ints slots[3]) {
+    UNROLLED for (int i = 0; i < 3; i++) {
+        Ints words[4];
+        place_rows(&outlines->places[i], slots[i] * (int)(sizeof(Slot) / 8));
+        gather_rows(geometry->vertices.items, &outlines->places[i], words);
+        outlines->x[i] = words[0];
+        outlines->y[i] = words[1];
+        outlines->depth[i] = (Floats)words[2];
+        outlines->outside[i] = words[3];
+    }
+}
+
+// Twice the area in square subpixels, positive if clockwise, and always of the exact sign. The
+// sides are below 2^23, so in floats the result is within 2^23 of the truth; where that leaves
+// doubt, the truth fits 32 bits, and wrapping integer arithmetic gives it.
+LANES_INLINE Floats outline_areas(const Outlines *o) {
+    const Ints ax = o->x[1] - o->x[0], ay = o->y[1] - o->y[0];
+    const Ints bx = o->x[2] - o->x[0], by = o->y[2] - o->y[0];
+    const Floats rough = to_floats(ax) * to_floats(by) - to_floats(bx) * to_floats(ay);
+    const Ints wrapped = (Ints)((Uints)ax * (Uints)by - (Uints)bx * (Uints)ay);
+    return pick(less(lanes_abs(rough), splat(0x1p30f)), to_floats(wrapped), rough);
+}
+
+LANES_INLINE Ints first_pixel(const Ints at[3], const SamplePattern *samples) {
+    const Ints least = ints_min(ints_min(at[0], at[1]), at[2]);
+    return ints_max((least + (SUBPIXELS - 1 - samples->most)) >> SUBPIXEL_BITS, splat_int(0));
+}
+
+LANES_INLINE Ints last_pixel(const Ints at[3], const SamplePattern *samples, int side) {
+    const Ints most = ints_max(ints_max(at[0], at[1]), at[2]);
+    return ints_min((most - samples->least) >> SUBPIXEL_BITS, splat_int(side - 1));
+}
+
+LANES_INLINE PixelBounds outline_bounds(const Outlines *o, const View *view) {
+    return (PixelBounds){first_pixel(o->x, view->samples), first_pixel(o->y, view->samples),
+                         last_pixel(o->x, view->samples, view->width),
+                         last_pixel(o->y, view->samples, view->height)};
+}

@@ -1,0 +1,126 @@
+// Works out the planes of a band's triangles, a vector of triangles at a time.
+#include "core/base/lanes.h"
+
+#include "core/raster/outline.h"
+#include "core/raster/setup.h"
+
+enum { HEADER_WORDS = sizeof(Triangle) / sizeof(int32_t) };
+
+// Turns a value's changes from corner 0 to corners 1 and 2 into its slopes for each pixel.
+typedef struct {
+    Floats x[2], y[2];
+} SlopeWeights;
+
+LANES_INLINE SlopeWeights slope_weights(const Outlines *o) {
+    const Floats scale = (float)SUBPIXELS / outline_areas(o);
+    return (SlopeWeights){
+        {to_floats(o->y[2] - o->y[0]) * scale, to_floats(o->y[0] - o->y[1]) * scale},
+        {to_floats(o->x[0] - o->x[2]) * scale, to_floats(o->x[1] - o->x[0]) * scale}};
+}
+
+LANES_INLINE Ints slope(const Floats weights[2], Floats to_first, Floats to_second) {
+    return (Ints)(weights[0] * to_first + weights[1] * to_second);
+}
+
+LANES_INLINE void set_up_varyings(Ints *words, const Geometry *geometry, const Outlines *o,
+                                  const SlopeWeights *weights, int32_t style) {
+    const int count = style_varyings(style), corners = style_is_constant(style) ? 1 : 3;
+    Ints values[3][MOST_VARYINGS + 3];
+    for (int corner = 0; corner < corners; corner++)
+        for (int i = 0; i < count; i += 4)
+            gather_rows(geometry->vertices.items + 1 + i / 4, &o->places[corner],
+                        values[corner] + i);
+
+    const bool perspective = !geometry->view.orthographic;
+    for (int i = 0; i < count; i++) {
+        words[i] = values[0][i];
+        if (corners == 1)
+            continue;
+        const Floats origin = (Floats)values[0][i];
+        const Floats first =
+            ((Floats)values[1][i] - origin) * (perspective ? o->depth[1] : splat(1));
+        const Floats second =
+            ((Floats)values[2][i] - origin) * (perspective ? o->depth[2] : splat(1));
+        words[count + i] = slope(weights->x, first, second);
+        words[2 * count + i] = slope(weights->y, first, second);
+    }
+}
+
+LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box, int count,
+                                int size, Error *error) {
+    const Uints first = (Uints)box->left / TILE_SIDE, last = (Uints)box->right / TILE_SIDE;
+    for (int lane = 0; lane < count; lane++) {
+        const int32_t id = (int32_t)triangles->slots.count + lane * size;
+        for (unsigned column = first[lane]; column <= last[lane]; column++)
+            if (!list_append(&triangles->tiles[column], id, error))
+                return false;
+    }
+    triangles->slots.count += (size_t)count * size;
+    return true;
+}
+
+// Sets up the first of `available` triangles and those after it of the same style, up to a vector
+// of them. Returns how many, or 0 on failure.
+static int set_up_some(BandTriangles *triangles, const Geometry *geometry,
+                       const BinnedTriangle *binned, size_t available, Error *error) {
+    RowPlaces places;
+    Ints corners[4];
+    const Ints lanes = ints_min(LANE_NUMBERS, splat_int(available < LANES ? available - 1 : LANES));
+    place_rows(&places, lanes * (int)(sizeof *binned / 8));
+    gather_rows(binned, &places, corners);
+    const int32_t style = binned->style;
+    const Mask alike = ints_equal(corners[3], splat_int(style));
+    const int count = __builtin_ctz(~mask_bits(alike & ints_equal(lanes, LANE_NUMBERS)));
+    UNROLLED for (int i = 0; i < 3; i++) {
+        corners[i] = pick_ints(alike, corners[i], splat_int(binned->corners[i]));
+    }
+
+    Outlines o;
+    load_outlines(&o, geometry, corners);
+    const PixelBounds box = outline_bounds(&o, &geometry->view);
+    const SlopeWeights weights = slope_weights(&o);
+    const Floats to_first = o.depth[1] - o.depth[0], to_second = o.depth[2] - o.depth[0];
+
+    Ints words[HEADER_WORDS + SURFACE_MOST_WORDS + 3], *surface = words + HEADER_WORDS;
+    UNROLLED for (int i = 0; i < 3; i++) {
+        words[i] = o.x[i];
+        words[3 + i] = o.y[i];
+    }
+    words[6] = box.left | box.right << 16;
+    words[7] = box.top | box.bottom << 16;
+    words[8] = splat_int(style);
+    surface[SURFACE_ORIGIN_X] = (Ints)(to_floats(o.x[0]) / (float)SUBPIXELS);
+    surface[SURFACE_ORIGIN_Y] = (Ints)(to_floats(o.y[0]) / (float)SUBPIXELS);
+    surface[SURFACE_DEPTH] = (Ints)o.depth[0];
+    surface[SURFACE_DEPTH_DX] = slope(weights.x, to_first, to_second);
+    surface[SURFACE_DEPTH_DY] = slope(weights.y, to_first, to_second);
+    set_up_varyings(surface + SURFACE_VARYINGS, geometry, &o, &weights, style);
+
+    // One slot more lets the last surface be read in whole slots.
+    const int size = divide_up(HEADER_WORDS + style_surface_words(style), 4);
+    const size_t total = triangles->slots.count + (size_t)LANES * size + 1;
+    if (total > INT32_MAX / 2)
+        return fail_system(error, "out of memory: too many triangles share a row of pixels");
+    if (!list_reserve(&triangles->slots, total, error))
+        return 0;
+    for (int slot = 0; slot < size; slot++)
+        scatter_rows((Row *)&triangles->slots.items[triangles->slots.count + slot], size,
+                     words + 4 * slot);
+    return list_in_tiles(triangles, &box, count, size, error) ? count : 0;
+}
+
+bool LANES_NAME(set_up_band)(BandTriangles *triangles, const Geometry *geometry, int band,
+                             Error *error) {
+    triangles->slots.count = 0;
+    for (int column = 0; column < divide_up(geometry->view.width, TILE_SIDE); column++)
+        triangles->tiles[column].count = 0;
+    for (int share = 0; share < geometry->share_count; share++) {
+        const Bin *bin = &geometry->bins.items[share * geometry->band_count + band];
+        for (size_t done = 0, more; done < bin->count; done += more) {
+            more = set_up_some(triangles, geometry, bin->items + done, bin->count - done, error);
+            if (more == 0)
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,88 @@
+#include "core/raster/view.h"
+
+const SamplePattern one_sample = {1, 1, 128, 128, {128}, {128}};
+
+// The rotated grid of a GPU's 4x multisampling.
+const SamplePattern four_samples = {1, 4, 32, 224, {96, 224, 32, 160}, {224, 160, 96, 32}};
+
+// A lattice with one sample in each of 16 columns and rows: column i takes row (5i + 2) mod 16.
+const SamplePattern sixteen_samples = {
+    4,
+    4,
+    8,
+    248,
+    {8, 24, 40, 56, 72, 88, 104, 120, 136, 152, 168, 184, 200, 216, 232, 248},
+    {40, 120, 200, 24, 104, 184, 8, 88, 168, 248, 72, 152, 232, 56, 136, 216}};
+
+// Passes what lies less than `reach` from the axis, in the direction `outward`.
+static Plane side_plane(const View *view, Vec3 outward, double reach) {
+    const Vec3 inward = vec3_scale(outward, -1);
+    if (view->orthographic)
+        return (Plane){inward, reach};
+    return (Plane){vec3_unit(vec3_add(inward, (Vec3){0, 0, reach})), 0};
+}
+
+static void set_planes(const View *view, double margin, Plane planes[VIEW_MOST_PLANES]) {
+    const double across = (view->width / 2.0 + margin) / view->zoom.x;
+    const double up = (view->height / 2.0 + margin) / view->zoom.y;
+    planes[0] = (Plane){{0, 0, 1}, -view->near};
+    planes[1] = (Plane){{0, 0, -1}, view->far};
+    planes[2] = side_plane(view, (Vec3){-1, 0, 0}, across);
+    planes[3] = side_plane(view, (Vec3){1, 0, 0}, across);
+    planes[4] = side_plane(view, (Vec3){0, -1, 0}, up);
+    planes[5] = side_plane(view, (Vec3){0, 1, 0}, up);
+}
+
+void view_complete(View *view) {
+    const Affine *m = &view->to_world;
+    view->to_eye = (Affine){.x = {m->x.x, m->y.x, m->z.x},
+                            .y = {m->x.y, m->y.y, m->z.y},
+                            .z = {m->x.z, m->y.z, m->z.z}};
+    view->to_eye.origin = vec3_scale(affine_direction(&view->to_eye, m->origin), -1);
+    view->plane_count = 6;
+    set_planes(view, 1, view->visible);
+    set_planes(view, GUARD_BAND, view->guarded);
+}
+
+static Vec3 reflect(Vec3 v, Vec3 normal, double height) {
+    return vec3_sub(v, vec3_scale(normal, 2 * height));
+}
+
+View view_reflected(const View *view, Plane mirror, int width, int height) {
+    const Affine *m = &view->to_world;
+    const Vec3 n = mirror.normal;
+    View seen = *view;
+    seen.width = width;
+    seen.height = height;
+    seen.samples = &one_sample;
+    seen.zoom = (Vec2){view->zoom.x * width / view->width, view->zoom.y * height / view->height};
+    seen.to_world =
+        (Affine){reflect(m->x, n, vec3_dot(n, m->x)), reflect(m->y, n, vec3_dot(n, m->y)),
+                 reflect(m->z, n, vec3_dot(n, m->z)),
+                 reflect(m->origin, n, plane_height(mirror, m->origin))};
+    view_complete(&seen);
+    const Plane front = {affine_direction(&seen.to_eye, n),
+                         plane_height(mirror, seen.to_world.origin)};
+    seen.visible[seen.plane_count] = seen.guarded[seen.plane_count] = front;
+    seen.plane_count++;
+    return seen;
+}
+
+bool view_may_see(const View *view, const Box *box, const Affine *to_world) {
+    const Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);
+    const double radius = vec3_length(affine_direction(to_world, half));
+    const Vec3 centre =
+        affine_point(&view->to_eye, affine_point(to_world, vec3_add(box->min, half)));
+    for (int i = 0; i < view->plane_count; i++)
+        if (plane_height(view->visible[i], centre) < -radius)
+            return false;
+    return true;
+}
+
+Affine view_to_clip(const View *view) {
+    const double sum = view->far + view->near, span = view->far - view->near;
+    return (Affine){{2 * view->zoom.x / view->width, 0, 0},
+                    {0, 2 * view->zoom.y / view->height, 0},
+                    {0, 0, (view->orthographic ? 2 : sum) / span},
+                    {0, 0, -(view->orthographic ? sum : 2 * view->far * view->near) / span}};
+}

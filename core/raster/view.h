@@ -1,0 +1,53 @@
+// From the world to pixels: the camera's projection, the planes that bound it, and the samples.
+//
+// Eye space has x right, y up and z forward. The screen has y down, and vertices snap to 1/256 of
+// a pixel. "Depth" is 1 / z in perspective and -z otherwise: it is linear across the screen, and
+// greater is nearer.
+#pragma once
+
+#include "core/base/vector.h"
+
+enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS };
+
+// Triangles are clipped only where they reach this many pixels beyond the picture. With a side of
+// at most 16384 pixels, two vertices are then less than 2^23 subpixels apart.
+enum { GUARD_BAND = 2048 };
+
+// Samples are drawn in rounds of one or four, at subpixels from a pixel's top left.
+enum { ROUND_SAMPLES = 4 };
+
+typedef struct {
+    int rounds, samples_per_round;
+    int least, most; // of all the offsets
+    int x[4 * ROUND_SAMPLES], y[4 * ROUND_SAMPLES];
+} SamplePattern;
+
+extern const SamplePattern one_sample, four_samples, sixteen_samples;
+
+enum { VIEW_MOST_PLANES = 7 };
+
+typedef struct {
+    int width, height;
+    const SamplePattern *samples;
+    bool orthographic;
+    double near, far;
+    Vec2 zoom;               // pixels for each unit of x / z and y / z, or of x and y
+    Affine to_eye, to_world; // a mirror's view includes its reflection
+
+    // In eye space, facing inward, with unit normals: near, far, the four sides, and any mirror.
+    int plane_count;
+    Plane visible[VIEW_MOST_PLANES]; // the sides are the picture's
+    Plane guarded[VIEW_MOST_PLANES]; // the sides are the guard band's
+} View;
+
+// `view` has its fields down to `to_world`, which is a rigid map; this fills in the others.
+void view_complete(View *view);
+
+// The same camera looking into a mirror, at another size. It sees only the mirror's front side.
+View view_reflected(const View *view, Plane mirror, int width, int height);
+
+// False if nothing within the box can be seen. The transform's axes must be at right angles.
+bool view_may_see(const View *view, const Box *box, const Affine *to_world);
+
+// The map from eye space to OpenGL's clip space, undivided and without w.
+Affine view_to_clip(const View *view);

@@ -1,0 +1,24 @@
+// Bloom: the light above a threshold, spread by three Gaussians whose widths follow the picture's
+// height. Each is blurred on a grid just fine enough for it, so the cost does not grow with them.
+#pragma once
+
+#include "core/render/canvas.h"
+
+enum { BLOOM_LEVELS = 20 };
+
+// Level i has cells of 2^i pixels. All zeros is an empty one; levels are made as they are needed.
+typedef struct {
+    Canvas light[BLOOM_LEVELS], across[BLOOM_LEVELS], glow[BLOOM_LEVELS];
+} BloomMemory;
+
+typedef bool BloomCompute(BloomMemory *memory, const Canvas *canvas, Bloom bloom, Glow *glow,
+                          Error *error);
+ISA_DECLARE(BloomCompute, bloom_compute);
+
+static inline void bloom_memory_free(BloomMemory *memory) {
+    for (int level = 0; level < BLOOM_LEVELS; level++) {
+        canvas_free(&memory->light[level]);
+        canvas_free(&memory->across[level]);
+        canvas_free(&memory->glow[level]);
+    }
+}

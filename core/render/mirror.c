@@ -1,0 +1,143 @@
+#include "core/render/mirror.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/limits.h"
+
+enum { SQUARE = 8 }; // texels; a band holds whole squares
+
+// A texel's 16 bits cover this much light at first. A brighter mirror is drawn again.
+enum { FIRST_RANGE = 4, RANGE_STEP = 16 };
+
+bool mirror_is_seen(const Snapshot *snapshot, const Shader *shader) {
+    const View *view = &snapshot->view;
+    const double height = view->orthographic ? -vec3_dot(shader->plane.normal, view->to_world.z)
+                                             : plane_height(shader->plane, view->to_world.origin);
+    return shader->needs.mirror.scale > 0 && shader->flat && shader->visible && height > 0;
+}
+
+static bool store_band(void *context, const Band *band, Error *error) {
+    (void)error;
+    Mirror *mirror = context;
+    const TextureLevel *level = mirror->reflection.texture.levels;
+    const int width = level->width, columns = divide_up(width, SQUARE);
+    uint64_t full = 0;
+    for (int y = band->top; y < band->top + band->rows; y++) {
+        // A pixel is one word here: red, green, blue and, at the top, the fade.
+        const uint8_t *pixels = band->pixels + (y - band->top) * band->stride;
+        Texel *texels = level->texels + (size_t)(y + 1) * level->stride + 1;
+        uint8_t *squares = mirror->faded_squares + y / SQUARE * columns;
+        for (int x = 0; x < width; x += SQUARE) {
+            uint64_t words[SQUARE], seen = 0;
+            memcpy(words, pixels + x * sizeof(Texel), sizeof words);
+            for (int i = 0; i < SQUARE; i++) {
+                const uint64_t word = x + i < width ? words[i] : 0;
+                seen |= word;
+                full |= word & ((word & 0x7fff7fff7fff) + 0x000100010001);
+                words[i] = word ^ 0x8000800080008000; // takes TEXEL_BIAS off each
+            }
+            memcpy(texels + x, words, int_min(SQUARE, width - x) * sizeof(Texel));
+            squares[x / SQUARE] = (y % SQUARE > 0 && squares[x / SQUARE]) || seen >> 48;
+        }
+    }
+    if (full & 0x800080008000)
+        mirror->saturated = true;
+    return true;
+}
+
+// The squares, inclusive, that look-ups from a cell of the picture can reach along one axis.
+static Cell squares_in_reach(int cell, int pixels, int texels, double reach) {
+    const double first = ((double)cell * MIRROR_CELL / pixels - reach) * texels - 1;
+    const double last = ((cell + 1.0) * MIRROR_CELL / pixels + reach) * texels + 1;
+    return (Cell){(int)scalar_clamp(first, 0, texels - 1) / SQUARE,
+                  (int)scalar_clamp(last, 0, texels - 1) / SQUARE};
+}
+
+static void mark_cells(Mirror *mirror, const View *view, double reach) {
+    const Reflection *reflection = &mirror->reflection;
+    const TextureLevel *level = reflection->texture.levels;
+    const int columns = divide_up(level->width, SQUARE);
+    for (int row = 0; row < divide_up(view->height, MIRROR_CELL); row++) {
+        uint8_t faded[LIMIT_SIDE / SQUARE] = {0}; // in any of the rows within reach
+        const Cell down = squares_in_reach(row, view->height, level->height, reach);
+        for (int y = down.i; y <= down.j; y++)
+            for (int x = 0; x < columns; x++)
+                faded[x] |= mirror->faded_squares[y * columns + x];
+        for (int column = 0; column < reflection->cell_columns; column++) {
+            const Cell across = squares_in_reach(column, view->width, level->width, reach);
+            reflection->cell_fades[row * reflection->cell_columns + column] =
+                memchr(faded + across.i, 1, across.j - across.i + 1) != NULL;
+        }
+    }
+}
+
+static bool resize(Mirror *mirror, const View *view, int width, int height, Error *error) {
+    Reflection *reflection = &mirror->reflection;
+    if (reflection->texture.levels->width == width && reflection->texture.levels->height == height)
+        return true;
+    mirror_free(mirror);
+    reflection->cell_columns = divide_up(view->width, MIRROR_CELL);
+    reflection->cell_fades =
+        memory_new(reflection->cell_columns, divide_up(view->height, MIRROR_CELL), error);
+    mirror->faded_squares = memory_new(divide_up(width, SQUARE), divide_up(height, SQUARE), error);
+    return reflection->cell_fades && mirror->faded_squares &&
+           texture_create(&reflection->texture, width, height, error);
+}
+
+static bool is_unchanged(const Mirror *mirror, const Snapshot *snapshot, const Shader *shader) {
+    const MirrorNeeds was = mirror->drawn_needs, is = shader->needs.mirror;
+    if (mirror->drawn_at < snapshot->still_since || mirror->drawn_style != shader->style ||
+        was.fade != is.fade || was.reach != is.reach)
+        return false;
+    for (size_t i = 0; i < snapshot->shaders.count; i++) {
+        const Material *material = snapshot->shaders.items[i].material;
+        if (material->animation && !material->type->kernel->is_mirror)
+            return false;
+    }
+    return true;
+}
+
+static int scaled_side(int side, double scale) {
+    return (int)scalar_clamp(ceil(side * scale), 1, LIMIT_SIDE);
+}
+
+bool mirror_draw(Mirror *mirror, const Snapshot *snapshot, const Shader *shader, PassMemory *memory,
+                 Error *error) {
+    if (is_unchanged(mirror, snapshot, shader))
+        return true;
+    const int width = scaled_side(snapshot->view.width, shader->needs.mirror.scale);
+    const int height = scaled_side(snapshot->view.height, shader->needs.mirror.scale);
+    mirror->drawn_at = 0;
+    if (!resize(mirror, &snapshot->view, width, height, error))
+        return false;
+
+    const View view = view_reflected(&snapshot->view, shader->plane, width, height);
+    const bool keeps_range = snapshot->setting.post.keeps_range;
+    for (int range = keeps_range ? FIRST_RANGE : 1;; range *= RANGE_STEP) {
+        Pass pass = {.snapshot = snapshot,
+                     .mirror = shader,
+                     .finish = {{width, height, 16, true}, .gain = 1.0f / range},
+                     .sink = store_band,
+                     .sink_context = mirror};
+        mirror->saturated = false;
+        mirror->reflection.range = range;
+        if (!pass_draw(&pass, &view, memory, error))
+            return false;
+        if (!keeps_range || !mirror->saturated || range >= MOST_LIGHT)
+            break;
+    }
+    texture_fill_border(mirror->reflection.texture.levels, WRAP_CLAMP);
+    mark_cells(mirror, &snapshot->view, shader->needs.mirror.reach);
+    mirror->drawn_at = snapshot->number;
+    mirror->drawn_style = shader->style;
+    mirror->drawn_needs = shader->needs.mirror;
+    return true;
+}
+
+void mirror_free(Mirror *mirror) {
+    texture_free(&mirror->reflection.texture);
+    free(mirror->reflection.cell_fades);
+    free(mirror->faded_squares);
+    *mirror = (Mirror){0};
+}

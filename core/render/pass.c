@@ -1,0 +1,90 @@
+// Chooses what a pass draws, and in which order.
+#include "core/render/pass.h"
+
+#include <stdlib.h>
+
+static const Shader *shader_of(const Snapshot *snapshot, int object) {
+    return &snapshot->shaders.items[snapshot->object_shaders[object]];
+}
+
+static bool is_drawn(const Pass *pass, const View *view, int index) {
+    const Snapshot *snapshot = pass->snapshot;
+    const SceneObject *object = &snapshot->scene->objects[index];
+    if (pass->mirror &&
+        (!object->reflect || shader_of(snapshot, index)->material->type->kernel->is_mirror))
+        return false;
+    return view_may_see(view, &object->mesh->bounds, &snapshot->poses[index]->transform);
+}
+
+static bool add_draw(const Snapshot *snapshot, int index, PassMemory *memory, Error *error) {
+    const SceneObject *object = &snapshot->scene->objects[index];
+    const Draw draw = {object->mesh, &snapshot->poses[index]->transform,
+                       shader_of(snapshot, index)->style, object->cull == CULL_NONE, 0};
+    return list_append(&memory->draws, draw, error);
+}
+
+static SortKey sort_key(const Snapshot *snapshot, const View *view, int index) {
+    const Pose *pose = snapshot->poses[index];
+    const Vec3 origin = affine_point(&view->to_eye, pose->transform.origin);
+    return (SortKey){pose->order, view->orthographic ? origin.z : vec3_length(origin), index};
+}
+
+static int compare_keys(const void *first, const void *second) {
+    const SortKey *a = first, *b = second;
+    if (a->order != b->order)
+        return a->order < b->order ? -1 : 1;
+    if (a->distance != b->distance)
+        return a->distance > b->distance ? -1 : 1;
+    return a->object - b->object;
+}
+
+// Opaque objects in the file's order, then blended ones by `order` and from far to near.
+static bool list_draws(const Pass *pass, const View *view, PassMemory *memory, Error *error) {
+    const Snapshot *snapshot = pass->snapshot;
+    memory->draws.count = memory->blended.count = 0;
+    for (int i = 0; i < snapshot->scene->object_count; i++) {
+        if (!is_drawn(pass, view, i))
+            continue;
+        if (!(shader_of(snapshot, i)->blend == BLEND_OPAQUE
+                  ? add_draw(snapshot, i, memory, error)
+                  : list_append(&memory->blended, sort_key(snapshot, view, i), error)))
+            return false;
+    }
+    if (memory->blended.count > 1)
+        qsort(memory->blended.items, memory->blended.count, sizeof(SortKey), compare_keys);
+    for (size_t i = 0; i < memory->blended.count; i++)
+        if (!add_draw(snapshot, memory->blended.items[i].object, memory, error))
+            return false;
+    return true;
+}
+
+// A baked colour is part of the geometry.
+static bool bakes_animation(const Snapshot *snapshot) {
+    for (size_t i = 0; i < snapshot->shaders.count; i++)
+        if (snapshot->shaders.items[i].baked && snapshot->shaders.items[i].material->animation)
+            return true;
+    return false;
+}
+
+bool pass_draw(Pass *pass, const View *view, PassMemory *memory, Error *error) {
+    Geometry *geometry = &memory->geometry;
+    pass->geometry = geometry;
+    if (memory->built_at < pass->snapshot->still_since) {
+        memory->built_at = 0;
+        geometry->view = *view;
+        if (!list_draws(pass, view, memory, error) ||
+            !geometry_build(geometry, memory->draws.items, (int)memory->draws.count,
+                            ISA_PICK(shade_vertices), pass, error))
+            return false;
+        // Mirrors take turns with one memory.
+        if (!pass->mirror && !bakes_animation(pass->snapshot))
+            memory->built_at = pass->snapshot->number;
+    }
+    return parallel_for(geometry->band_count, ISA_PICK(draw_band), pass, error);
+}
+
+void pass_memory_free(PassMemory *memory) {
+    geometry_free(&memory->geometry);
+    free(memory->draws.items);
+    free(memory->blended.items);
+}
