@@ -12,6 +12,9 @@
 // In the order of the help.
 // clang-format off
 #define COMMANDS(X) \
+    X(render) \
+    X(verify) \
+    X(sheet) \
     /* end */
 // clang-format on
 

@@ -5,13 +5,18 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static bool fail_to_read(const char *path, Error *error) {
+bool file_fail_to_read(const char *path, Error *error) {
     const bool passing = errno == EIO || errno == ENOMEM || errno == EMFILE || errno == ENFILE;
     error_set(error, passing ? ERROR_SYSTEM : ERROR_INPUT, "%s: %s", path, strerror(errno));
     return false;
+}
+
+bool file_check_regular(const char *path, const struct stat *status, Error *error) {
+    return S_ISREG(status->st_mode) ||
+           fail_input(error, "%s: is %s, not a file", path,
+                      S_ISDIR(status->st_mode) ? "a folder" : "a pipe or a device");
 }
 
 static bool fail_too_large(const char *path, size_t limit, Error *error) {
@@ -27,7 +32,7 @@ bool file_read_descriptor(int descriptor, const char *name, size_t limit, Bytes 
         const ssize_t got =
             read(descriptor, bytes->items + bytes->count, bytes->capacity - bytes->count - 1);
         if (got < 0 && errno != EINTR)
-            return fail_to_read(name, error);
+            return file_fail_to_read(name, error);
         if (got == 0) {
             bytes->items[bytes->count] = 0;
             return true;
@@ -41,10 +46,9 @@ static bool read_regular(int descriptor, const char *path, size_t limit, Bytes *
                          Error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
-        return fail_to_read(path, error);
-    if (!S_ISREG(status.st_mode))
-        return fail_input(error, "%s: is %s, not a file", path,
-                          S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
+        return file_fail_to_read(path, error);
+    if (!file_check_regular(path, &status, error))
+        return false;
     if ((size_t)status.st_size > limit)
         return fail_too_large(path, limit, error);
     return list_reserve(bytes, (size_t)status.st_size + 2, error) &&
@@ -54,7 +58,7 @@ static bool read_regular(int descriptor, const char *path, size_t limit, Bytes *
 bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
     const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
-        return fail_to_read(path, error);
+        return file_fail_to_read(path, error);
     const bool ok = read_regular(descriptor, path, limit, bytes, error);
     close(descriptor);
     return ok;

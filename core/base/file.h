@@ -2,6 +2,7 @@
 #pragma once
 
 #include <linux/limits.h>
+#include <sys/stat.h>
 
 #include "core/base/memory.h"
 
@@ -13,6 +14,12 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error);
 // The same for a stream that is already open, such as standard input.
 bool file_read_descriptor(int descriptor, const char *name, size_t limit, Bytes *bytes,
                           Error *error);
+
+// Turns errno into an error that names the path, and returns false.
+bool file_fail_to_read(const char *path, Error *error);
+
+// Fails for a folder, a pipe or a device.
+bool file_check_regular(const char *path, const struct stat *status, Error *error);
 
 // The part after the last slash.
 const char *path_file_name(const char *path);

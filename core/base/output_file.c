@@ -115,9 +115,7 @@ static bool check_replaceable(const char *path, Error *error) {
         return errno == ENOENT || fail_to("write", path, errno, error);
     if (S_ISLNK(status.st_mode) && strncmp(path, "/dev/", 5) != 0 && stat(path, &status) != 0)
         return true;
-    return S_ISREG(status.st_mode) ||
-           fail_input(error, "cannot write %s: it is %s, not a file", path,
-                      S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
+    return file_check_regular(path, &status, error);
 }
 
 bool output_file_open(OutputFile *file, const char *path, Error *error) {

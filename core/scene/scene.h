@@ -94,6 +94,10 @@ typedef struct {
     long long numerator, denominator;
 } Ratio;
 
+static inline double ratio_value(Ratio ratio) {
+    return (double)ratio.numerator / (double)ratio.denominator;
+}
+
 typedef struct {
     double shutter; // degrees: 360 is the whole time between two frames
     int samples;    // 1 without motion blur

@@ -19,6 +19,10 @@ bool frame_list_fill(FrameList *list, int first, int count, Error *error) {
     return true;
 }
 
+bool frame_list_is_unbroken(const FrameList *list) {
+    return (size_t)(list->items[list->count - 1] - list->items[0]) + 1 == list->count;
+}
+
 static bool take_word(const char **cursor, const char *word) {
     if (strncasecmp(*cursor, word, strlen(word)) != 0)
         return false;
@@ -90,7 +94,7 @@ static bool mark_range(const FrameList *list, Range range, bool *marks) {
 
 static bool mark_ranges(const FrameList *list, const char *text, bool *marks, Error *error) {
     const int first = list->items[0], last = list->items[list->count - 1];
-    const bool unbroken = (size_t)(last - first) + 1 == list->count;
+    const bool unbroken = frame_list_is_unbroken(list);
     for (int length;; text += length + 1) {
         length = (int)strcspn(text, ",");
         Range range;

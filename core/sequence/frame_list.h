@@ -16,6 +16,9 @@ bool frame_list_keep(FrameList *list, const char *text, Error *error);
 // Keeps one of `count` runs of neighbours, whose lengths differ by at most 1. It may be empty.
 void frame_list_keep_shard(FrameList *list, int index, int count);
 
+// Whether a list that is not empty has no gap.
+bool frame_list_is_unbroken(const FrameList *list);
+
 // Puts frames that were appended in any order into rising order.
 void frame_list_sort(FrameList *list);
 

@@ -35,6 +35,15 @@ double selection_time(const Selection *selection, int frame) {
     return frame == FRAME_AT_TIME ? selection->time : scene_frame_time(selection->scene, frame);
 }
 
+bool selection_is_at_time(const Selection *selection) {
+    return selection->frames.count == 1 && selection->frames.items[0] == FRAME_AT_TIME;
+}
+
+bool selection_is_whole(const Selection *selection) {
+    return selection->frames.count == (size_t)selection->scene->frame_count &&
+           !selection_is_at_time(selection);
+}
+
 static bool need_renderer(FrameWorker *worker, Error *error) {
     if (!worker->renderer)
         worker->renderer = renderer_create(worker->scene, error);

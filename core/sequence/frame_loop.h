@@ -16,6 +16,8 @@ typedef struct {
 } Selection;
 
 double selection_time(const Selection *selection, int frame);
+bool selection_is_at_time(const Selection *selection);
+bool selection_is_whole(const Selection *selection); // every frame of the scene
 
 // Told of each finished frame, from any thread. A NULL function is not called.
 typedef struct {

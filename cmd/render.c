@@ -1,0 +1,129 @@
+// sonarfx render: a scene's frames as PNG files, a video or a raw stream.
+#include <unistd.h>
+
+#include "cmd/command.h"
+#include "cmd/output_options.h"
+#include "cmd/progress.h"
+#include "cmd/scene_options.h"
+#include "core/sequence/destination.h"
+#include "core/sequence/png_sequence.h"
+
+static const Option option_resume = {
+    "resume", NULL, "keep the frames that are whole and were made from the same inputs", 0};
+static const Option option_clean = {
+    "clean", NULL, "remove sonarfx's frames that match OUTPUT and lie outside the scene's range",
+    0};
+
+typedef struct {
+    size_t rendered, kept, removed;
+    double seconds;
+} Outcome;
+
+static bool check_options(const Arguments *arguments, const Destination *destination,
+                          Error *error) {
+    static const Option *const png_only[] = {&option_resume, &option_clean, &option_png};
+    for (size_t i = 0; destination->kind != DESTINATION_PNG && i < COUNT_OF(png_only); i++)
+        if (option_given(arguments, png_only[i]))
+            return fail_input(error, "--%s is for PNG files, not for \"%s\"", png_only[i]->name,
+                              destination->name);
+    if (destination->kind != DESTINATION_RAW)
+        return true;
+    if (option_given(arguments, &option_json))
+        return fail_input(error, "--json and raw frames cannot share standard output");
+    return !isatty(STDOUT_FILENO) ||
+           fail_input(error, "raw frames are not for a terminal; send them to a pipe or a file");
+}
+
+static bool prepare_pngs(const Arguments *arguments, Selection *selection,
+                         const NamePattern *pattern, Outcome *outcome, Error *error) {
+    const ReplacePolicy policy = {option_given(arguments, &option_resume),
+                                  option_given(arguments, &option_clean),
+                                  option_given(arguments, &option_force)};
+    const size_t selected = selection->frames.count;
+    Progress progress;
+    const Ticker ticker = progress_start(&progress, arguments, "checking", selected);
+    const bool ok = png_sequence_prepare(
+        selection, pattern, policy, policy.resume ? ticker : (Ticker){0}, &outcome->removed, error);
+    outcome->seconds = progress_finish(&progress);
+    outcome->kept = selected - selection->frames.count;
+    return ok;
+}
+
+static bool draw(const Arguments *arguments, const Selection *selection,
+                 const Destination *destination, bool small, Outcome *outcome, Error *error) {
+    outcome->rendered = selection->frames.count;
+    if (outcome->rendered == 0)
+        return true;
+    Progress progress;
+    const Ticker ticker = progress_start(&progress, arguments, "rendering", outcome->rendered);
+    bool ok;
+    if (destination->kind == DESTINATION_PNG)
+        ok = png_sequence_render(selection, &destination->pattern, small, ticker, error);
+    else if (destination->kind == DESTINATION_VIDEO)
+        ok = video_render(selection, destination->video, destination->name,
+                          option_given(arguments, &option_force), ticker, error);
+    else
+        ok = video_render_raw(selection, STDOUT_FILENO, "to standard output", ticker, error);
+    outcome->seconds += progress_finish(&progress);
+    return ok;
+}
+
+static bool report(const Arguments *arguments, const Scene *scene, const Destination *destination,
+                   const Outcome *outcome, Error *error) {
+    if (outcome->removed > 0)
+        print_note(arguments, "removed %zu frame%s outside the scene's range", outcome->removed,
+                   plural(outcome->removed));
+    if (outcome->kept > 0)
+        print_note(arguments, "kept %zu finished frame%s", outcome->kept, plural(outcome->kept));
+    print_note(arguments, "rendered %zu frame%s to %s in %.2f s", outcome->rendered,
+               plural(outcome->rendered),
+               destination->kind == DESTINATION_RAW ? "standard output" : destination->name,
+               outcome->seconds);
+    if (!option_given(arguments, &option_json))
+        return true;
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "output", destination->name);
+    cJSON_AddNumberToObject(json, "width", scene->format.width);
+    cJSON_AddNumberToObject(json, "height", scene->format.height);
+    cJSON_AddNumberToObject(json, "rendered", (double)outcome->rendered);
+    cJSON_AddNumberToObject(json, "kept", (double)outcome->kept);
+    cJSON_AddNumberToObject(json, "removed", (double)outcome->removed);
+    cJSON_AddNumberToObject(json, "seconds", round(outcome->seconds * 1e4) / 1e4);
+    cJSON_AddStringToObject(json, "fingerprint", scene->fingerprint);
+    return print_json(json, error);
+}
+
+static bool render(const Arguments *arguments, Selection *selection, ExitCode *code, Error *error) {
+    (void)code;
+    Destination destination;
+    Outcome outcome = {0};
+    bool small;
+    return destination_choose(&destination, option_value(arguments, &option_output), selection,
+                              error) &&
+           check_options(arguments, &destination, error) &&
+           output_options_small(arguments, &small, error) &&
+           (destination.kind != DESTINATION_PNG ||
+            prepare_pngs(arguments, selection, &destination.pattern, &outcome, error)) &&
+           draw(arguments, selection, &destination, small, &outcome, error) &&
+           report(arguments, selection->scene, &destination, &outcome, error);
+}
+
+static ExitCode run(const Arguments *arguments) {
+    return scene_options_run(arguments, (SceneSource){.path = arguments->operands[0]}, render);
+}
+
+const Command command_render = {
+    .name = "render",
+    .operands = "SCENE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "draw a scene to PNG frames or a video",
+    .details = "Draws the frames of SCENE, which is - for standard input. OUTPUT is a numbered "
+               "sequence (out/shot_####.png or out/shot_%04d.png), a folder (out/), one picture "
+               "(still.png), a video (.mp4, .mov, .webm or .gif), or - for raw RGBA frames. The "
+               "default is the scene's \"output\", or else frames/NAME_####.png.",
+    .example = "sonarfx render sea.json -o out/ --size 1280x720 --frames 0-59",
+    .options = OPTIONS(&option_output, &option_resume, &option_clean, &option_force, &option_png,
+                       SCENE_OPTIONS),
+    .run = run,
+};

@@ -1,0 +1,125 @@
+// Feeding frames to ffmpeg or to a pipe.
+#include "core/sequence/video.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/base/output_file.h"
+#include "core/sequence/ffmpeg.h"
+#include "core/sequence/old_file.h"
+#include "core/sequence/touch_up.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "raw frames are written as they are");
+
+typedef struct {
+    int descriptor;
+    const char *name;
+    bool broken;
+} Stream;
+
+typedef struct {
+    Stream stream;
+    bool flatten, spread; // what straight alpha needs in this format
+    Image even;           // has pixels only if a side is odd
+} Feed;
+
+static bool write_frame(void *context, int index, Image *image, Error *error) {
+    (void)index;
+    Stream *stream = context;
+    stream->broken = !output_stream_write(stream->descriptor, stream->name, image->pixels,
+                                          image_bytes(image->format), error);
+    return !stream->broken;
+}
+
+bool video_render_raw(const Selection *selection, int descriptor, const char *name, Ticker ticker,
+                      Error *error) {
+    Stream stream = {descriptor, name, false};
+    return frame_loop_images(selection, FRAMES_IN_ORDER, write_frame, &stream, ticker, error);
+}
+
+static bool feed_frame(void *context, int index, Image *image, Error *error) {
+    Feed *feed = context;
+    if (feed->flatten)
+        touch_up_premultiply(image);
+    if (feed->spread &&
+        !touch_up_spread(image, (Area){0, 0, image->format.width, image->format.height}, error))
+        return false;
+    if (feed->even.pixels)
+        touch_up_extend(&feed->even, image);
+    return write_frame(&feed->stream, index, feed->even.pixels ? &feed->even : image, error);
+}
+
+static bool feed_ffmpeg(const Selection *selection, Ffmpeg *ffmpeg, Feed *feed, Ticker ticker,
+                        Error *error) {
+    feed->stream = (Stream){ffmpeg->input, "to ffmpeg", false};
+    const bool fed = frame_loop_images(selection, FRAMES_IN_ORDER, feed_frame, feed, ticker, error);
+    // If ffmpeg has stopped reading, its own words say why.
+    if (fed || feed->stream.broken)
+        return ffmpeg_finish(ffmpeg, error) && fed;
+    ffmpeg_cancel(ffmpeg);
+    return false;
+}
+
+static bool encode(const Selection *selection, const VideoFormat *format, int file, Ticker ticker,
+                   Error *error) {
+    const ImageFormat drawn = selection->scene->format;
+    const ImageFormat sent = {drawn.width + drawn.width % 2, drawn.height + drawn.height % 2,
+                              drawn.depth, drawn.has_alpha && format->keeps_alpha};
+    // Lossy codecs blur colour across the edge of a shape, which must not bring in black.
+    const bool straight = drawn.has_alpha && selection->scene->alpha == ALPHA_STRAIGHT;
+    Feed feed = {.flatten = straight && !format->keeps_alpha,
+                 .spread = straight && format->alpha_pixels};
+    Arena arena = {0};
+    Ffmpeg ffmpeg;
+    const char *const *command = video_format_command(format, selection, sent, &arena, error);
+    const bool ok =
+        command &&
+        (image_bytes(sent) == image_bytes(drawn) || image_create(&feed.even, sent, error)) &&
+        ffmpeg_start(&ffmpeg, command, file, error) &&
+        feed_ffmpeg(selection, &ffmpeg, &feed, ticker, error);
+    image_free(&feed.even);
+    arena_free(&arena);
+    return ok;
+}
+
+static bool add_ending(const VideoFormat *format, OutputFile *file, Error *error) {
+    if (lseek(file->descriptor, -format->ending_overlap, SEEK_END) <= 0)
+        return fail_system(error, "ffmpeg wrote nothing for %s", file->path);
+    return output_file_write(file, format->ending, format->ending_size, error);
+}
+
+// A file is of value if ffmpeg can decode a frame or some sound from it.
+static bool check_not_playable(int descriptor, const char *path, Error *error) {
+    static const char *const command[] = {"ffmpeg", "-nostdin",       "-v", "error",
+                                          "-i",     FFMPEG_LENT_FILE, "-t", "0.1",
+                                          "-f",     "null",           "-",  NULL};
+    Ffmpeg ffmpeg;
+    Error why_not;
+    return ffmpeg_start(&ffmpeg, command, descriptor, error) &&
+           (!ffmpeg_finish(&ffmpeg, &why_not) || old_file_refuse(path, "a video", error));
+}
+
+static bool check_old_file(const Scene *scene, const char *path, bool force, Error *error) {
+    InputFiles inputs;
+    int descriptor = -1;
+    bool ok = input_files_find(scene, &inputs, error) &&
+              old_file_open(path, &inputs, &descriptor, NULL, error);
+    if (descriptor >= 0) {
+        ok = force || old_file_has_mark(descriptor, VIDEO_MARK) ||
+             check_not_playable(descriptor, path, error);
+        close(descriptor);
+    }
+    free(inputs.items);
+    return ok;
+}
+
+bool video_render(const Selection *selection, const VideoFormat *format, const char *path,
+                  bool force, Ticker ticker, Error *error) {
+    OutputFile file;
+    if (!check_old_file(selection->scene, path, force, error) ||
+        !output_file_prepare(path, error) || !output_file_open(&file, path, error))
+        return false;
+    const bool encoded = encode(selection, format, file.descriptor, ticker, error) &&
+                         add_ending(format, &file, error);
+    return output_file_close(&file, encoded, error);
+}
