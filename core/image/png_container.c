@@ -1,0 +1,71 @@
+#include "core/image/png_container.h"
+
+#include <isa-l/crc.h>
+#include <png.h>
+#include <string.h>
+
+typedef struct {
+    ByteSink *sink;
+    void *context;
+    Error *error;
+    bool failed; // and `error` says why
+} Output;
+
+void png_frame_idat(uint8_t *chunk, size_t size) {
+    static const uint8_t type[4] = {'I', 'D', 'A', 'T'};
+    png_save_uint_32(chunk, (png_uint_32)size);
+    memcpy(chunk + 4, type, sizeof type);
+    png_save_uint_32(chunk + PNG_CHUNK_HEAD + size, crc32_gzip_refl(0, chunk + 4, size + 4));
+}
+
+static void put_bytes(png_structp png, png_bytep bytes, size_t size) {
+    Output *output = png_get_io_ptr(png);
+    output->failed = output->failed || !output->sink(output->context, bytes, size, output->error);
+}
+
+static void flush_nothing(png_structp png) {
+    (void)png;
+}
+
+// With a valid format, libpng can only lack memory. It takes that for a mere warning when storing
+// text, but a frame without its text is not whole.
+static void give_up(png_structp png, png_const_charp message) {
+    (void)message;
+    png_longjmp(png, 1);
+}
+
+static void write_chunks(png_structp png, png_infop info, ImageFormat format, PngText text,
+                         const Bytes *chunks, int count) {
+    png_set_IHDR(png, info, format.width, format.height, format.depth,
+                 format.has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    const png_text chunk = {.compression = PNG_TEXT_COMPRESSION_NONE,
+                            .key = (char *)text.key,
+                            .text = (char *)text.text};
+    png_set_text(png, info, &chunk, text.key != NULL);
+    png_write_info(png, info);
+    for (int i = 0; i < count; i++)
+        put_bytes(png, chunks[i].items, chunks[i].count);
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+}
+
+static bool try_to_write(png_structp png, png_infop info, ImageFormat format, PngText text,
+                         const Bytes *chunks, int count) {
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    write_chunks(png, info, format, text, chunks, count);
+    return true;
+}
+
+bool png_container_write(ImageFormat format, PngText text, const Bytes *chunks, int count,
+                         ByteSink *sink, void *context, Error *error) {
+    Output output = {sink, context, error, false};
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, give_up);
+    png_infop info = png_create_info_struct(png);
+    if (info)
+        png_set_write_fn(png, &output, put_bytes, flush_nothing);
+    const bool written = info && try_to_write(png, info, format, text, chunks, count);
+    png_destroy_write_struct(&png, &info);
+    return written ? !output.failed : fail_memory(error);
+}

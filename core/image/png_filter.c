@@ -1,0 +1,79 @@
+// Of PNG's filters only Sub and Up are used. On rendered pictures the better of the two compresses
+// about as well as Paeth, at the cost of a subtraction.
+#include "core/image/png_filter.h"
+
+#include "core/base/lanes.h"
+
+typedef uint8_t Octets __attribute__((vector_size(sizeof(Ints))));
+
+enum { FILTER_SUB = 1, FILTER_UP = 2 };
+
+LANES_INLINE Ints differences(const uint8_t *values, const uint8_t *predictions) {
+    return (Ints)((Octets)load_ints(values) - (Octets)load_ints(predictions));
+}
+
+// Deflate's time and size follow the number of places where the filtered bytes change.
+static int choose_filter(const Band *band, size_t row_bytes, size_t pixel_bytes) {
+    enum { STEP = 64, ROW_STEP = 8 }; // the same places are tried at every vector width
+    Ints votes_for_sub = {0};
+    for (int y = ROW_STEP / 2; y < band->rows; y += ROW_STEP) {
+        const uint8_t *row = band->pixels + y * band->stride;
+        for (size_t x = STEP; x < row_bytes / STEP * STEP; x += sizeof(Ints)) {
+            const uint8_t *here = row + x, *left = here - pixel_bytes;
+            const Mask sub_steady =
+                ints_equal(differences(here, left), differences(left, left - pixel_bytes));
+            const Mask up_steady = ints_equal(differences(here, here - band->stride),
+                                              differences(left, left - band->stride));
+            votes_for_sub = pick_ints(sub_steady, votes_for_sub + 1, votes_for_sub);
+            votes_for_sub = pick_ints(up_steady, votes_for_sub - 1, votes_for_sub);
+        }
+    }
+    int total = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        total += votes_for_sub[lane];
+    return total > 0 ? FILTER_SUB : FILTER_UP;
+}
+
+// Stores a vector of pixels in the file's layout, and returns where the next goes.
+LANES_INLINE uint8_t *store_samples(uint8_t *to, Ints values, int depth, bool has_alpha) {
+    if (depth == 16) // most significant byte first
+        values = (Ints)(((Uints)values >> 8 & 0x00ff00ff) | ((Uints)values << 8 & 0xff00ff00));
+    if (has_alpha) {
+        store_ints(to, values);
+        return to + sizeof values;
+    }
+    if (depth == 8) {
+        store_three_of_four_bytes(to, values);
+    } else {
+        UNROLLED for (int i = 0; i < LANES / 2; i++) {
+            memcpy(to + 6 * i, (const uint8_t *)&values + 8 * i, 8);
+        }
+    }
+    return to + sizeof values * 3 / 4;
+}
+
+LANES_INLINE void filter_rows(ImageFormat format, const Band *band, uint8_t *filtered, int depth,
+                              bool has_alpha) {
+    const size_t pixel_bytes = depth / 2, row_bytes = image_row_bytes(format);
+    const int chosen = choose_filter(band, row_bytes, pixel_bytes);
+    for (int y = 0; y < band->rows; y++, filtered += png_filtered_row_bytes(format)) {
+        const uint8_t *row = band->pixels + y * band->stride;
+        const bool sub = y == 0 || chosen == FILTER_SUB;
+        const size_t back = sub ? pixel_bytes : band->stride;
+        uint8_t shifted[sizeof(Ints)] = {0}; // Sub predicts 0 for the first pixel
+        memcpy(shifted + pixel_bytes, row, sizeof shifted - pixel_bytes);
+
+        filtered[0] = sub ? FILTER_SUB : FILTER_UP;
+        uint8_t *to = store_samples(filtered + 1, differences(row, sub ? shifted : row - back),
+                                    depth, has_alpha);
+        for (size_t x = sizeof(Ints); x < row_bytes; x += sizeof(Ints))
+            to = store_samples(to, differences(row + x, row + x - back), depth, has_alpha);
+    }
+}
+
+void LANES_NAME(png_filter_band)(ImageFormat format, const Band *band, uint8_t *filtered) {
+    if (format.depth == 8 && !format.has_alpha)
+        filter_rows(format, band, filtered, 8, false);
+    else
+        filter_rows(format, band, filtered, format.depth, format.has_alpha);
+}

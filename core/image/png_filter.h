@@ -1,0 +1,14 @@
+// Turns a band into the filtered rows that PNG compresses.
+#pragma once
+
+#include "core/base/isa.h"
+#include "core/image/image.h"
+
+// Of a row in the file, with its filter's byte.
+static inline size_t png_filtered_row_bytes(ImageFormat format) {
+    return 1 + (size_t)format.width * (format.has_alpha ? 4 : 3) * (format.depth / 8);
+}
+
+// The first row's filter needs no row above. Up to a cache line is written past the last row.
+typedef void PngFilterBand(ImageFormat format, const Band *band, uint8_t *filtered);
+ISA_DECLARE(PngFilterBand, png_filter_band);
