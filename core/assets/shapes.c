@@ -186,23 +186,33 @@ static bool choose_divisions(Shape shape, int *segments, int *rings, Error *erro
     return true;
 }
 
-bool shape_build(Mesh *mesh, Shape shape, int segments, int rings, Error *error) {
-    *mesh = (Mesh){0};
-    if (!choose_divisions(shape, &segments, &rings, error))
+bool shape_measure(Shape shape, int *segments, int *rings, int *triangles, Error *error) {
+    if (!choose_divisions(shape, segments, rings, error))
         return false;
     Patch patches[MAX_PATCHES];
-    const int count = list_patches(shape, int_min(rings, LIMIT_TRIANGLES), patches);
-    int64_t vertices = 0, triangles = 0;
-    for (const Patch *patch = patches; patch < patches + count; patch++) {
-        vertices += (segments + 1LL) * (patch->rows + 1);
-        triangles += segments * (2LL * patch->rows - patch->pinched_below - patch->pinched_above);
-    }
-    if (triangles > LIMIT_TRIANGLES)
+    const int count = list_patches(shape, int_min(*rings, LIMIT_TRIANGLES), patches);
+    int64_t total = 0;
+    for (const Patch *patch = patches; patch < patches + count; patch++)
+        total += *segments * (2LL * patch->rows - patch->pinched_below - patch->pinched_above);
+    if (total > LIMIT_TRIANGLES)
         return fail_input(error,
                           "a %s of %d segments and %d rings is over the limit of %d triangles",
-                          shape_names[shape], segments, rings, LIMIT_TRIANGLES);
-    if (!mesh_allocate_triangles(mesh, (int)triangles, error) ||
-        !mesh_allocate_vertices(mesh, (int)vertices, false, error)) {
+                          shape_names[shape], *segments, *rings, LIMIT_TRIANGLES);
+    *triangles = (int)total;
+    return true;
+}
+
+bool shape_build(Mesh *mesh, Shape shape, int segments, int rings, Error *error) {
+    *mesh = (Mesh){0};
+    int triangles, vertices = 0;
+    if (!shape_measure(shape, &segments, &rings, &triangles, error))
+        return false;
+    Patch patches[MAX_PATCHES];
+    const int count = list_patches(shape, rings, patches);
+    for (const Patch *patch = patches; patch < patches + count; patch++)
+        vertices += (segments + 1) * (patch->rows + 1);
+    if (!mesh_allocate_triangles(mesh, triangles, error) ||
+        !mesh_allocate_vertices(mesh, vertices, false, error)) {
         mesh_free(mesh);
         return false;
     }

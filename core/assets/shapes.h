@@ -21,3 +21,6 @@ extern const char *const shape_names[SHAPE_COUNT + 1]; // ends with NULL
 // Too few to make the shape, or more than LIMIT_TRIANGLES allows, is an input error.
 // Release the mesh with mesh_free.
 bool shape_build(Mesh *mesh, Shape shape, int segments, int rings, Error *error);
+
+// The same checks without building anything. It puts the defaults in place of zeros.
+bool shape_measure(Shape shape, int *segments, int *rings, int *triangles, Error *error);

@@ -37,6 +37,7 @@ typedef enum {
     PARAM_WHOLE = 1 << 9,    // a vector of whole numbers
     PARAM_ANGLE = 1 << 10,   // degrees: 360 more is the same
     PARAM_REQUIRED = 1 << 11,
+    PARAM_UNWRAPPED = 1 << 12, // a texture whose coordinates also enter the formula as they are
 } ParamFlag;
 
 // The least value of a PARAM_POSITIVE row: its reciprocal is still within LIMIT_NUMBER.
