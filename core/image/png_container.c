@@ -11,11 +11,16 @@ typedef struct {
     bool failed; // and `error` says why
 } Output;
 
-void png_frame_idat(uint8_t *chunk, size_t size) {
+bool png_container_idat(Bytes *chunk, const uint8_t *data, size_t size, Error *error) {
     static const uint8_t type[4] = {'I', 'D', 'A', 'T'};
-    png_save_uint_32(chunk, (png_uint_32)size);
-    memcpy(chunk + 4, type, sizeof type);
-    png_save_uint_32(chunk + PNG_CHUNK_HEAD + size, crc32_gzip_refl(0, chunk + 4, size + 4));
+    if (!list_reserve(chunk, size + 12, error))
+        return false;
+    chunk->count = size + 12;
+    png_save_uint_32(chunk->items, (png_uint_32)size);
+    memcpy(chunk->items + 4, type, sizeof type);
+    memcpy(chunk->items + 8, data, size);
+    png_save_uint_32(chunk->items + 8 + size, crc32_gzip_refl(0, chunk->items + 4, 4 + size));
+    return true;
 }
 
 static void put_bytes(png_structp png, png_bytep bytes, size_t size) {

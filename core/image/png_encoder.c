@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/base/parallel.h"
+#include "core/base/vector.h"
 #include "core/image/png_container.h"
 #include "core/image/png_filter.h"
 
@@ -48,15 +49,6 @@ void png_encoder_free(PngEncoder *encoder) {
     free(encoder);
 }
 
-static bool set_chunk(Bytes *chunk, const uint8_t *data, size_t size, Error *error) {
-    if (!list_reserve(chunk, PNG_CHUNK_HEAD + size + PNG_CHUNK_TAIL, error))
-        return false;
-    memcpy(chunk->items + PNG_CHUNK_HEAD, data, size);
-    png_frame_idat(chunk->items, size);
-    chunk->count = PNG_CHUNK_HEAD + size + PNG_CHUNK_TAIL;
-    return true;
-}
-
 // Returns the compressed size, or 0 on failure. With no history, ISA-L 2.30 hashes the stream's
 // address in place of the first bytes, so its output would vary from run to run. The first byte
 // therefore goes into a stored block, and serves as the history.
@@ -94,7 +86,7 @@ bool png_encoder_add_band(PngEncoder *encoder, const Band *band, Error *error) {
     const size_t packed_size = deflate_band(deflater, filtered, size, packed, room);
     if (packed_size == 0)
         return fail_system(error, "ISA-L could not compress a picture");
-    return set_chunk(&encoder->chunks[1 + index], packed, packed_size, error);
+    return png_container_idat(&encoder->chunks[1 + index], packed, packed_size, error);
 }
 
 // Adler-32 is a, 1 plus the sum of the bytes, and b, the sum of a after each byte. Bytes that come
@@ -119,8 +111,8 @@ bool png_encoder_write(PngEncoder *encoder, PngText text, ByteSink *sink, void *
     const uint8_t end[] = {0x03,           0x00, // an empty last block
                            checksum >> 24, checksum >> 16, checksum >> 8, checksum};
     const int count = encoder->band_count + 2;
-    return set_chunk(&encoder->chunks[0], header, sizeof header, error) &&
-           set_chunk(&encoder->chunks[count - 1], end, sizeof end, error) &&
+    return png_container_idat(&encoder->chunks[0], header, sizeof header, error) &&
+           png_container_idat(&encoder->chunks[count - 1], end, sizeof end, error) &&
            png_container_write(encoder->format, text, encoder->chunks, count, sink, context, error);
 }
 

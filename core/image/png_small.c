@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "core/base/parallel.h"
-#include "core/image/png_file.h"
+#include "core/image/png_container.h"
 
-enum { TRIAL_LEVEL = 6, FINAL_LEVEL = 10, CHUNK_BYTES = 1 << 30 };
+enum { TRIAL_LEVEL = 6, FINAL_LEVEL = 10, CHUNK_BYTES = 1 << 30, MOST_CHUNKS = 3 };
 
 // Besides PNG's five: in each row the one that leaves the smallest bytes, which is libpng's way.
 enum { FILTER_EACH_ROW = PNG_FILTER_VALUE_LAST };
@@ -138,13 +138,16 @@ bool png_encode_small(const Image *image, PngText text, ByteSink *sink, void *co
     work.filtered = memory_aligned(work.filtered_size, 1, error);
     work.compressed = memory_aligned(work.capacity, 1, error);
     size_t size = 0;
-    bool ok = work.filtered && work.compressed && compress_best(&work, &size, error) &&
-              png_file_begin(format, text, sink, context, error);
-    for (size_t done = 0; ok && done < size; done += CHUNK_BYTES)
-        ok = png_file_chunk("IDAT", work.compressed + done,
-                            size - done < CHUNK_BYTES ? size - done : CHUNK_BYTES, sink, context,
-                            error);
+    bool ok = work.filtered && work.compressed && compress_best(&work, &size, error);
     free(work.filtered);
+    Bytes chunks[MOST_CHUNKS] = {0};
+    int count = 0;
+    for (size_t done = 0; ok && done < size; done += CHUNK_BYTES)
+        ok = png_container_idat(&chunks[count++], work.compressed + done,
+                                size - done < CHUNK_BYTES ? size - done : CHUNK_BYTES, error);
     free(work.compressed);
-    return ok && png_file_chunk("IEND", "", 0, sink, context, error);
+    ok = ok && png_container_write(format, text, chunks, count, sink, context, error);
+    for (int i = 0; i < count; i++)
+        free(chunks[i].items);
+    return ok;
 }
