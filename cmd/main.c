@@ -15,6 +15,8 @@
     X(render) \
     X(verify) \
     X(sheet) \
+    X(diff) \
+    X(hash) \
     /* end */
 // clang-format on
 

@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/random.h>
@@ -21,7 +22,14 @@
 
 #include "core/base/file.h"
 
+typedef struct StagedFile {
+    struct StagedFile *next;
+    const char *path; // follows `temporary`
+    char temporary[];
+} StagedFile;
+
 static OutputFile *open_files;
+static StagedFile *staged_files;
 static pthread_mutex_t open_files_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 // Signals are held back meanwhile, so a handler never waits for the thread that it interrupted.
@@ -41,6 +49,8 @@ static void unlock_open_files(const sigset_t *signals) {
 void output_files_abandon(void) {
     lock_open_files();
     for (const OutputFile *file = open_files; file; file = file->next)
+        unlink(file->temporary);
+    for (const StagedFile *file = staged_files; file; file = file->next)
         unlink(file->temporary);
 }
 
@@ -178,21 +188,56 @@ bool output_file_write(void *context, const void *bytes, size_t size, Error *err
 
 // A network file system reports a full disk on close. Closing a copy of the descriptor gets that
 // answer, and keeps the lock until the file has its name.
-static bool give_name(const OutputFile *file, Error *error) {
+static bool give_name(const OutputFile *file, const char *name, Error *error) {
     const int copy = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
-    return (copy >= 0 && close(copy) == 0 && rename(file->temporary, file->path) == 0) ||
+    return (copy >= 0 && close(copy) == 0 && rename(file->temporary, name) == 0) ||
            fail_to("write", file->path, errno, error);
 }
 
-bool output_file_close(OutputFile *file, bool keep, Error *error) {
+static bool close_as(OutputFile *file, const char *name, bool keep, Error *error) {
     const bool kept =
         keep &&
         output_stream_write(file->descriptor, file->path, file->buffer, file->waiting, error) &&
-        give_name(file, error);
+        give_name(file, name, error);
     if (!kept)
         unlink(file->temporary);
     forget(file);
     return kept;
+}
+
+bool output_file_close(OutputFile *file, bool keep, Error *error) {
+    return close_as(file, file->path, keep, error);
+}
+
+// A staged file holds no descriptor and so no lock. Without a host's tag, only age gets it swept.
+bool output_file_stage(OutputFile *file, bool keep, Error *error) {
+    const size_t size = strlen(file->temporary) + 1, path_size = strlen(file->path) + 1;
+    StagedFile *staged = keep ? memory_new(1, sizeof *staged + size + path_size, error) : NULL;
+    if (!staged)
+        return output_file_close(file, false, error);
+    staged->path = memcpy(staged->temporary + size, file->path, path_size);
+    memcpy(staged->temporary, file->temporary, size);
+    memset(strchr(path_file_name(staged->temporary), '-') + 1, '_', 8);
+    const sigset_t signals = lock_open_files();
+    staged->next = staged_files;
+    staged_files = staged;
+    unlock_open_files(&signals);
+    return close_as(file, staged->temporary, true, error);
+}
+
+bool output_files_commit(bool keep, Error *error) {
+    const sigset_t signals = lock_open_files();
+    while (staged_files) {
+        StagedFile *file = staged_files;
+        keep = keep && (rename(file->temporary, file->path) == 0 ||
+                        fail_to("write", file->path, errno, error));
+        if (!keep)
+            unlink(file->temporary);
+        staged_files = file->next;
+        free(file);
+    }
+    unlock_open_files(&signals);
+    return keep;
 }
 
 bool output_file_save(const char *path, const void *bytes, size_t size, Error *error) {

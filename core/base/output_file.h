@@ -27,6 +27,12 @@ bool output_file_write(void *file, const void *bytes, size_t size, Error *error)
 //            output_file_close(&file, write_report(&file, error), error);
 bool output_file_close(OutputFile *file, bool keep, Error *error);
 
+// For files that must change together. Staging ends an open as output_file_close does, but the file
+// keeps a temporary name. Committing, if `keep`, then names all staged files, and no signal can
+// interrupt it. Otherwise it removes them, leaves `error` alone and returns false.
+bool output_file_stage(OutputFile *file, bool keep, Error *error);
+bool output_files_commit(bool keep, Error *error);
+
 // All three steps.
 bool output_file_save(const char *path, const void *bytes, size_t size, Error *error);
 
@@ -37,8 +43,8 @@ bool output_file_prepare(const char *path, Error *error);
 // A file that is already gone is no failure.
 bool output_file_remove(const char *path, Error *error);
 
-// Removes every open file and halts any thread that would open or close one. For a process that is
-// about to end; it may be called from a signal handler.
+// Removes every open or staged file and halts any thread that would open or close one. For a
+// process that is about to end; it may be called from a signal handler.
 void output_files_abandon(void);
 
 // Writes all of the bytes to a stream that is already open, such as a pipe.

@@ -1,16 +1,15 @@
 #include "core/image/decode.h"
 
-#include <stdlib.h>
-
 #include "core/image/png_chunks.h"
-#include "core/image/png_general.h"
+#include "core/image/png_decoder.h"
 
 bool image_decode_png(const uint8_t *bytes, size_t size, Image *image, Error *error) {
-    Bytes pixels = {0};
-    const bool ok = png_decode_general(bytes, size, &image->format, &pixels, error);
-    image->pixels = pixels.items;
-    if (!ok)
-        image_free(image);
+    PngDecoder decoder = {0};
+    const bool ok = png_decode(&decoder, bytes, size, error);
+    *image = ok ? decoder.image : (Image){0};
+    if (ok)
+        decoder.pixels = (Bytes){0}; // they are the image's now
+    png_decoder_free(&decoder);
     return ok;
 }
 

@@ -83,6 +83,11 @@ static size_t lower_bound(const FrameList *list, int frame) {
     return low;
 }
 
+bool frame_list_has(const FrameList *list, int frame) {
+    const size_t index = lower_bound(list, frame);
+    return index < list->count && list->items[index] == frame;
+}
+
 static bool mark_range(const FrameList *list, Range range, bool *marks) {
     bool any = false;
     for (size_t i = lower_bound(list, range.first); i < list->count && list->items[i] <= range.last;

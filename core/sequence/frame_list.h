@@ -19,6 +19,8 @@ void frame_list_keep_shard(FrameList *list, int index, int count);
 // Whether a list that is not empty has no gap.
 bool frame_list_is_unbroken(const FrameList *list);
 
+bool frame_list_has(const FrameList *list, int frame);
+
 // Puts frames that were appended in any order into rising order.
 void frame_list_sort(FrameList *list);
 

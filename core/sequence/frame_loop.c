@@ -79,11 +79,14 @@ static bool run_job(void *context, int index, Error *error) {
     return true;
 }
 
+int frames_in_flight(size_t frame_bytes) {
+    return (int)scalar_clamp((double)memory_budget / (double)frame_bytes, 1, parallel_threads());
+}
+
 bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, void *context,
                 Ticker ticker, Error *error) {
     const size_t frame_bytes = renderer_memory(scene) + image_copies * image_bytes(scene->format);
-    const int in_flight =
-        (int)scalar_clamp((double)memory_budget / (double)frame_bytes, 1, parallel_threads());
+    const int in_flight = frames_in_flight(frame_bytes);
     Loop loop = {memory_new(in_flight, sizeof(FrameWorker), error), job, context, ticker};
     if (!loop.workers)
         return false;

@@ -47,6 +47,9 @@ PngEncoder *frame_worker_draw_png(FrameWorker *worker, double time, Error *error
 
 typedef bool FrameJob(void *context, int index, FrameWorker *worker, Error *error);
 
+// How many jobs of that size may run at once.
+int frames_in_flight(size_t frame_bytes);
+
 // Runs the jobs 0 to count - 1. Besides its renderer, a job holds about `image_copies` pictures.
 bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, void *context,
                 Ticker ticker, Error *error);

@@ -1,0 +1,144 @@
+// sonarfx hash: prints a hash of each picture's pixels, or checks pictures against such a list.
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cmd/command.h"
+#include "cmd/picture_options.h"
+#include "cmd/progress.h"
+#include "core/base/file.h"
+#include "core/diff/escape.h"
+#include "core/diff/hash_list.h"
+
+enum { LIST_BYTES = 1 << 30 }; // room for the most frames that a scene can have
+
+static const Option check = {"check", "SUMS",
+                             "compare with a list that hash printed; - is standard input", 0};
+
+static const char *const mismatch_names[MISMATCH_COUNT] = {"different", "missing", "extra"};
+
+static bool read_list(const char *path, const char *operand, HashList *list, Error *error) {
+    const bool piped = strcmp(path, "-") == 0;
+    if (piped && strcmp(operand, "-") == 0)
+        return fail_input(error, "the scene and the list cannot both come from standard input");
+    const char *name = piped ? "standard input" : path;
+    Bytes text = {0};
+    const bool ok = (piped ? file_read_descriptor(STDIN_FILENO, name, LIST_BYTES, &text, error)
+                           : file_read(path, LIST_BYTES, &text, error)) &&
+                    (hash_list_parse(list, (const char *)text.items, text.count, error) ||
+                     fail_within(error, "%s", name));
+    free(text.items);
+    return ok;
+}
+
+static bool hash_pictures(const Arguments *arguments, PictureSet *set, HashList *list,
+                          Error *error) {
+    // Against a list, no pictures means that all are missing.
+    if (set->kind != SET_SCENE && set->pictures.count == 0)
+        return option_given(arguments, &check) ||
+               fail_input(error, "nothing to hash: %s has no PNG images", set->operand);
+    const bool numbered = set->kind != SET_FOLDER || picture_set_is_sequence(set);
+    if (!picture_options_narrow(arguments, set, NULL, error))
+        return false;
+    Progress progress;
+    const Ticker ticker = progress_start(&progress, arguments, "hashing", set->pictures.count);
+    const bool ok = hash_list_make(list, set, numbered, ticker, error);
+    progress_finish(&progress);
+    return ok;
+}
+
+static bool is_number(const char *label) {
+    return label[strspn(label, "0123456789")] == '\0';
+}
+
+static void print_json_label(const char *label) {
+    if (is_number(label))
+        fputs(label, stdout);
+    else
+        escape_json_string(stdout, label);
+}
+
+static void print_json_list(const HashList *list) {
+    fputs("{\n  \"algorithm\": \"" HASH_ALGORITHM "\",\n  \"frames\": [", stdout);
+    for (size_t i = 0; i < list->entries.count; i++) {
+        printf("%s\n    {\"frame\": ", i > 0 ? "," : "");
+        print_json_label(list->entries.items[i].label);
+        printf(", \"hash\": \"%s\"}", list->entries.items[i].hash.digits);
+    }
+    puts("\n  ]\n}");
+}
+
+static void print_json_check(const Mismatches *mismatches, size_t hashed) {
+    printf("{\n  \"passed\": %s,\n  \"hashed\": %zu", mismatches->count == 0 ? "true" : "false",
+           hashed);
+    for (MismatchKind kind = 0; kind < MISMATCH_COUNT; kind++) {
+        printf(",\n  \"%s\": [", mismatch_names[kind]);
+        for (size_t i = 0, listed = 0; i < mismatches->count; i++) {
+            if (mismatches->items[i].kind != kind)
+                continue;
+            fputs(listed++ > 0 ? ", " : "", stdout);
+            print_json_label(mismatches->items[i].label);
+        }
+        putchar(']');
+    }
+    puts("\n}");
+}
+
+static void print_check(const Mismatches *mismatches, size_t hashed) {
+    static const char *const faults[MISMATCH_COUNT] = {
+        "the pixels differ", "missing: listed, but not found", "extra: not in the list"};
+    size_t total = hashed;
+    for (size_t i = 0; i < mismatches->count; i++) {
+        const Mismatch mismatch = mismatches->items[i];
+        fputs(is_number(mismatch.label) ? "frame " : "", stdout);
+        escape_write(stdout, mismatch.label, ESCAPE_LINE);
+        printf(": %s\n", faults[mismatch.kind]);
+        total += mismatch.kind == MISMATCH_MISSING;
+    }
+    if (mismatches->count > 0)
+        printf("%zu of ", mismatches->count);
+    printf("%zu frame%s %s\n", total, plural(total), mismatches->count > 0 ? "failed" : "passed");
+}
+
+static ExitCode run(const Arguments *arguments) {
+    const char *operand = arguments->operands[0], *sums = option_value(arguments, &check);
+    const bool json = option_given(arguments, &option_json);
+    Error error;
+    SceneOperand scene = {0};
+    PictureSet set = {0};
+    HashList stored = {0}, found = {0};
+    Mismatches mismatches = {0};
+    const bool ok = (!sums || read_list(sums, operand, &stored, &error)) &&
+                    picture_options_open(arguments, operand, &scene, &set, &error) &&
+                    hash_pictures(arguments, &set, &found, &error) &&
+                    (!sums || hash_list_check(&stored, &found, &mismatches, &error));
+    if (ok && sums)
+        (json ? print_json_check : print_check)(&mismatches, found.entries.count);
+    else if (ok && json)
+        print_json_list(&found);
+    else if (ok)
+        hash_list_write(stdout, &found);
+    const ExitCode code = !ok                    ? print_error(&error)
+                          : mismatches.count > 0 ? EXIT_DIFFERENT
+                                                 : EXIT_DONE;
+    free(mismatches.items);
+    hash_list_free(&stored);
+    hash_list_free(&found);
+    picture_set_free(&set);
+    picture_options_close(&scene);
+    return code;
+}
+
+const Command command_hash = {
+    .name = "hash",
+    .operands = "SCENE|FOLDER|FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "print or check a hash of each frame's pixels",
+    .details = "Prints a line for each frame: a hash of its size and pixels, and its number. File "
+               "bytes do not count, so a scene and its rendered folder hash alike, and a few lines "
+               "of text can stand in for golden images. A pattern such as shot_####.png works too.",
+    .example = "sonarfx hash scene.json > scene.sums\n  sonarfx hash scene.json --check scene.sums",
+    .options = OPTIONS(&check, SCENE_OPTIONS),
+    .run = run,
+};

@@ -1,0 +1,141 @@
+// Judges every pair, and sums the verdicts up.
+#include "core/diff/diff.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/file.h"
+#include "core/base/output_file.h"
+#include "core/diff/views.h"
+
+typedef struct {
+    Diff *diff;
+    const char *heat_folder;
+} Judging;
+
+bool pair_load(const Pair *pair, PictureWorker *worker, Loaded *expected, Loaded *actual,
+               Error *error) {
+    expected->picture = pair->has_golden ? &pair->golden : NULL;
+    actual->picture = pair->actual;
+    return picture_load_both(worker, expected, actual, error);
+}
+
+bool pair_heat_path(const Pair *pair, const char *folder, char path[PATH_MAX], Error *error) {
+    const char *name = pair->golden.name;
+    const size_t stem = strlen(name) - (path_has_extension(name, ".png") ? strlen(".png") : 0);
+    return snprintf(path, PATH_MAX, "%s/%.*s.diff.png", folder, (int)stem, name) < PATH_MAX ||
+           fail_input(error, "the path of the heat map for %s is too long", name);
+}
+
+static bool mark_unreadable(Pair *pair, const Loaded *side, Error *error) {
+    pair->verdict = VERDICT_UNREADABLE;
+    pair->problem = strdup(side->problem.message);
+    return pair->problem || fail_memory(error);
+}
+
+static bool give_verdict(Pair *pair, const Rule *rule, const Loaded *expected, const Loaded *actual,
+                         Error *error) {
+    if (expected->image)
+        pair->expected_format = expected->image->format;
+    if (actual->image)
+        pair->actual_format = actual->image->format;
+    pair->actual_unreadable = actual->picture && !actual->image;
+    if (pair->actual_unreadable)
+        return mark_unreadable(pair, actual, error);
+    if (expected->picture && !expected->image)
+        return mark_unreadable(pair, expected, error);
+
+    if (!expected->image || !actual->image)
+        pair->verdict = expected->image ? VERDICT_MISSING : VERDICT_EXTRA;
+    else if (!same_size(pair->expected_format, pair->actual_format))
+        pair->verdict = VERDICT_RESIZED;
+    else if (compare_images(expected->image, actual->image, rule, &pair->difference, error))
+        pair->verdict =
+            rule_accepts(rule, &pair->difference.tally) ? VERDICT_PASSED : VERDICT_DIFFERENT;
+    else
+        return fail_within(error, "%s", pair->golden.path);
+    return true;
+}
+
+static bool save_png(const Image *image, const char *path, Error *error) {
+    OutputFile file;
+    return output_file_open(&file, path, error) &&
+           output_file_close(
+               &file, png_encode_fast(image, (PngText){0}, output_file_write, &file, error), error);
+}
+
+static bool judge_pair(void *context, int index, PictureWorker *worker, Error *error) {
+    const Judging *judging = context;
+    const Rule *rule = &judging->diff->rule;
+    Pair *pair = &judging->diff->pairs.items[index];
+    if (!pair->has_golden && !pair->actual->path) {
+        pair->verdict = VERDICT_EXTRA; // drawing it would tell no more
+        pair->actual_format = worker->selection->scene->format;
+        return true;
+    }
+    Loaded expected, actual;
+    if (!pair_load(pair, worker, &expected, &actual, error) ||
+        !give_verdict(pair, rule, &expected, &actual, error))
+        return false;
+    if (!judging->heat_folder)
+        return true;
+    char path[PATH_MAX];
+    if (!pair_heat_path(pair, judging->heat_folder, path, error))
+        return false;
+    if (pair->verdict != VERDICT_DIFFERENT)
+        return output_file_remove(path, error);
+    Image heat;
+    return view_heat(expected.image, actual.image, rule, 1, &worker->canvas, &heat, error) &&
+           save_png(&heat, path, error);
+}
+
+static bool is_worse(const Pair *pair, const Pair *other) {
+    if (pair->verdict != other->verdict)
+        return pair->verdict == VERDICT_DIFFERENT;
+    return tally_psnr(&pair->difference.tally) < tally_psnr(&other->difference.tally);
+}
+
+static Summary sum_up(const Diff *diff) {
+    Summary summary = {0};
+    Tally failed = {0};
+    double squared_error = 0, samples = 0;
+    for (size_t i = 0; i < diff->pairs.count; i++) {
+        const Pair *pair = &diff->pairs.items[i];
+        const Tally *tally = &pair->difference.tally;
+        summary.counts[pair->verdict]++;
+        if (!summary.first && pair->verdict != VERDICT_PASSED)
+            summary.first = pair;
+        squared_error += (double)tally->squared_error;
+        samples += tally_samples(tally);
+        if (pair->verdict == VERDICT_DIFFERENT)
+            tally_add(&failed, tally);
+        if (tally_max(tally) == 0)
+            continue;
+        if (!summary.worst || is_worse(pair, summary.worst))
+            summary.worst = pair;
+        if (!summary.worst_pixel ||
+            tally_max(tally) > tally_max(&summary.worst_pixel->difference.tally))
+            summary.worst_pixel = pair;
+    }
+    summary.psnr = samples > 0 ? psnr_of(squared_error, samples) : NAN;
+    summary.only_alpha = rule_sees_only_alpha(&diff->rule, &failed);
+    return summary;
+}
+
+bool diff_judge(Diff *diff, const char *heat_folder, Ticker ticker, Error *error) {
+    Judging judging = {diff, heat_folder};
+    if (!picture_loop(&diff->actual, diff->pairs.count, judge_pair, &judging, ticker, error))
+        return false;
+    diff->summary = sum_up(diff);
+    return true;
+}
+
+void diff_free(Diff *diff) {
+    for (size_t i = 0; i < diff->pairs.count; i++)
+        free(diff->pairs.items[i].problem);
+    free(diff->pairs.items);
+    free(diff->rule.ignored.items);
+    picture_set_free(&diff->expected);
+    picture_set_free(&diff->actual);
+}

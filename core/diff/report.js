@@ -1,0 +1,341 @@
+// Shows the report that is embedded in the page. Names reach the page only as text nodes.
+
+/**
+ * @typedef {{name: string, x: number, y: number, channel: string, difference: number,
+ *   expected: number[], actual: number[]}} WorstPixel
+ * @typedef {{name: string, status: string, message: string, psnr: ?number,
+ *   worst_pixel: ?WorstPixel, expected_size: ?number[], actual_size: ?number[]}} Frame
+ * @typedef {{passed: boolean, expected: string, actual: string, counts: Record<string, number>,
+ *   first: ?string, worst: ?string, worst_pixel: ?WorstPixel, psnr: ?number, only_alpha: boolean,
+ *   shift: number, frames: Frame[]}} Report
+ */
+
+const AXIS_WIDTH = 52; // CSS pixels
+const VIEWS = ["slider", "blink", "heat", "both"];
+
+/** @param {string} id */
+function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @type {Report} */
+const report = JSON.parse(element("report").textContent ?? "");
+const frames = report.frames;
+const plot = /** @type {HTMLCanvasElement} */ (element("plot"));
+const scrubber = /** @type {HTMLInputElement} */ (element("scrubber"));
+const split = /** @type {HTMLInputElement} */ (element("split"));
+const stage = element("stage");
+const viewButtons = Array.from(element("views").querySelectorAll("button"));
+const state = { index: 0, view: VIEWS[0], zoom: false };
+
+/**
+ * Control characters would be invisible, so they are spelled out.
+ * @param {HTMLElement} target
+ * @param {string} text
+ */
+function setText(target, text) {
+  target.textContent = text.replace(/[\x00-\x1f\x7f]/g,
+    (character) => "\\x" + character.charCodeAt(0).toString(16).padStart(2, "0"));
+  return target;
+}
+
+/**
+ * @param {string} kind expected, actual or heat
+ * @param {number} index
+ */
+function embedded(kind, index) {
+  return document.getElementById(`${kind}-${index}`);
+}
+
+/** @param {number} index */
+function anyPicture(index) {
+  return embedded("expected", index) ?? embedded("actual", index);
+}
+
+/** @param {?string} name */
+function indexOf(name) {
+  return frames.findIndex((frame) => frame.name === name);
+}
+
+// ---- The summary
+
+/**
+ * @param {string} label
+ * @param {string} value
+ * @param {number} index the frame that a click goes to, or -1
+ */
+function addFact(label, value, index) {
+  const button = document.createElement("button");
+  button.className = "card";
+  button.disabled = index < 0;
+  button.onclick = () => select(index);
+  button.append(setText(document.createElement("small"), label),
+                setText(document.createElement("b"), value));
+  element("facts").append(button);
+}
+
+/** @param {string} text */
+function addFinding(text) {
+  element("findings").append(setText(document.createElement("li"), text));
+}
+
+function showSummary() {
+  const { total, passed, ...failures } = report.counts;
+  const all = `${total} frame${total === 1 ? "" : "s"}`;
+  const verdict = report.passed ? `${all} passed` : `${total - passed} of ${all} failed`;
+  document.title = `${verdict} \u2013 sonarfx diff`;
+  setText(element("verdict"), verdict).dataset.status = report.passed ? "passed" : "different";
+  setText(element("expected-operand"), report.expected);
+  setText(element("actual-operand"), report.actual);
+
+  for (const [status, count] of Object.entries(failures))
+    if (count > 0)
+      addFact(status, String(count), frames.findIndex((frame) => frame.status === status));
+  if (report.first !== null) addFact("first", report.first, indexOf(report.first));
+  if (report.worst !== null) addFact("worst", report.worst, indexOf(report.worst));
+  const pixel = report.worst_pixel;
+  if (pixel) addFact("worst pixel", `${pixel.channel} by ${pixel.difference}`, indexOf(pixel.name));
+  if (report.psnr !== null) addFact("PSNR", `${report.psnr.toFixed(2)} dB`, -1);
+
+  if (report.only_alpha) addFinding("Only alpha differs.");
+  if (report.shift !== 0)
+    addFinding(`Shifted by one frame: the actual frames are ${report.shift > 0 ? "late" : "early"}.`);
+}
+
+// ---- The plot: a bar a frame, taller for a lower PSNR
+
+const psnrs = frames.flatMap((frame) => frame.psnr ?? []);
+const topPsnr = 10 * Math.floor(psnrs.reduce((a, b) => Math.min(a, b), psnrs[0] ?? 0) / 10);
+const bottomPsnr = 20 * Math.ceil(psnrs.reduce((a, b) => Math.max(a, b - topPsnr), 0) / 20 + 0.25) + topPsnr;
+
+/** @param {string} name */
+function color(name) {
+  return getComputedStyle(document.body).getPropertyValue(`--${name}`);
+}
+
+/**
+ * From 0 to 1. Frames that could not be compared have the full height.
+ * @param {Frame} frame
+ */
+function barShare(frame) {
+  if (frame.psnr === null) return frame.status === "passed" ? 0 : 1;
+  return (bottomPsnr - frame.psnr) / (bottomPsnr - topPsnr);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {DOMRect} area
+ */
+function drawAxis(pen, area) {
+  pen.font = "11px system-ui, sans-serif";
+  pen.textAlign = "right";
+  pen.textBaseline = "middle";
+  for (const share of [0, 0.5, 1]) {
+    const y = Math.round(area.top + share * area.height);
+    pen.fillStyle = color("line");
+    pen.fillRect(area.left, y, area.width, 1);
+    pen.fillStyle = color("faint");
+    if (psnrs.length > 0) pen.fillText(`${topPsnr + share * (bottomPsnr - topPsnr)} dB`, area.left - 8, y);
+  }
+}
+
+/**
+ * Failures come last and are at least a pixel wide, so that none hides among many frames.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {DOMRect} area
+ */
+function drawBars(pen, area) {
+  const step = area.width / frames.length;
+  const gap = step > 5 ? step / 5 : 0;
+  for (const kind of ["passed", "other", "different"]) {
+    pen.fillStyle = color(kind);
+    pen.beginPath();
+    frames.forEach((frame, index) => {
+      if (kind !== (["passed", "different"].includes(frame.status) ? frame.status : "other")) return;
+      const height = Math.max(2, barShare(frame) * area.height);
+      pen.rect(area.left + index * step + gap / 2, area.bottom - height, Math.max(1, step - gap), height);
+    });
+    pen.fill();
+  }
+  pen.fillStyle = color("faint");
+  frames.forEach((_, index) => {
+    if (anyPicture(index)) pen.fillRect(area.left + (index + 0.5) * step - 1, area.bottom + 4, 2, 3);
+  });
+}
+
+const backdrop = document.createElement("canvas");
+
+function plotArea() {
+  return new DOMRect(AXIS_WIDTH, 8, plot.clientWidth - AXIS_WIDTH, plot.clientHeight - 18);
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function freshPen(canvas) {
+  canvas.width = Math.max(1, plot.clientWidth * devicePixelRatio);
+  canvas.height = Math.max(1, plot.clientHeight * devicePixelRatio);
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return pen;
+}
+
+function drawCursor() {
+  const pen = freshPen(plot);
+  const area = plotArea();
+  pen.drawImage(backdrop, 0, 0, plot.clientWidth, plot.clientHeight);
+  pen.fillStyle = color("accent");
+  pen.fillRect(area.left + (state.index + 0.5) * area.width / frames.length - 1, 0, 2, plot.clientHeight);
+}
+
+function drawPlot() {
+  const pen = freshPen(backdrop);
+  drawAxis(pen, plotArea());
+  drawBars(pen, plotArea());
+  drawCursor();
+}
+
+// ---- The chosen frame
+
+/**
+ * @param {string} kind
+ * @param {?number[]} size the picture's own
+ * @param {number[]} extent of the larger of the two pictures
+ */
+function showPicture(kind, size, extent) {
+  const image = /** @type {HTMLImageElement} */ (element(kind));
+  const source = embedded(kind, state.index);
+  image.hidden = !source;
+  if (!source || !size) return;
+  image.src = `data:image/png;base64,${source.textContent}`;
+  image.style.width = `${100 * size[0] / extent[0]}%`;
+  image.style.height = `${100 * size[1] / extent[1]}%`;
+}
+
+/** @param {Frame} frame */
+function showPictures(frame) {
+  const extent = [0, 1].map((axis) => Math.max(frame.expected_size?.[axis] ?? 1, frame.actual_size?.[axis] ?? 1));
+  showPicture("expected", frame.expected_size, extent);
+  showPicture("actual", frame.actual_size, extent);
+  showPicture("heat", frame.expected_size, extent);
+  const pixel = frame.worst_pixel;
+  stage.style.setProperty("--shape", String(extent[0] / extent[1]));
+  stage.style.setProperty("--columns", String(extent[0]));
+  stage.style.setProperty("--x", String(pixel ? (pixel.x + 0.5) / extent[0] : 0.5));
+  stage.style.setProperty("--y", String(pixel ? (pixel.y + 0.5) / extent[1] : 0.5));
+  stage.dataset.marked = String(pixel !== null);
+  stage.dataset.coarse = String(Math.max(...extent) <= 256);
+}
+
+// A view that the frame has no pictures for gives way to the side-by-side one.
+function showView() {
+  const paired = embedded("expected", state.index) && embedded("actual", state.index);
+  /** @type {Record<string, unknown>} */
+  const possible = { slider: paired, blink: paired, heat: embedded("heat", state.index), both: anyPicture(state.index) };
+  stage.dataset.view = possible[state.view] ? state.view : "both";
+  stage.dataset.zoom = String(state.zoom);
+  viewButtons.forEach((button, i) => {
+    button.disabled = !possible[VIEWS[i]];
+    button.setAttribute("aria-pressed", String(VIEWS[i] === stage.dataset.view));
+  });
+  element("zoom").setAttribute("aria-pressed", String(state.zoom));
+}
+
+/** @param {Frame} frame */
+function showCaption(frame) {
+  const pixel = frame.worst_pixel;
+  const reduction = Number(anyPicture(state.index)?.dataset.reduction ?? 1);
+  setText(element("name"), frame.name);
+  setText(element("status"), frame.status).dataset.status = frame.status;
+  setText(element("message"), frame.message);
+  setText(element("pixel"), !pixel ? "" :
+    `worst at ${pixel.x},${pixel.y}: RGBA ${pixel.expected.join(" ")} \u2192 ${pixel.actual.join(" ")}`);
+  setText(element("scale"), reduction > 1 ? `preview at 1:${reduction}` : "");
+  setText(element("reason"),
+    frame.status === "passed" ? "This frame passed, so it has no pictures here." :
+    frame.status === "unreadable" ? "There is no picture to show." :
+    "To keep the report small, this frame has no pictures here. Compare it alone with --frames.");
+}
+
+/** @param {number} index */
+function select(index) {
+  state.index = Math.max(0, Math.min(frames.length - 1, index));
+  const frame = frames[state.index];
+  scrubber.value = String(state.index);
+  stage.hidden = !anyPicture(state.index);
+  element("absence").hidden = !stage.hidden;
+  showCaption(frame);
+  showPictures(frame);
+  showView();
+  drawCursor();
+}
+
+// ---- Controls
+
+/** @param {number} direction 1 or -1 */
+function selectFailure(direction) {
+  for (let index = state.index + direction; index in frames; index += direction)
+    if (frames[index].status !== "passed") return select(index);
+}
+
+function selectNearestPicture() {
+  for (let distance = 1; distance < frames.length; distance++)
+    for (const index of [state.index + distance, state.index - distance])
+      if (anyPicture(index)) return select(index);
+}
+
+/** @param {PointerEvent} event */
+function selectUnderPointer(event) {
+  const area = plotArea();
+  if (event.buttons === 1) select(Math.floor((event.offsetX - area.left) / area.width * frames.length));
+}
+
+/** @param {Partial<typeof state>} change */
+function changeView(change) {
+  Object.assign(state, change);
+  showView();
+}
+
+/** @param {KeyboardEvent} event */
+function handleKey(event) {
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    ArrowLeft: () => select(state.index - 1),
+    ArrowRight: () => select(state.index + 1),
+    p: () => selectFailure(-1),
+    n: () => selectFailure(1),
+    z: () => changeView({ zoom: !state.zoom }),
+  };
+  VIEWS.forEach((view, i) => (actions[i + 1] = () => changeView({ view })));
+  const forSlider = event.target instanceof HTMLInputElement && event.key.startsWith("Arrow");
+  if (!forSlider && !event.ctrlKey && !event.metaKey && !event.altKey) actions[event.key]?.();
+}
+
+function moveDivider() {
+  stage.style.setProperty("--split", `${split.value}%`);
+}
+
+function connectControls() {
+  scrubber.max = String(frames.length - 1);
+  scrubber.oninput = () => select(Number(scrubber.value));
+  split.oninput = moveDivider;
+  plot.onpointerdown = plot.onpointermove = selectUnderPointer;
+  element("previous").onclick = () => selectFailure(-1);
+  element("next").onclick = () => selectFailure(1);
+  element("zoom").onclick = () => changeView({ zoom: !state.zoom });
+  element("nearest").onclick = selectNearestPicture;
+  element("nearest").hidden = !frames.some((_, index) => anyPicture(index));
+  viewButtons.forEach((button, i) => (button.onclick = () => changeView({ view: VIEWS[i] })));
+  document.onkeydown = handleKey;
+  window.onresize = drawPlot;
+}
+
+showSummary();
+element("timeline").hidden = frames.length < 2;
+if (frames.length > 0) {
+  connectControls();
+  moveDivider();
+  drawPlot();
+  const worst = indexOf(report.worst);
+  select(frames[worst]?.status === "different" || report.passed ? worst : indexOf(report.first));
+}
+
+export {};

@@ -1,0 +1,168 @@
+// The report for people: one page that holds its style, script, figures and pictures. The pictures
+// have a budget, which the most telling frames use first, so the page stays small for any sequence.
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/embed.h"
+#include "core/base/turns.h"
+#include "core/diff/report.h"
+#include "core/diff/views.h"
+
+EMBED_TEXT(report_page, "core/diff/report.html");
+EMBED_TEXT(report_style, "core/diff/report.css");
+EMBED_TEXT(report_script, "core/diff/report.js");
+
+// Frames are added at the first size until the page has that many bytes of PNG, then at the second.
+typedef struct {
+    int longest_side;
+    size_t budget;
+} Tier;
+static const Tier tiers[] = {{2048, 8 << 20}, {400, 20 << 20}};
+
+enum { VIEW_EXPECTED, VIEW_ACTUAL, VIEW_HEAT, VIEW_COUNT };
+
+typedef struct {
+    FILE *out;
+    const Diff *diff;
+    LIST(const Pair *) queue; // the failed pairs, most telling first
+    Tier tier;
+    size_t tier_start, shown; // places in the queue
+    size_t bytes;
+    Turns turns;
+} Gallery;
+
+// The worst, the first, and then ever closer steps through the failures, so that the frames with
+// pictures are spread evenly wherever the budget ends.
+static bool fill_queue(Gallery *gallery, Error *error) {
+    const Diff *diff = gallery->diff;
+    const Pair *worst = diff->summary.worst;
+    if (worst && worst->verdict != VERDICT_PASSED && !list_append(&gallery->queue, worst, error))
+        return false;
+    const size_t widest = (size_t)1 << (63 - __builtin_clzll(diff->pairs.count | 1));
+    for (size_t step = widest; step > 0; step /= 2) {
+        for (size_t i = 0, rank = 0; i < diff->pairs.count; i++) {
+            const Pair *pair = &diff->pairs.items[i];
+            if (pair->verdict == VERDICT_PASSED)
+                continue;
+            const bool due = rank == 0 ? step == widest : rank % (2 * step) == step;
+            rank++;
+            if (due && pair != worst && !list_append(&gallery->queue, pair, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool append_bytes(void *context, const void *bytes, size_t size, Error *error) {
+    Bytes *list = context;
+    if (!list_reserve(list, list->count + size, error))
+        return false;
+    if (size > 0)
+        memcpy(list->items + list->count, bytes, size);
+    list->count += size;
+    return true;
+}
+
+static void write_base64(FILE *out, const uint8_t *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < size; i += 3) {
+        const size_t left = size - i;
+        const uint32_t bits =
+            bytes[i] << 16 | (left > 1 ? bytes[i + 1] << 8 : 0) | (left > 2 ? bytes[i + 2] : 0);
+        for (size_t digit = 0; digit < 4; digit++)
+            putc_unlocked(digit <= left ? digits[bits >> (18 - 6 * digit) & 63] : '=', out);
+    }
+}
+
+static int reduction_for(const Pair *pair, Tier tier) {
+    const ImageFormat a = pair->expected_format, b = pair->actual_format;
+    const int longest = int_max(int_max(a.width, a.height), int_max(b.width, b.height));
+    return int_max(1, divide_up(longest, tier.longest_side));
+}
+
+// Leaves the PNGs one after another in worker->encoded. A view that does not apply is empty.
+static bool encode_views(const Gallery *gallery, const Pair *pair, PictureWorker *worker,
+                         size_t ends[VIEW_COUNT], Error *error) {
+    Loaded expected, actual;
+    if (!pair_load(pair, worker, &expected, &actual, error))
+        return false;
+    const Image *a = expected.image, *b = actual.image;
+    const Image *sources[VIEW_COUNT] = {a, b, a && b && same_size(a->format, b->format) ? a : NULL};
+    const int reduction = reduction_for(pair, gallery->tier);
+    worker->encoded.count = 0;
+    for (int kind = 0; kind < VIEW_COUNT; ends[kind++] = worker->encoded.count) {
+        if (!sources[kind])
+            continue;
+        Image view;
+        const bool drawn =
+            kind == VIEW_HEAT
+                ? view_heat(a, b, &gallery->diff->rule, reduction, &worker->canvas, &view, error)
+                : view_reduced(sources[kind], reduction, &worker->canvas, &view, error);
+        if (!drawn || !png_encode_fast(&view, (PngText){0}, append_bytes, &worker->encoded, error))
+            return false;
+    }
+    return true;
+}
+
+// As inert text, which the browser decodes only when the script shows that frame.
+static void write_views(Gallery *gallery, const Pair *pair, const Bytes *encoded,
+                        const size_t ends[VIEW_COUNT]) {
+    static const char *const names[VIEW_COUNT] = {"expected", "actual", "heat"};
+    for (size_t kind = 0, start = 0; kind < VIEW_COUNT; start = ends[kind++]) {
+        if (ends[kind] == start)
+            continue;
+        fprintf(gallery->out, "<script type=\"text/plain\" id=\"%s-%td\" data-reduction=\"%d\">",
+                names[kind], pair - gallery->diff->pairs.items, reduction_for(pair, gallery->tier));
+        write_base64(gallery->out, encoded->items + start, ends[kind] - start);
+        fputs("</script>\n", gallery->out);
+    }
+    gallery->bytes += encoded->count;
+    gallery->shown++;
+}
+
+static bool add_frame(void *context, int index, PictureWorker *worker, Error *error) {
+    Gallery *gallery = context;
+    const Pair *pair = gallery->queue.items[gallery->tier_start + index];
+    size_t ends[VIEW_COUNT];
+    const bool encoded = encode_views(gallery, pair, worker, ends, error);
+    if (!turns_wait(&gallery->turns, index))
+        return picture_loop_stop(error);
+    if (encoded)
+        write_views(gallery, pair, &worker->encoded, ends);
+    return turns_pass(&gallery->turns, encoded && (gallery->bytes < gallery->tier.budget ||
+                                                   picture_loop_stop(error)));
+}
+
+static bool write_gallery(FILE *out, const Diff *diff, Error *error) {
+    Gallery gallery = {.out = out, .diff = diff};
+    bool ok = fill_queue(&gallery, error);
+    for (size_t i = 0; ok && i < COUNT_OF(tiers) && gallery.shown < gallery.queue.count; i++) {
+        gallery.tier = tiers[i];
+        gallery.tier_start = gallery.shown;
+        gallery.turns = (Turns)TURNS_START;
+        ok = picture_loop(&diff->actual, gallery.queue.count - gallery.shown, add_frame, &gallery,
+                          (Ticker){0}, error);
+    }
+    free(gallery.queue.items);
+    return ok;
+}
+
+// Copies the page up to a marker, and returns what follows the marker.
+static const char *copy_until(FILE *out, const char *page, const char *marker) {
+    const char *found = strstr(page, marker);
+    fwrite(page, 1, found - page, out);
+    return found + strlen(marker);
+}
+
+bool report_html(FILE *out, const Diff *diff, Error *error) {
+    const char *page = copy_until(out, report_page, "<!-- style -->");
+    fprintf(out, "<style>\n%s</style>", report_style);
+    page = copy_until(out, page, "<!-- data and script -->");
+    fputs("<script type=\"application/json\" id=\"report\">{", out);
+    report_json_members(out, diff);
+    fputs("\n}</script>\n", out);
+    if (!write_gallery(out, diff, error))
+        return false;
+    fprintf(out, "<script type=\"module\">\n%s</script>%s", report_script, page);
+    return true;
+}

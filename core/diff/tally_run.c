@@ -1,0 +1,53 @@
+// Compares 8-bit pixels, a vector at a time.
+#include "core/diff/tally_run.h"
+
+#include "core/base/lanes.h"
+#include "core/base/vector.h"
+#include "core/image/pixel_lanes.h"
+
+#define ITSELF(lane) (lane)
+
+// A lane's squares cannot overflow: 4 channels * 255^2 * LIMIT_SIDE / 4 lanes is below 2^30.
+typedef struct {
+    Pixels squares, differing;
+    Samples largest, common_bits;
+} Sums;
+
+LANES_INLINE Pixels sum_of_squares(PixelHalves bytes) {
+    const Pixels squares = (Pixels)(bytes * bytes);
+    return (squares & 0xffff) + (squares >> 16);
+}
+
+LANES_INLINE void add_pixels(Sums *sums, Samples a, Samples b, Samples tolerance) {
+    const Samples apart = samples_max(a, b) - samples_min(a, b);
+    sums->squares +=
+        sum_of_squares((PixelHalves)apart & 0xff) + sum_of_squares((PixelHalves)apart >> 8);
+    sums->differing -= (Pixels)((Pixels)samples_max(apart, tolerance) != (Pixels)tolerance);
+    sums->largest = samples_max(sums->largest, apart);
+    sums->common_bits &= a & b;
+}
+
+Tally LANES_NAME(tally_run)(const uint8_t *expected, const uint8_t *actual, int count,
+                            int tolerance) {
+    const Samples levels = (Samples){0} + (uint8_t)(tolerance / LEVEL);
+    Sums sums = {.common_bits = ~(Samples){0}};
+    int x = 0;
+    for (; x + LANES < count; x += LANES)
+        add_pixels(&sums, (Samples)pixels_load(expected + 4 * x),
+                   (Samples)pixels_load(actual + 4 * x), levels);
+    // Past the end, both pictures are opaque white.
+    const Pixels past = (Pixels)((Pixels){EACH_LANE(ITSELF)} >= (uint32_t)(count - x));
+    add_pixels(&sums, (Samples)(pixels_load(expected + 4 * x) | past),
+               (Samples)(pixels_load(actual + 4 * x) | past), levels);
+
+    Tally tally = {.compared = count};
+    for (int lane = 0; lane < LANES; lane++) {
+        tally.squared_error += (uint64_t)sums.squares[lane] * LEVEL * LEVEL;
+        tally.differing += sums.differing[lane];
+        for (int c = 0; c < ALPHA; c++)
+            tally.color_max = int_max(tally.color_max, sums.largest[4 * lane + c] * LEVEL);
+        tally.alpha_max = int_max(tally.alpha_max, sums.largest[4 * lane + ALPHA] * LEVEL);
+        tally.translucent |= sums.common_bits[4 * lane + ALPHA] != 0xff;
+    }
+    return tally;
+}

@@ -1,0 +1,27 @@
+// Undoes PNG's row filters, for 8-bit RGB and RGBA.
+#pragma once
+
+#include "core/base/isa.h"
+#include "core/image/image.h"
+
+enum { UNFILTER_MAX_ROWS = 16, UNFILTER_MARGIN = 3 * UNFILTER_MAX_ROWS }; // rows; pixels
+
+typedef struct {
+    ImageFormat format;
+    int rows; // at most UNFILTER_MAX_ROWS, which only a picture's last call may fall short of
+    // As inflated: each row starts with a valid filter type. A cache line may be read past them.
+    const uint8_t *filtered;
+    uint8_t *pixels;   // of the first of the rows, with a spare cache line after the last
+    uint32_t *scratch; // zeroed before a picture's first call; carries the row above to the next
+} UnfilterJob;
+
+static inline size_t unfilter_scratch_pixels(ImageFormat format) {
+    return (size_t)(1 + UNFILTER_MAX_ROWS) * (format.width + 2 * UNFILTER_MARGIN);
+}
+
+static inline size_t filtered_row_bytes(ImageFormat format) {
+    return 1 + (size_t)format.width * (format.has_alpha ? 4 : 3);
+}
+
+typedef void PngUnfilter(const UnfilterJob *job);
+ISA_DECLARE(PngUnfilter, png_unfilter);
