@@ -5,7 +5,8 @@
 LINT_PACKAGES = clang-format clang-tidy shellcheck pyflakes3 mypy mandoc $(CLANG_PACKAGES) \
 	$(TEST_PACKAGES) $(OPENGL_HEADER_PACKAGES)
 
-sources = $(sort $(foreach folder,cmd core/* tests/* man scenes,$(wildcard $(folder)/$(1))))
+SOURCE_FOLDERS := cmd core/* tests/* tests/*/* man scenes scenes/*
+sources = $(sort $(wildcard $(SOURCE_FOLDERS:%=%/$(1))))
 C_SOURCES := $(call sources,*.c)
 C_HEADERS := $(call sources,*.h)
 PYTHON_SOURCES := $(call sources,*.py)
