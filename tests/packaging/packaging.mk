@@ -1,0 +1,9 @@
+# Tests of install, uninstall, dist and deb.
+
+.PHONY: package-test
+
+# The tests run make, which inherits this one's variables and so finds everything built.
+package-test: PYTEST_FLAGS :=
+package-test: $(PROGRAM) $(MANUAL) ## test install, uninstall, dist and deb
+	@$(INSTALL_MISSING) dpkg-dev git
+	+$(PYTEST) tests/packaging
