@@ -38,11 +38,11 @@ def threads(rig: Rig) -> None:
 
 def start(rig: Rig) -> None:
     print_heading("One 256×256 frame, as a whole process", "`init` scene", "ms")
-    rig.work.mkdir(exist_ok=True)
     for effect in re.findall(r"^\w+", output_of(rig.program, "effects"), re.MULTILINE):
         scene = rig.work / "init.json"
         scene.write_text(output_of(rig.program, "init", effect))
-        print_row(effect, f"{1000 * rig.render(scene, *first(1), '--size', '256x256', tries=9):.1f}")
+        seconds = rig.render(scene, *first(1), "--size", "256x256", tries=9)
+        print_row(effect, f"{1000 * seconds:.1f}")
 
 
 def bloom(rig: Rig) -> None:

@@ -1,4 +1,4 @@
-"""Compares sonarfx's pixels with OpenGL's on the generated scenes, and exits 1 where they differ."""
+"""Compares sonarfx's pixels with OpenGL's on the generated scenes, and exits 1 if they differ."""
 
 import json
 import sys
@@ -49,7 +49,8 @@ def main() -> int:
     for name, antialias in rig.cases():
         scene = rig.scenes[name]
         expected = opengl_frames(rig, scene, antialias)
-        rig.render(scene, "--frames", f"0-{FRAMES - 1}x{STEP}", *overrides(f"antialias={antialias}"))
+        rig.render(scene, "--frames", f"0-{FRAMES - 1}x{STEP}",
+                   *overrides(f"antialias={antialias}"))
         errors = [np.abs(ours - theirs) for ours, theirs in zip(read_frames(rig), expected)]
         mean = max(error.mean() for error in errors)
         outliers = max((error.max(axis=2) > OUTLIER_LEVELS).mean() for error in errors)

@@ -79,7 +79,8 @@ class Generator:
         def hills(u: Array, v: Array) -> tuple[Array, Array, Array]:
             heights = np.zeros_like(u)
             for angle, frequency, phase, size in waves:
-                heights += size * np.sin(frequency * (u * np.cos(angle) + v * np.sin(angle)) + phase)
+                along = u * np.cos(angle) + v * np.sin(angle)
+                heights += size * np.sin(frequency * along + phase)
             return 160 * u - 80, heights, 160 * v - 80
 
         mesh = write_surface(self.folder / f"terrain-{cells}.obj", cells, cells, hills)

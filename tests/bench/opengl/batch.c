@@ -21,27 +21,26 @@ static Vec3 vector_at(float *const axes[3], int index) {
 }
 
 static bool add_object(Geometry *geometry, const SceneObject *object, Error *error) {
-    const Mesh *mesh = object->mesh;
     if (object->motion)
         return fail_input(error, "the peer does not draw moving objects");
-    if (!list_reserve(&geometry->vertices, geometry->vertices.count + mesh->vertex_count, error) ||
-        !list_reserve(&geometry->indices, geometry->indices.count + 3L * mesh->triangle_count,
-                      error))
-        return false;
-
+    const Mesh *mesh = object->mesh;
     const Affine *to_world = &object->pose.transform;
     const bool reversed = affine_mirrors(to_world);
-    for (int i = 0; i < mesh->triangle_count; i++)
-        for (int corner = 0; corner < 3; corner++)
-            geometry->indices.items[geometry->indices.count++] =
-                geometry->vertices.count + mesh->corner[reversed ? 2 - corner : corner][i];
+    for (int i = 0; i < mesh->triangle_count; i++) {
+        for (int corner = 0; corner < 3; corner++) {
+            const GLuint index = mesh->corner[reversed ? 2 - corner : corner][i];
+            if (!list_append(&geometry->indices, geometry->vertices.count + index, error))
+                return false;
+        }
+    }
 
     const Affine for_normals = affine_for_normals(to_world);
     for (int i = 0; i < mesh->vertex_count; i++) {
         const Vec3 p = affine_point(to_world, vector_at(mesh->position, i));
         const Vec3 n = vec3_unit(affine_direction(&for_normals, vector_at(mesh->normal, i)));
-        geometry->vertices.items[geometry->vertices.count++] =
-            (Vertex){{p.x, p.y, p.z}, {n.x, n.y, n.z}, {mesh->uv[0][i], mesh->uv[1][i]}};
+        const Vertex vertex = {{p.x, p.y, p.z}, {n.x, n.y, n.z}, {mesh->uv[0][i], mesh->uv[1][i]}};
+        if (!list_append(&geometry->vertices, vertex, error))
+            return false;
     }
     return true;
 }
