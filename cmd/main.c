@@ -13,6 +13,10 @@
 // clang-format off
 #define COMMANDS(X) \
     X(render) \
+    X(check) \
+    X(init) \
+    X(effects) \
+    X(schema) \
     X(verify) \
     X(sheet) \
     X(diff) \

@@ -1,5 +1,7 @@
 #include "core/effects/effect.h"
 
+#include <strings.h>
+
 #include "core/base/isa.h"
 
 #define LISTED(name) ISA_DECLARE(const EffectType, name##_effect);
@@ -27,4 +29,11 @@ const EffectType *effect_at(int index) {
     default:
         return NULL;
     }
+}
+
+const EffectType *effect_named(const char *name) {
+    for (int i = 0; i < EFFECT_COUNT; i++)
+        if (strcasecmp(effect_at(i)->name, name) == 0)
+            return effect_at(i);
+    return NULL;
 }

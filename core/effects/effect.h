@@ -24,3 +24,6 @@ typedef struct {
 // The effects, compiled for the instruction set in use.
 int effect_count(void);
 const EffectType *effect_at(int index);
+
+// The effect with this name, in any letter case, or NULL.
+const EffectType *effect_named(const char *name);

@@ -36,7 +36,7 @@ static const Param params[] = {
     {PARAM(Settings, noise, PARAM_TEXTURE, TILED("clouds", 4)), .flags = PARAM_DATA,
      .help = "red: varies the surf along the shore; \"white\" for even surf"},
     {PARAM(Settings, depth, PARAM_TEXTURE, "\"auto\""), PARAM_CHOICES("auto", "none"),
-     .flags = PARAM_DATA,
+     .flags = PARAM_DATA | PARAM_UNWRAPPED,
      .help = "alpha: 0 at the waterline, 1 in deep water (without alpha, white is shallow); "
              "\"auto\" makes it from the opaque objects that break the surface",
      .unity = "_DepthTex"},

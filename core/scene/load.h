@@ -14,7 +14,7 @@ typedef struct {
     void (*report)(void *context, const Error *error);
     void *report_context;
 
-    // An effect parameter file is accepted too, as an empty scene with that camera.effect.
+    // An effect parameter file is checked too. It gives a Scene that has only its inputs and notes.
     bool may_be_effect;
 } SceneSource;
 

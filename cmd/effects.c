@@ -1,0 +1,129 @@
+// sonarfx effects: lists the effects, or the parameters of one, from their tables.
+#include "cmd/effects.h"
+
+#include <stdio.h>
+
+#include "cmd/command.h"
+#include "core/base/spelling.h"
+
+enum { NAME_COLUMNS = 22 };
+
+const EffectType *effect_operand(const char *name, Error *error) {
+    const EffectType *type = effect_named(name);
+    if (type)
+        return type;
+    Spelling spelling = {.word = name};
+    Phrase names = {""};
+    for (int i = 0; i < effect_count(); i++) {
+        spelling_offer(&spelling, effect_at(i)->name);
+        phrase_add(&names, "%s%s", i ? ", " : "", effect_at(i)->name);
+    }
+    if (spelling.nearest)
+        phrase_add(&names, "; did you mean \"%s\"?", spelling.nearest);
+    error_set(error, ERROR_INPUT, "there is no effect \"%s\", only %s", name, names.text);
+    return NULL;
+}
+
+// What the row allows, and how it behaves.
+static Phrase describe_fully(const Param *row) {
+    Phrase phrase = param_describe(row);
+    if (row->flags & PARAM_RATE)
+        phrase_add(&phrase, "; a rate");
+    if (row->flags & PARAM_DATA)
+        phrase_add(&phrase, "; never decoded from sRGB");
+    if (row->flags & PARAM_FIXED)
+        phrase_add(&phrase, "; cannot be animated");
+    if (row->flags & PARAM_BANDS)
+        phrase_add(&phrase, "; left out in a scene with audio, it follows the four bands");
+    if (row->flags & PARAM_MODEL)
+        phrase_add(&phrase, "; left out on a model, it is the model's own");
+    return phrase;
+}
+
+static cJSON *param_json(const Param *row) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "name", row->name);
+    cJSON_AddRawToObject(json, "default", row->fallback ? row->fallback : "null");
+    cJSON_AddStringToObject(json, "allowed", describe_fully(row).text);
+    if (param_parts(row) > 0) {
+        cJSON_AddNumberToObject(json, "parts", param_parts(row));
+        cJSON_AddNumberToObject(json, "min", param_lowest(row));
+        cJSON_AddNumberToObject(json, "max", param_highest(row));
+    }
+    cJSON *choices = row->choices ? cJSON_AddArrayToObject(json, "choices") : NULL;
+    for (const char *const *word = row->choices; choices && *word; word++)
+        cJSON_AddItemToArray(choices, cJSON_CreateString(*word));
+    cJSON_AddBoolToObject(json, "animatable", param_can_animate(row));
+    cJSON_AddBoolToObject(json, "rate", (row->flags & PARAM_RATE) != 0);
+    cJSON_AddStringToObject(json, "help", row->help);
+    if (row->unity)
+        cJSON_AddStringToObject(json, "unity", row->unity);
+    return json;
+}
+
+static cJSON *effect_json(const EffectType *type) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "name", type->name);
+    cJSON_AddStringToObject(json, "summary", type->summary);
+    cJSON *params = cJSON_AddArrayToObject(json, "parameters");
+    for (size_t i = 0; params && i < type->params.count; i++)
+        cJSON_AddItemToArray(params, param_json(&type->params.rows[i]));
+    return json;
+}
+
+static cJSON *all_effects_json(void) {
+    cJSON *list = cJSON_CreateArray();
+    for (int i = 0; list && i < effect_count(); i++)
+        cJSON_AddItemToArray(list, effect_json(effect_at(i)));
+    return list;
+}
+
+static void print_entry(const char *name, const char *text) {
+    printf("  %-*s ", NAME_COLUMNS - 3, name);
+    print_wrapped(text, NAME_COLUMNS);
+}
+
+static void print_parameters(const EffectType *type) {
+    printf("%s: %s\n", type->name, type->summary);
+    for (size_t i = 0; i < type->params.count; i++) {
+        const Param *row = &type->params.rows[i];
+        Phrase facts = {""}, unity = {""};
+        phrase_add(&facts, "default %s; %s", row->fallback ? row->fallback : "none",
+                   describe_fully(row).text);
+        putchar('\n');
+        print_entry(row->name, row->help);
+        print_entry("", facts.text);
+        if (row->unity) {
+            phrase_add(&unity, "Unity: %s", row->unity);
+            print_entry("", unity.text);
+        }
+    }
+}
+
+static ExitCode run(const Arguments *arguments) {
+    Error error;
+    const EffectType *type = NULL;
+    if (arguments->operand_count > 0 && !(type = effect_operand(arguments->operands[0], &error)))
+        return print_error(&error);
+    if (option_given(arguments, &option_json))
+        return print_json(type ? effect_json(type) : all_effects_json(), &error)
+                   ? EXIT_DONE
+                   : print_error(&error);
+    if (type)
+        print_parameters(type);
+    for (int i = 0; !type && i < effect_count(); i++)
+        printf("%-9s %s\n", effect_at(i)->name, effect_at(i)->summary);
+    return EXIT_DONE;
+}
+
+const Command command_effects = {
+    .name = "effects",
+    .operands = "[EFFECT]",
+    .max_operands = 1,
+    .summary = "list the effects, or the parameters of one",
+    .details = "Lists the effects. Given one, lists its parameters, each with its default, its "
+               "range and the Unity property that it corresponds to.",
+    .example = "sonarfx effects sonar",
+    .options = OPTIONS(&option_json),
+    .run = run,
+};

@@ -1,0 +1,58 @@
+// sonarfx init: prints one of the scenes in scenes/starters, which are built into the program.
+#include <stdio.h>
+#include <string.h>
+
+#include "cmd/command.h"
+#include "cmd/effects.h"
+#include "core/base/embed.h"
+
+EMBED_TEXT(sonar_starter, "scenes/starters/sonar.json");
+EMBED_TEXT(ripple_starter, "scenes/starters/ripple.json");
+EMBED_TEXT(stage_starter, "scenes/starters/stage.json");
+EMBED_TEXT(ocean_starter, "scenes/starters/ocean.json");
+EMBED_TEXT(lambert_starter, "scenes/starters/lambert.json");
+EMBED_TEXT(unlit_starter, "scenes/starters/unlit.json");
+EMBED_TEXT(holdout_starter, "scenes/starters/holdout.json");
+
+static const struct {
+    const char *effect, *scene;
+} starters[] = {
+    {"sonar", sonar_starter},     {"ripple", ripple_starter},   {"stage", stage_starter},
+    {"ocean", ocean_starter},     {"lambert", lambert_starter}, {"unlit", unlit_starter},
+    {"holdout", holdout_starter},
+};
+
+static void print_starter(const EffectType *type) {
+    for (size_t i = 0; i < COUNT_OF(starters); i++) {
+        if (strcmp(starters[i].effect, type->name) == 0) {
+            fputs(starters[i].scene, stdout);
+            return;
+        }
+    }
+    // An effect needs no starter of its own.
+    printf("{\n  \"objects\": [{\"mesh\": \"sphere\", \"scale\": 8, \"effect\": {\"type\": "
+           "\"%s\"}}]\n}\n",
+           type->name);
+}
+
+static ExitCode run(const Arguments *arguments) {
+    Error error;
+    const EffectType *type = effect_operand(arguments->operands[0], &error);
+    if (!type)
+        return print_error(&error);
+    print_starter(type);
+    return EXIT_DONE;
+}
+
+const Command command_init = {
+    .name = "init",
+    .operands = "EFFECT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "print a scene to start from",
+    .details = "Prints a small scene that shows an effect and needs no other file. "
+               "`sonarfx effects` lists the effects.",
+    .example = "sonarfx init ocean > sea.json && sonarfx render sea.json",
+    .options = OPTIONS(&option_json),
+    .run = run,
+};

@@ -1,0 +1,261 @@
+// The tables of scene keys. The loader, the JSON Schema and the manual are all made from them.
+#include "core/scene/keys.h"
+
+#include "core/assets/patterns.h"
+#include "core/assets/shapes.h"
+#include "core/base/limits.h"
+
+// PARAM, for a key whose field lies inside `part`.
+#define PARAM_IN(Struct, part, field, param_kind, json)                                            \
+    .name = #field,                                                                                \
+    .offset = offsetof(Struct, part.field), /* NOLINT(bugprone-macro-parentheses) */               \
+        .kind = (param_kind), .fallback = (json)
+
+#define NOT_NEGATIVE .min = 0, .max = LIMIT_NUMBER
+#define EFFECT_FORM .form = "an effect's object, name or file"
+
+static const Param camera_rows[] = {
+    {PARAM(CameraKeys, position, PARAM_VEC3, "[0, 1, -10]"), .help = "Where the camera is."},
+    {PARAM(CameraKeys, look_at, PARAM_VEC3, "[0, 0, 0]"),
+     .help = "The point in the middle of the picture."},
+    {PARAM(CameraKeys, up, PARAM_VEC3, "[0, 1, 0]"), .flags = PARAM_NONZERO,
+     .help = "The direction that points to the top of the picture."},
+    {PARAM(CameraKeys, fov, PARAM_NUMBER, "60"), .min = 0.001, .max = 179,
+     .help = "The vertical field of view, in degrees."},
+    {PARAM(CameraKeys, near, PARAM_NUMBER, "0.3"),
+     .help = "Nothing closer is drawn. Only an orthographic camera may have 0 or less."},
+    {PARAM(CameraKeys, far, PARAM_NUMBER, "1000"), .help = "Nothing farther is drawn."},
+    {PARAM(CameraKeys, ortho_size, PARAM_NUMBER, NULL), .flags = PARAM_POSITIVE,
+     .help = "Makes the camera orthographic, with a view that is twice this high."},
+    {PARAM(CameraKeys, orbit, PARAM_NUMBER, "0"), .flags = PARAM_ANGLE,
+     .help = "Degrees by which the position is turned about the vertical through look_at, "
+             "clockwise as seen from above."},
+    {PARAM(CameraKeys, effect, PARAM_JSON, NULL), EFFECT_FORM,
+     .help = "Draws every object but the holdouts with this effect in place of its own."},
+};
+static const ParamTable camera_keys = PARAM_TABLE(CameraKeys, camera_rows);
+
+static const Param light_rows[] = {
+    {PARAM(Light, direction, PARAM_VEC3, "[-0.3214, -0.766, 0.5567]"), .flags = PARAM_NONZERO,
+     .help = "The way the light travels."},
+    {PARAM(Light, color, PARAM_COLOR, "[1, 1, 1]"), .help = "Its colour and strength."},
+};
+const ParamTable light_keys = PARAM_TABLE(Light, light_rows);
+
+static const Param fog_rows[] = {
+    {PARAM(Fog, color, PARAM_COLOR, "[0.5, 0.5, 0.5]"), .help = "What distant things fade to."},
+    {PARAM(Fog, density, PARAM_NUMBER, "0.01"), NOT_NEGATIVE,
+     .help = "At the depth z before the camera, exp(-(density * z)^2) of a surface shows."},
+};
+static const ParamTable fog_keys = PARAM_TABLE(Fog, fog_rows);
+
+static const Param audio_rows[] = {
+    {PARAM(AudioKeys, file, PARAM_PATH, NULL), .flags = PARAM_REQUIRED,
+     .help = "A WAV, FLAC, Ogg or MP3 file."},
+    {PARAM(AudioKeys, offset, PARAM_NUMBER, "0"), .flags = PARAM_FIXED,
+     .help = "The second of the track that plays at t = 0."},
+    {PARAM_IN(AudioKeys, response, range, PARAM_NUMBER, "10"), .flags = PARAM_FIXED, .min = 0.1,
+     .max = 200, .help = "How many dB below its peak a band's level reaches 0."},
+    {PARAM_IN(AudioKeys, response, fall, PARAM_NUMBER, "5.5"),
+     .flags = PARAM_FIXED | PARAM_POSITIVE, .help = "The most that a level drops in a second."},
+};
+static const ParamTable audio_keys = PARAM_TABLE(AudioKeys, audio_rows);
+
+static const Param bloom_rows[] = {
+    {PARAM(Bloom, threshold, PARAM_NUMBER, "1"), NOT_NEGATIVE,
+     .help = "Light above this level spreads."},
+    {PARAM(Bloom, intensity, PARAM_NUMBER, "1"), NOT_NEGATIVE, .help = "The strength of the glow."},
+    {PARAM(Bloom, radius, PARAM_NUMBER, "0.05"), .flags = PARAM_POSITIVE, .max = 1,
+     .help = "How far it spreads, as a share of the picture's height."},
+};
+static const ParamTable bloom_keys = PARAM_TABLE(Bloom, bloom_rows);
+
+static const Param post_rows[] = {
+    {PARAM(Post, bloom, PARAM_SECTION, NULL), .section = &bloom_keys,
+     .help = "A glow around bright things."},
+    {PARAM(Post, exposure, PARAM_NUMBER, "0"), .min = -32, .max = 32,
+     .help = "In stops: each one doubles the light."},
+    {PARAM(Post, tonemap, PARAM_CHOICE, "\"none\""), PARAM_CHOICES("none", "aces", "reinhard"),
+     .help = "The curve that brings bright light into range."},
+    {PARAM(Post, vignette, PARAM_NUMBER, "0"), .max = 1,
+     .help = "The share of their light that the corners lose."},
+    {PARAM(Post, dither, PARAM_BOOL, "false"),
+     .help = "Hides the steps of slow gradients in a fixed, faint noise."},
+};
+static const ParamTable post_keys = PARAM_TABLE(Post, post_rows);
+
+static const Param motion_blur_rows[] = {
+    {PARAM(MotionBlur, shutter, PARAM_NUMBER, "180"), .flags = PARAM_FIXED, .max = 360,
+     .help = "How long a frame is exposed, around its own time: 360 degrees is the whole frame."},
+    {PARAM(MotionBlur, samples, PARAM_INTEGER, "8"), .min = 1, .max = 256,
+     .help = "How many moments are drawn and averaged."},
+};
+static const ParamTable motion_blur_keys = PARAM_TABLE(MotionBlur, motion_blur_rows);
+
+static const Param scene_rows[] = {
+    {PARAM(SceneKeys, version, PARAM_INTEGER, "1"), PARAM_CHOICES("1"),
+     .help = "The version of the format. A newer one is refused."},
+    {PARAM(SceneKeys, size, PARAM_VEC2, "[1920, 1080]"), .flags = PARAM_FIXED | PARAM_WHOLE,
+     .min = 1, .max = LIMIT_SIDE, .help = "The width and height in pixels."},
+    {PARAM(SceneKeys, fps, PARAM_JSON, "30"), .form = FPS_FORM,
+     .help = "Frames a second. 23.976, 29.97, 47.952, 59.94 and 119.88 stand for the exact rates "
+             "with 1001 below the line."},
+    {PARAM(SceneKeys, frames, PARAM_INTEGER, NULL), .min = 1, .max = LIMIT_FRAMES,
+     .help = "The number of frames. Give this or duration."},
+    {PARAM(SceneKeys, duration, PARAM_NUMBER, NULL), .flags = PARAM_FIXED | PARAM_POSITIVE,
+     .help = "Seconds, rounded up to whole frames. With neither this nor frames, a scene lasts "
+             "until its audio ends, or else for 4 seconds."},
+    {PARAM(SceneKeys, first_frame, PARAM_INTEGER, "0"), NOT_NEGATIVE,
+     .help = "The number of the first frame."},
+    {PARAM(SceneKeys, start_time, PARAM_NUMBER, "0"), .flags = PARAM_FIXED,
+     .help = "The time t that the first frame shows."},
+    {PARAM(SceneKeys, antialias, PARAM_CHOICE, "\"full\""),
+     PARAM_CHOICES("none", "edges", "full", "best"), .help = "How many samples make a pixel."},
+    {PARAM_IN(SceneKeys, setting, background, PARAM_COLOR, "[0, 0, 0]"),
+     PARAM_CHOICES("transparent"),
+     .help = "What shows where nothing is drawn. Files have an alpha channel if its alpha is "
+             "ever below 1."},
+    {PARAM(SceneKeys, color_space, PARAM_CHOICE, "\"gamma\""), PARAM_CHOICES("gamma", "linear"),
+     .help = "Whether colours are used as they are written, or are taken from sRGB to linear "
+             "light for drawing and back again for the file."},
+    {PARAM_IN(SceneKeys, setting, camera, PARAM_SECTION, "{}"), .section = &camera_keys,
+     .help = "The point of view."},
+    {PARAM(SceneKeys, lights, PARAM_JSON, "[{}]"), .form = "a list of lights",
+     .help = "Up to 16 directional lights; the default is one white one."},
+    {PARAM_IN(SceneKeys, setting, ambient, PARAM_COLOR, "[0.2, 0.2, 0.2]"),
+     .help = "The light that reaches every surface."},
+    {PARAM_IN(SceneKeys, setting, fog, PARAM_SECTION, NULL), .section = &fog_keys,
+     .help = "Fades things with their distance."},
+    {PARAM(SceneKeys, effects, PARAM_JSON, "{}"), .form = "an object of named effects",
+     .help = "Effects that objects and the camera can refer to by name."},
+    {PARAM(SceneKeys, objects, PARAM_JSON, "[]"), .form = "a list of objects",
+     .help = "What is drawn."},
+    {PARAM(SceneKeys, audio, PARAM_SECTION, NULL), .section = &audio_keys,
+     .help = "A track that drives animation and goes into videos."},
+    {PARAM_IN(SceneKeys, setting, post, PARAM_SECTION, NULL), .section = &post_keys,
+     .help = "What is done to the picture once it is drawn."},
+    {PARAM(SceneKeys, motion_blur, PARAM_SECTION, NULL), .section = &motion_blur_keys,
+     .help = "Blurs what moves."},
+    {PARAM(SceneKeys, loop, PARAM_CHOICE, "\"none\""), PARAM_CHOICES("none", "exact", "crossfade"),
+     .help = "Makes the last frame lead into the first."},
+    {PARAM(SceneKeys, depth, PARAM_INTEGER, "8"), PARAM_CHOICES("8", "16"),
+     .help = "Bits a channel in the files."},
+    {PARAM(SceneKeys, alpha, PARAM_CHOICE, "\"straight\""),
+     PARAM_CHOICES("straight", "premultiplied"),
+     .help = "Whether the files' colours have been multiplied by their alpha."},
+    {PARAM(SceneKeys, output, PARAM_TEXT, NULL),
+     .help = "Where the frames go when the command does not say. Otherwise they go to "
+             "frames/NAME_####.png, after the name of the scene's file."},
+};
+const ParamTable scene_keys = PARAM_TABLE(SceneKeys, scene_rows);
+
+static const Param repeat_rows[] = {
+    {PARAM(Repeat, count, PARAM_VEC3, NULL), .flags = PARAM_FIXED | PARAM_WHOLE | PARAM_REQUIRED,
+     .min = 1, .max = LIMIT_OBJECTS,
+     .help = "The number of copies along x, y and z. The grid is centred on the position in x and "
+             "z, and rises from it in y."},
+    {PARAM(Repeat, spacing, PARAM_VEC3, "2"), .flags = PARAM_FIXED | PARAM_UNIFORM,
+     .help = "The distance from one copy to the next along each axis."},
+    {PARAM(Repeat, anchor, PARAM_CHOICE, "\"origin\""), PARAM_CHOICES("origin", "base"),
+     .help = "What sits at a point of the grid: the mesh's origin, or the spot under it that is "
+             "level with its lowest vertex, so that copies of any height stand on one floor."},
+    {PARAM(Repeat, shift, PARAM_VEC3, "[0, 0, 0]"), .flags = PARAM_FIXED, NOT_NEGATIVE,
+     .help = "Each copy is moved by up to this much, either way, along each axis."},
+    {PARAM(Repeat, turn, PARAM_VEC3, "[0, 0, 0]"), .flags = PARAM_FIXED, NOT_NEGATIVE,
+     .help = "Up to this many degrees, either way, are added to each part of a copy's rotation."},
+    {PARAM(Repeat, grow, PARAM_NUMBER, "1"), .flags = PARAM_FIXED, .max = 1000,
+     .help = "Each copy is scaled, keeping its shape, by a factor between 1 and this."},
+    {PARAM(Repeat, stretch, PARAM_VEC3, "1"), .flags = PARAM_FIXED | PARAM_UNIFORM, .max = 1000,
+     .help = "Each axis of a copy is scaled by a factor of its own, between 1 and this."},
+    {PARAM(Repeat, bias, PARAM_NUMBER, "1"), .flags = PARAM_FIXED, .min = 0.01, .max = 100,
+     .help = "At 1 those factors are spread evenly. At 3 most stay near 1, and a few stand out."},
+    {PARAM(Repeat, seed, PARAM_INTEGER, "0"), .help = "Chooses another arrangement."},
+};
+static const ParamTable repeat_keys = PARAM_TABLE(Repeat, repeat_rows);
+
+static const Param object_rows[] = {
+    {PARAM(ObjectKeys, name, PARAM_TEXT, NULL), .help = "A name by which --set can find it."},
+    {PARAM(ObjectKeys, mesh, PARAM_JSON, NULL), .flags = PARAM_REQUIRED,
+     .form = "a built-in mesh, or an OBJ, glTF, GLB or FBX file", .help = "Its shape."},
+    {PARAM_IN(ObjectKeys, placement, position, PARAM_VEC3, "[0, 0, 0]"),
+     .help = "Where the mesh's origin goes."},
+    {PARAM_IN(ObjectKeys, placement, rotation, PARAM_VEC3, "[0, 0, 0]"), .flags = PARAM_ANGLE,
+     .help = "Degrees about x, y and z."},
+    {PARAM_IN(ObjectKeys, placement, scale, PARAM_VEC3, "1"), .flags = PARAM_UNIFORM,
+     .help = "A negative part mirrors the mesh, and a part of 0 flattens it."},
+    {PARAM(ObjectKeys, effect, PARAM_JSON, NULL), EFFECT_FORM,
+     .help = "How it is coloured. Without one it is lambert, with a model's own colours."},
+    {PARAM(ObjectKeys, blend, PARAM_CHOICE, NULL), PARAM_CHOICES("opaque", "alpha", "additive"),
+     .help = "How it combines with what lies behind. Left out, an ocean is alpha and all else "
+             "opaque."},
+    {PARAM_IN(ObjectKeys, placement, order, PARAM_NUMBER, "0"),
+     .help = "Of two blended objects, the one with the lower order is drawn first."},
+    {PARAM(ObjectKeys, cull, PARAM_CHOICE, "\"back\""), PARAM_CHOICES("back", "none"),
+     .help = "Which faces are left out."},
+    {PARAM(ObjectKeys, reflect, PARAM_BOOL, NULL),
+     .help = "Whether it appears in mirrors. Left out, everything but an ocean does."},
+    {PARAM(ObjectKeys, repeat, PARAM_SECTION, NULL), .section = &repeat_keys,
+     .help = "Turns it into a grid of copies."},
+};
+const ParamTable object_keys = PARAM_TABLE(ObjectKeys, object_rows);
+
+static const Param shape_rows[] = {
+    {PARAM(ShapeKeys, type, PARAM_CHOICE, NULL), .flags = PARAM_REQUIRED, .choices = shape_names,
+     .help = "Which mesh."},
+    {PARAM(ShapeKeys, segments, PARAM_INTEGER, NULL), .min = 1, .max = LIMIT_NUMBER,
+     .help = "The number of cells along u, which on a round mesh is the way around."},
+    {PARAM(ShapeKeys, rings, PARAM_INTEGER, NULL), .min = 1, .max = LIMIT_NUMBER,
+     .help = "The number of cells along v; for a capsule, those of each end."},
+};
+const ParamTable shape_keys = PARAM_TABLE(ShapeKeys, shape_rows);
+
+static const Param texture_rows[] = {
+    {PARAM(TextureKeys, file, PARAM_PATH, NULL), .help = "A PNG or JPEG file."},
+    {PARAM(TextureKeys, pattern, PARAM_CHOICE, NULL), .choices = pattern_names,
+     .help = "A built-in picture that tiles without seams, in place of a file."},
+    {PARAM(TextureKeys, seed, PARAM_INTEGER, "0"), .help = "Chooses a variant of the pattern."},
+    {PARAM_IN(TextureKeys, use, tiling, PARAM_VEC2, "[1, 1]"), .flags = PARAM_UNIFORM,
+     .help = "How many times the picture fits along u and v."},
+    {PARAM_IN(TextureKeys, use, offset, PARAM_VEC2, "[0, 0]"),
+     .help = "Added to the coordinates after tiling."},
+    {PARAM(TextureKeys, wrap, PARAM_CHOICE, "\"repeat\""),
+     PARAM_CHOICES("repeat", "clamp", "mirror"), .help = "What lies beyond the picture's edges."},
+    {PARAM(TextureKeys, filter, PARAM_CHOICE, "\"trilinear\""),
+     PARAM_CHOICES("trilinear", "bilinear", "nearest"),
+     .help = "How texels are mixed. Only trilinear has mipmaps."},
+};
+const ParamTable texture_keys = PARAM_TABLE(TextureKeys, texture_rows);
+
+const char *const plain_texture_names[] = {"black", "gray", "white", NULL};
+
+static const Param line_rows[] = {
+    {PARAM(TrackKeys, per_second, PARAM_JSON, NULL), .flags = PARAM_REQUIRED, .form = "a value",
+     .help = "What is added in each second."},
+    {PARAM(TrackKeys, from, PARAM_JSON, NULL), .form = "a value",
+     .help = "The value at t = 0. Left out, it is what the value would otherwise be."},
+};
+
+static const Param keyframe_rows[] = {
+    {PARAM(TrackKeys, keys, PARAM_JSON, NULL), .flags = PARAM_REQUIRED,
+     .form = "a list of [time, value]", .help = "The values at some times, earliest first."},
+    {PARAM(TrackKeys, ease, PARAM_CHOICE, "\"linear\""), PARAM_CHOICES("linear", "smooth", "step"),
+     .help = "The way from one key to the next: at an even pace, starting and stopping gently, "
+             "or in a jump on arrival."},
+    {PARAM(TrackKeys, repeat, PARAM_BOOL, "false"),
+     .help = "Whether the stretch from the first key to the last recurs for ever, before and "
+             "after. Otherwise the value rests outside it."},
+};
+
+static const Param level_rows[] = {
+    {PARAM(TrackKeys, audio, PARAM_INTEGER, NULL), .flags = PARAM_REQUIRED, .min = 1,
+     .max = AUDIO_BANDS, .help = "The band to follow, from the lowest."},
+    {PARAM(TrackKeys, range, PARAM_JSON, NULL), .form = "[quiet, loud]",
+     .help = "The values at the levels 0 and 1. Left out, each part goes from 0 to 1, and a "
+             "colour from black to white."},
+};
+
+const ParamTable track_keys[TRACK_FORMS] = {
+    [TRACK_LINE] = PARAM_TABLE(TrackKeys, line_rows),
+    [TRACK_KEYS] = PARAM_TABLE(TrackKeys, keyframe_rows),
+    [TRACK_AUDIO] = PARAM_TABLE(TrackKeys, level_rows),
+};

@@ -1,0 +1,106 @@
+// The keys of a scene file: the structs that they are read into, and their tables.
+#pragma once
+
+#include <cJSON.h>
+
+#include "core/scene/scene.h"
+#include "core/scene/track.h"
+
+enum { SCENE_VERSION = 1, MOST_FPS = 100000 };
+
+#define FPS_FORM "a number from 0.001 to 100000, or a ratio such as \"30000/1001\""
+
+typedef struct {
+    Vec3 position, look_at, up;
+    double fov, near, far;
+    double ortho_size; // 0 for perspective
+    double orbit;
+    const cJSON *effect;
+} CameraKeys;
+
+// What a Setting is made from.
+typedef struct {
+    CameraKeys camera;
+    Color background, ambient;
+    Fog fog;
+    Post post;
+    int light_count;
+    Light lights[MAX_LIGHTS];
+} SettingKeys;
+
+typedef struct {
+    const char *file;
+    double offset;
+    AudioResponse response;
+} AudioKeys;
+
+typedef struct {
+    SettingKeys setting; // first, so that the scene's animation applies to a copy of it alone
+    int version;
+    Vec2 size;
+    int frames, first_frame;
+    double duration, start_time;
+    Antialias antialias;
+    ColorSpace color_space;
+    AudioKeys audio;
+    MotionBlur motion_blur;
+    LoopMode loop;
+    int depth;
+    AlphaMode alpha;
+    const char *output;
+    const cJSON *fps, *lights, *effects, *objects;
+} SceneKeys;
+
+typedef struct {
+    Vec3 position, rotation, scale;
+    double order;
+} Placement;
+
+typedef enum { ANCHOR_ORIGIN, ANCHOR_BASE } Anchor;
+
+typedef struct {
+    Vec3 count; // zeros without `repeat`
+    Vec3 spacing, shift, turn, stretch;
+    double grow, bias;
+    Anchor anchor;
+    int seed;
+} Repeat;
+
+typedef struct {
+    Placement placement; // first, as above
+    Repeat repeat;
+    Blend blend;
+    Cull cull;
+    bool reflect;
+    const char *name;
+    const cJSON *mesh, *effect;
+} ObjectKeys;
+
+typedef struct {
+    int type; // a Shape
+    int segments, rings;
+} ShapeKeys;
+
+typedef struct {
+    TextureUse use; // first, as above
+    const char *file;
+    int pattern, seed;
+    TextureWrap wrap;
+    TextureFilter filter;
+} TextureKeys;
+
+typedef struct {
+    const cJSON *keys, *from, *per_second, *range;
+    Ease ease;
+    bool repeat;
+    int audio;
+} TrackKeys;
+
+extern const ParamTable scene_keys, light_keys, object_keys, shape_keys, texture_keys;
+
+// The three forms of an animated value, which fill a TrackKeys. Each requires its first key.
+enum { TRACK_FORMS = 3 };
+extern const ParamTable track_keys[TRACK_FORMS]; // indexed by TrackKind
+
+// The textures of one plain colour, darkest first. Ends with NULL.
+extern const char *const plain_texture_names[];

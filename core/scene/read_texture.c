@@ -1,0 +1,82 @@
+// Reads the choice of a texture. No picture is loaded until it is known which ones are drawn.
+#include <string.h>
+
+#include "core/assets/patterns.h"
+#include "core/scene/overrides.h"
+#include "core/scene/read.h"
+
+static bool reject_texture(Loader *loader, const Node *node, const Param *param) {
+    Phrase allowed = {"a PNG or JPEG file, an object with \"file\" or \"pattern\""};
+    const char *const *lists[] = {param->choices, plain_texture_names};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const char *const *word = lists[i]; word && *word; word++)
+            phrase_add(&allowed, ", \"%s\"", *word);
+    phrase_add(&allowed, " or a pattern's name");
+    return node_reject(loader, node, allowed.text, pattern_names);
+}
+
+static bool read_name(Loader *loader, const Node *node, const Param *param, TextureChoice *choice,
+                      TextureKeys *keys) {
+    const char *name = cJSON_IsNull(node->json) ? "none" : cJSON_GetStringValue(node->json);
+    if (!name)
+        return reject_texture(loader, node, param);
+    if (strpbrk(name, "./")) {
+        choice->kind = CHOSE_FILE;
+        keys->file = node_path(loader, node);
+        return keys->file != NULL;
+    }
+    const int word = param_find_word(param->choices, name);
+    choice->plain = param_find_word(plain_texture_names, name);
+    keys->pattern = param_find_word(pattern_names, name);
+    keys->use.word = int_max(word, 0);
+    choice->kind = word >= 0            ? CHOSE_WORD
+                   : choice->plain >= 0 ? CHOSE_PLAIN
+                   : keys->pattern >= 0 ? CHOSE_PATTERN
+                                        : CHOSE_NOTHING;
+    return choice->kind != CHOSE_NOTHING || (json_is_none(node->json) && !param->fallback) ||
+           reject_texture(loader, node, param);
+}
+
+static bool read_object(Loader *loader, const Node *node, TextureChoice *choice, Draft draft) {
+    const bool has_file = node_has(node, "file"), has_pattern = node_has(node, "pattern");
+    if (!read_members(loader, node, &texture_keys, "a texture", NULL, draft))
+        return false;
+    if (has_file && has_pattern)
+        return node_fail(loader, node, "give \"file\" or \"pattern\", not both");
+    if (has_file || has_pattern)
+        choice->kind = has_file ? CHOSE_FILE : CHOSE_PATTERN;
+    if (choice->kind == CHOSE_NOTHING || choice->kind == CHOSE_WORD)
+        return node_fail(loader, node, "a texture needs \"file\" or \"pattern\" here");
+    if (node_has(node, "seed") && choice->kind != CHOSE_PATTERN)
+        return node_fail(loader, node, "only a pattern has a \"seed\"");
+    return true;
+}
+
+// Naming a picture starts afresh. Anything else, and any patch, adjusts the choice so far.
+bool read_texture(Loader *loader, const Node *node, const Param *param, Draft field) {
+    const Node base = {patch_base(node->json), node, 0};
+    if (base.json && !read_texture(loader, &base, param, field))
+        return false;
+    const bool is_object = cJSON_IsObject(node->json);
+    const bool names_picture = !is_object || node_has(node, "file") || node_has(node, "pattern");
+    const TextureChoice *before =
+        names_picture && !is_patch(node->json) ? NULL : field.slots->texture;
+
+    TextureChoice *choice = loader_scratch(loader, 1, sizeof *choice);
+    Draft draft;
+    if (!choice || !draft_create(loader, &texture_keys, before ? &before->draft : NULL, &draft))
+        return false;
+    if (before)
+        *choice = *before;
+    choice->draft = draft;
+    if (is_object ? !read_object(loader, node, choice, draft)
+                  : !read_name(loader, node, param, choice, (TextureKeys *)draft.fields))
+        return false;
+    if (names_picture && !(choice->place = node_keep_place(loader, node)))
+        return false;
+
+    const bool given = names_picture ? node->json->valueint != ORIGIN_DEFAULT : field.slots->given;
+    draft_copy(field, draft, sizeof(TextureUse));
+    *field.slots = (Slot){.texture = choice, .given = given};
+    return true;
+}
