@@ -41,6 +41,7 @@
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Uints __attribute__((vector_size(4 * LANES)));
+typedef uint8_t Octets __attribute__((vector_size(4 * LANES))); // four a lane
 
 // A truth value for each lane. Masks combine with &, | and ~.
 #if LANES == 16
@@ -205,6 +206,22 @@ LANES_INLINE Ints ints_max(Ints a, Ints b) {
     return (Ints)X86(max_epi32)((X86_INTS)a, (X86_INTS)b);
 #else
     return pick_ints(a > b, a, b);
+#endif
+}
+
+LANES_INLINE Octets octets_min(Octets a, Octets b) {
+#ifdef X86
+    return (Octets)X86(min_epu8)((X86_INTS)a, (X86_INTS)b);
+#else
+    return (Octets)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
+#endif
+}
+
+LANES_INLINE Octets octets_max(Octets a, Octets b) {
+#ifdef X86
+    return (Octets)X86(max_epu8)((X86_INTS)a, (X86_INTS)b);
+#else
+    return (Octets)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
 #endif
 }
 

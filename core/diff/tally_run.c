@@ -7,10 +7,12 @@
 
 #define ITSELF(lane) (lane)
 
+typedef uint16_t PixelHalves __attribute__((vector_size(sizeof(Pixels))));
+
 // A lane's squares cannot overflow: 4 channels * 255^2 * LIMIT_SIDE / 4 lanes is below 2^30.
 typedef struct {
     Pixels squares, differing;
-    Samples largest, common_bits;
+    Octets largest, common_bits;
 } Sums;
 
 LANES_INLINE Pixels sum_of_squares(PixelHalves bytes) {
@@ -18,27 +20,27 @@ LANES_INLINE Pixels sum_of_squares(PixelHalves bytes) {
     return (squares & 0xffff) + (squares >> 16);
 }
 
-LANES_INLINE void add_pixels(Sums *sums, Samples a, Samples b, Samples tolerance) {
-    const Samples apart = samples_max(a, b) - samples_min(a, b);
+LANES_INLINE void add_pixels(Sums *sums, Octets a, Octets b, Octets tolerance) {
+    const Octets apart = octets_max(a, b) - octets_min(a, b);
     sums->squares +=
         sum_of_squares((PixelHalves)apart & 0xff) + sum_of_squares((PixelHalves)apart >> 8);
-    sums->differing -= (Pixels)((Pixels)samples_max(apart, tolerance) != (Pixels)tolerance);
-    sums->largest = samples_max(sums->largest, apart);
+    sums->differing -= (Pixels)((Pixels)octets_max(apart, tolerance) != (Pixels)tolerance);
+    sums->largest = octets_max(sums->largest, apart);
     sums->common_bits &= a & b;
 }
 
 Tally LANES_NAME(tally_run)(const uint8_t *expected, const uint8_t *actual, int count,
                             int tolerance) {
-    const Samples levels = (Samples){0} + (uint8_t)(tolerance / LEVEL);
-    Sums sums = {.common_bits = ~(Samples){0}};
+    const Octets levels = (Octets){0} + (uint8_t)(tolerance / LEVEL);
+    Sums sums = {.common_bits = ~(Octets){0}};
     int x = 0;
     for (; x + LANES < count; x += LANES)
-        add_pixels(&sums, (Samples)pixels_load(expected + 4 * x),
-                   (Samples)pixels_load(actual + 4 * x), levels);
+        add_pixels(&sums, (Octets)pixels_load(expected + 4 * x),
+                   (Octets)pixels_load(actual + 4 * x), levels);
     // Past the end, both pictures are opaque white.
     const Pixels past = (Pixels)((Pixels){EACH_LANE(ITSELF)} >= (uint32_t)(count - x));
-    add_pixels(&sums, (Samples)(pixels_load(expected + 4 * x) | past),
-               (Samples)(pixels_load(actual + 4 * x) | past), levels);
+    add_pixels(&sums, (Octets)(pixels_load(expected + 4 * x) | past),
+               (Octets)(pixels_load(actual + 4 * x) | past), levels);
 
     Tally tally = {.compared = count};
     for (int lane = 0; lane < LANES; lane++) {

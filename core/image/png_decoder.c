@@ -86,7 +86,7 @@ static bool read_end(Reading *reading) {
 }
 
 static bool read_rows(Reading *reading, PngDecoder *decoder, ImageFormat format) {
-    const size_t row_bytes = filtered_row_bytes(format);
+    const size_t row_bytes = png_filtered_row_bytes(format);
     const size_t scratch_bytes = unfilter_scratch_pixels(format) * sizeof(uint32_t);
     const size_t total = scratch_bytes + UNFILTER_MAX_ROWS * row_bytes + 2 * CACHE_LINE;
     if (!list_reserve(&decoder->scratch, total, &reading->ignored) ||

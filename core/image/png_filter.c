@@ -4,8 +4,6 @@
 
 #include "core/base/lanes.h"
 
-typedef uint8_t Octets __attribute__((vector_size(sizeof(Ints))));
-
 enum { FILTER_SUB = 1, FILTER_UP = 2 };
 
 LANES_INLINE Ints differences(const uint8_t *values, const uint8_t *predictions) {

@@ -17,7 +17,7 @@
 
 // Masks of the lanes whose row has that filter.
 typedef struct {
-    Samples sub, up, average, paeth;
+    Octets sub, up, average, paeth;
 } Filters;
 
 // Four RGB pixels fill three words, so loads 3 bytes apart each have every fourth pixel in a word.
@@ -45,28 +45,37 @@ LANES_INLINE void transpose(Pixels square[LANES]) {
     }
 }
 
+LANES_INLINE Octets pick_octets(Octets mask, Octets if_set, Octets if_clear) {
+    return (mask & if_set) | (~mask & if_clear);
+}
+
 // The neighbour nearest to left + up - corner, without leaving 8 bits. With the corner between the
 // other two, that sum is `above_low` from the higher, `below_high` from the lower, and their
 // difference from the corner, which loses ties. Outside them, one of the two distances is 0.
-LANES_INLINE Samples paeth(Samples left, Samples up, Samples corner) {
-    const Samples low = samples_min(left, up), high = samples_max(left, up);
-    const Samples above_low = samples_max(corner, low) - low;
-    const Samples below_high = high - samples_min(corner, high);
-    return samples_select((Samples)(above_low <= below_high >> 1), high,
-                          samples_select((Samples)(below_high <= above_low >> 1), low, corner));
+LANES_INLINE Octets paeth(Octets left, Octets up, Octets corner) {
+    const Octets low = octets_min(left, up), high = octets_max(left, up);
+    const Octets above_low = octets_max(corner, low) - low;
+    const Octets below_high = high - octets_min(corner, high);
+    return pick_octets((Octets)(above_low <= below_high >> 1), high,
+                       pick_octets((Octets)(below_high <= above_low >> 1), low, corner));
 }
 
-LANES_INLINE Samples predict(const Filters *filters, Samples left, Samples up, Samples corner) {
-    const Samples average = (left & up) + ((left ^ up) >> 1);
-    return (filters->sub & left) | (filters->up & up) | (filters->average & average) |
-           (filters->paeth & paeth(left, up, corner));
+// `copies_only`: no row has Average or Paeth, which take most of the time.
+LANES_INLINE Octets predict(const Filters *filters, bool copies_only, Octets left, Octets up,
+                            Octets corner) {
+    const Octets copied = (filters->sub & left) | (filters->up & up);
+    if (copies_only)
+        return copied;
+    const Octets average = (left & up) + ((left ^ up) >> 1);
+    return copied | (filters->average & average) | (filters->paeth & paeth(left, up, corner));
 }
 
 // Works in place on the rows below `above`. The left margin is zeros, which unfilter to zeros.
-static void sweep_diagonals(uint32_t *above, size_t stride, int width, Pixels types) {
+LANES_INLINE void sweep_diagonals(uint32_t *above, size_t stride, int width, Pixels types,
+                                  bool copies_only) {
     const Filters filters = {
-        (Samples)(types == PNG_FILTER_VALUE_SUB), (Samples)(types == PNG_FILTER_VALUE_UP),
-        (Samples)(types == PNG_FILTER_VALUE_AVG), (Samples)(types == PNG_FILTER_VALUE_PAETH)};
+        (Octets)(types == PNG_FILTER_VALUE_SUB), (Octets)(types == PNG_FILTER_VALUE_UP),
+        (Octets)(types == PNG_FILTER_VALUE_AVG), (Octets)(types == PNG_FILTER_VALUE_PAETH)};
     Pixels left = {0}, corner = {0};
     for (int x = 0; x < width + LANES - 1; x += LANES) {
         uint32_t *first_row = above + stride + x;
@@ -79,8 +88,8 @@ static void sweep_diagonals(uint32_t *above, size_t stride, int width, Pixels ty
         for (int step = 0; step < LANES; step++) {
             const Pixels top = (Pixels){0} + above[x + step];
             const Pixels up = __builtin_shufflevector(left, top, EACH_LANE(LANE_ABOVE));
-            left = (Pixels)((Samples)square[step] +
-                            predict(&filters, (Samples)left, (Samples)up, (Samples)corner));
+            left = (Pixels)((Octets)square[step] + predict(&filters, copies_only, (Octets)left,
+                                                           (Octets)up, (Octets)corner));
             square[step] = left;
             corner = up;
         }
@@ -112,12 +121,17 @@ void LANES_NAME(png_unfilter)(const UnfilterJob *job) {
     for (int top = 0; top < job->rows; top += LANES) {
         const int rows = int_min(LANES, job->rows - top);
         Pixels types = {0};
+        bool copies_only = true;
         for (int row = 0; row < rows; row++) {
-            const uint8_t *filtered = job->filtered + (top + row) * filtered_row_bytes(format);
+            const uint8_t *filtered = job->filtered + (top + row) * png_filtered_row_bytes(format);
             types[row] = filtered[0];
+            copies_only &= filtered[0] <= PNG_FILTER_VALUE_UP;
             spread_row(filtered + 1, format, above + (1 + row) * stride);
         }
-        sweep_diagonals(above, stride, format.width, types);
+        if (copies_only)
+            sweep_diagonals(above, stride, format.width, types, true);
+        else
+            sweep_diagonals(above, stride, format.width, types, false);
         for (int row = 0; row < rows; row++)
             deliver_row(above + (1 + row) * stride, format,
                         job->pixels + (top + row) * image_row_bytes(format));

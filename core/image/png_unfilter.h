@@ -1,8 +1,7 @@
 // Undoes PNG's row filters, for 8-bit RGB and RGBA.
 #pragma once
 
-#include "core/base/isa.h"
-#include "core/image/image.h"
+#include "core/image/png_filter.h"
 
 enum { UNFILTER_MAX_ROWS = 16, UNFILTER_MARGIN = 3 * UNFILTER_MAX_ROWS }; // rows; pixels
 
@@ -17,10 +16,6 @@ typedef struct {
 
 static inline size_t unfilter_scratch_pixels(ImageFormat format) {
     return (size_t)(1 + UNFILTER_MAX_ROWS) * (format.width + 2 * UNFILTER_MARGIN);
-}
-
-static inline size_t filtered_row_bytes(ImageFormat format) {
-    return 1 + (size_t)format.width * (format.has_alpha ? 4 : 3);
 }
 
 typedef void PngUnfilter(const UnfilterJob *job);
