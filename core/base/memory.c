@@ -53,6 +53,16 @@ void *scratch_reserve(Scratch *scratch, size_t size, Error *error) {
     return scratch->block;
 }
 
+bool bytes_append(void *bytes_list, const void *bytes, size_t size, Error *error) {
+    Bytes *list = bytes_list;
+    if (!list_reserve(list, list->count + size, error))
+        return false;
+    if (size > 0)
+        memcpy(list->items + list->count, bytes, size);
+    list->count += size;
+    return true;
+}
+
 struct ArenaBlock {
     struct ArenaBlock *older;
     size_t used, size;

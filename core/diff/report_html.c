@@ -53,16 +53,6 @@ static bool fill_queue(Gallery *gallery, Error *error) {
     return true;
 }
 
-static bool append_bytes(void *context, const void *bytes, size_t size, Error *error) {
-    Bytes *list = context;
-    if (!list_reserve(list, list->count + size, error))
-        return false;
-    if (size > 0)
-        memcpy(list->items + list->count, bytes, size);
-    list->count += size;
-    return true;
-}
-
 static void write_base64(FILE *out, const uint8_t *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t i = 0; i < size; i += 3) {
@@ -98,7 +88,7 @@ static bool encode_views(const Gallery *gallery, const Pair *pair, PictureWorker
             kind == VIEW_HEAT
                 ? view_heat(a, b, &gallery->diff->rule, reduction, &worker->canvas, &view, error)
                 : view_reduced(sources[kind], reduction, &worker->canvas, &view, error);
-        if (!drawn || !png_encode_fast(&view, (PngText){0}, append_bytes, &worker->encoded, error))
+        if (!drawn || !png_encode_fast(&view, (PngText){0}, bytes_append, &worker->encoded, error))
             return false;
     }
     return true;

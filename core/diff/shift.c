@@ -6,7 +6,7 @@
 // Tries EXPECTED's frame n against ACTUAL's frame n + shift, wherever either of those failed.
 typedef struct {
     const Rule *rule;
-    const Pair *pairs; // of one sequence
+    const Pair *pairs; // of one sequence, from its first failure on
     int shift;
     atomic_bool matched, refuted;
 } Trial;
@@ -53,8 +53,9 @@ static const Pair *first_suspect(const Pair *pairs, size_t count) {
 static bool try_sequence(Diff *diff, const Pair *pairs, size_t count, Error *error) {
     const Pair *suspect = first_suspect(pairs, count);
     for (int shift = 1; suspect && shift >= -1; shift -= 2) {
-        Trial trial = {&diff->rule, pairs, shift, false, false};
-        if (!picture_loop(&diff->actual, count - 1, try_neighbours, &trial, (Ticker){0}, error))
+        Trial trial = {&diff->rule, suspect, shift, false, false};
+        if (!picture_loop(&diff->actual, pairs + count - 1 - suspect, try_neighbours, &trial,
+                          (Ticker){0}, error))
             return false;
         if (trial.matched && !trial.refuted) {
             diff->summary.shift = shift;
