@@ -13,10 +13,11 @@ typedef struct {
 // file_read, for a file that then counts as a source.
 bool sources_read(Sources *sources, const char *path, size_t limit, Bytes *bytes, Error *error);
 
-// Records a file whose contents are already in memory.
-bool sources_add(Sources *sources, const char *path, const void *bytes, size_t size, Error *error);
+// Records a file that something else reads, without holding it in memory.
+bool sources_add_file(Sources *sources, const char *path, size_t limit, Error *error);
 
-// Records a file of any size without holding it in memory.
-bool sources_add_open(Sources *sources, const char *path, int descriptor, Error *error);
+// For a reader that has the contents piece by piece: the path, and then each piece.
+bool sources_add_path(Sources *sources, const char *path, Error *error);
+void sources_absorb(Sources *sources, const void *bytes, size_t size);
 
 void sources_free(Sources *sources);

@@ -42,26 +42,50 @@ bool file_read_descriptor(int descriptor, const char *name, size_t limit, Bytes 
     return fail_too_large(name, limit, error);
 }
 
-static bool read_regular(int descriptor, const char *path, size_t limit, Bytes *bytes,
-                         Error *error) {
+static bool check_regular(int descriptor, const char *path, size_t limit, size_t *size,
+                          Error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return file_fail_to_read(path, error);
     if (!file_check_regular(path, &status, error))
         return false;
-    if ((size_t)status.st_size > limit)
-        return fail_too_large(path, limit, error);
-    return list_reserve(bytes, (size_t)status.st_size + 2, error) &&
-           file_read_descriptor(descriptor, path, limit, bytes, error);
+    *size = status.st_size;
+    return *size <= limit || fail_too_large(path, limit, error);
+}
+
+static bool open_regular(const char *path, size_t limit, int *descriptor, size_t *size,
+                         Error *error) {
+    *descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (*descriptor < 0)
+        return file_fail_to_read(path, error);
+    if (check_regular(*descriptor, path, limit, size, error))
+        return true;
+    close(*descriptor);
+    return false;
 }
 
 bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
-    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return file_fail_to_read(path, error);
-    const bool ok = read_regular(descriptor, path, limit, bytes, error);
+    int descriptor;
+    size_t size;
+    if (!open_regular(path, limit, &descriptor, &size, error))
+        return false;
+    const bool ok = list_reserve(bytes, size + 2, error) &&
+                    file_read_descriptor(descriptor, path, limit, bytes, error);
     close(descriptor);
     return ok;
+}
+
+FILE *file_open_stream(const char *path, size_t limit, Error *error) {
+    int descriptor;
+    size_t size;
+    if (!open_regular(path, limit, &descriptor, &size, error))
+        return NULL;
+    FILE *stream = fdopen(descriptor, "r");
+    if (!stream) {
+        file_fail_to_read(path, error);
+        close(descriptor);
+    }
+    return stream;
 }
 
 const char *path_file_name(const char *path) {

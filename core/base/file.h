@@ -2,6 +2,7 @@
 #pragma once
 
 #include <linux/limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "core/base/memory.h"
@@ -20,6 +21,9 @@ bool file_fail_to_read(const char *path, Error *error);
 
 // Fails for a folder, a pipe or a device.
 bool file_check_regular(const char *path, const struct stat *status, Error *error);
+
+// Only opens the file, with file_read's checks.
+FILE *file_open_stream(const char *path, size_t limit, Error *error);
 
 // The part after the last slash.
 const char *path_file_name(const char *path);

@@ -6,6 +6,7 @@ enum {
     LIMIT_FRAMES = 10000000,
     LIMIT_OBJECTS = 1000000, // after `repeat`
     LIMIT_TRIANGLES = 100000000,
+    LIMIT_CONCAVE_SIDES = 16384, // of one face of a model
     LIMIT_MESH_BYTES = 1 << 30,
     LIMIT_JSON_BYTES = 64 << 20,
     LIMIT_NUMBER = 1000000000, // in either direction

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "core/base/error.h"
 
@@ -34,6 +35,12 @@ typedef LIST(uint8_t) Bytes;
 #define list_append(list, item, error)                                                             \
     (list_reserve(list, (list)->count + 1, error) &&                                               \
      ((list)->items[(list)->count++] = (item), true))
+
+#define list_extend(list, more, more_count, error)                                                 \
+    ((more_count) == 0 ||                                                                          \
+     (list_reserve(list, (list)->count + (more_count), error) &&                                   \
+      (memcpy((list)->items + (list)->count, more, (more_count) * sizeof *(list)->items),          \
+       (list)->count += (more_count), true)))
 
 bool memory_grow(void *items_pointer, size_t *capacity, size_t total, size_t size, Error *error);
 

@@ -1,0 +1,14 @@
+// The child's half of an import.
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "core/assets/gltf.h"
+#include "core/assets/import.h"
+
+// Sets limits on the whole process and frees nothing, so only a process that is about to end may
+// call it. Messages do not name the file.
+bool import_with_assimp(const char *path, ImportFormat format, ModelDraft *draft, Error *error);
+
+// Flattens assimp's nodes and materials into a draft. `gltf` is NULL for FBX.
+bool import_convert(const struct aiScene *scene, const Gltf *gltf, ModelDraft *draft, Error *error);
