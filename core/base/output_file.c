@@ -157,7 +157,7 @@ static bool write_both(int descriptor, const char *name, struct iovec first, str
         const ssize_t written = writev(descriptor, parts, 2);
         if (written < 0 && errno != EINTR)
             return fail_to("write", name, errno, error);
-        for (size_t i = 0, left = written > 0 ? written : 0; left > 0; i++) {
+        for (size_t i = 0, left = written > 0 ? written : 0; i < COUNT_OF(parts); i++) {
             const size_t taken = left < parts[i].iov_len ? left : parts[i].iov_len;
             parts[i] = (struct iovec){(char *)parts[i].iov_base + taken, parts[i].iov_len - taken};
             left -= taken;
@@ -168,8 +168,8 @@ static bool write_both(int descriptor, const char *name, struct iovec first, str
 
 bool output_stream_write(int descriptor, const char *name, const void *bytes, size_t size,
                          Error *error) {
-    return write_both(descriptor, name, (struct iovec){(void *)bytes, size}, (struct iovec){0},
-                      error);
+    return write_both(descriptor, name, (struct iovec){(void *)bytes, 0},
+                      (struct iovec){(void *)bytes, size}, error);
 }
 
 bool output_file_write(void *context, const void *bytes, size_t size, Error *error) {

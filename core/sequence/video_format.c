@@ -14,6 +14,7 @@ enum { MAX_ARGUMENTS = 96, MAX_ENCODER_THREADS = 16 };
 // Browsers slow a GIF down to 10 frames a second if its delays are under two hundredths.
 enum { GIF_MAX_RATE = 50 };
 
+// A QuickTime or MP4 "free" box, an EBML Void element, and a GIF comment with the file's last byte.
 _Static_assert(sizeof VIDEO_MARK - 1 == 16, "the endings spell out the mark's length");
 #define ENDING(bytes) .ending = (bytes), .ending_size = sizeof(bytes) - 1
 #define FREE_BOX "\0\0\0\030free" VIDEO_MARK
@@ -22,13 +23,14 @@ _Static_assert(sizeof VIDEO_MARK - 1 == 16, "the endings spell out the mark's le
 
 static const VideoFormat formats[] = {
     {".mp4", "-c:v libx264 -preset fast -crf 16 -movflags +faststart -f mp4", "-c:a aac -b:a 256k",
-     "yuv420p", NULL, false, ENDING(FREE_BOX)},
+     "yuv420p", NULL, ENDING(FREE_BOX)},
     {".mov", "-c:v prores_ks -profile:v 4444 -vendor apl0 -movflags +write_colr -f mov",
-     "-c:a pcm_s24le", "yuv444p10le", "yuva444p10le", true, ENDING(FREE_BOX)},
+     "-c:a pcm_s24le", "yuv444p10le", "yuva444p10le", ENDING(FREE_BOX), .keeps_alpha = true},
     {".webm", "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
-     "-c:a libopus -b:a 192k -ac 2", "yuv420p", "yuva420p", true, ENDING(VOID_ELEMENT)},
-    {".gif", "-gifflags 0 -f gif", NULL, NULL, NULL, true, ENDING(COMMENT_AND_TRAILER),
-     .ending_overlap = 1},
+     "-c:a libopus -b:a 192k -ac 2", "yuv420p", "yuva420p", ENDING(VOID_ELEMENT),
+     .keeps_alpha = true},
+    {".gif", "-gifflags 0 -f gif", NULL, NULL, NULL, ENDING(COMMENT_AND_TRAILER),
+     .keeps_alpha = true, .ending_overlap = 1},
 };
 
 typedef struct {

@@ -11,10 +11,10 @@ typedef struct {
     const char *extension;
     const char *output_arguments, *audio_arguments; // words parted by blanks; NULL for no sound
     const char *opaque_pixels, *alpha_pixels;       // ffmpeg's names; NULL for a palette
-    bool keeps_alpha;
-    const char *ending; // holds the mark
+    const char *ending;                             // holds the mark
     size_t ending_size;
     int ending_overlap; // how many of ffmpeg's last bytes it replaces
+    bool keeps_alpha;
 } VideoFormat;
 
 // By the extension, in any letter case; NULL if that is not a video's.
