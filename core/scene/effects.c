@@ -130,6 +130,20 @@ static const EffectType *choose_type(Loader *loader, const Node *node, const Eff
     return type;
 }
 
+// An effect's files are read even if it is never drawn, so that a scene stays valid when it is.
+static const Effect *with_files_checked(Loader *loader, const Effect *effect) {
+    if (!effect)
+        return NULL;
+    const ParamTable *table = &effect->type->params;
+    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+        const Slot *slot = draft_at(effect->draft, row->offset).slots;
+        if (row->kind == PARAM_TEXTURE && slot->texture &&
+            !library_check_texture(loader, slot->texture))
+            return NULL;
+    }
+    return effect;
+}
+
 static const Effect *fail_too_deep(Loader *loader, const Node *node) {
     node_fail(loader, node, "effects extend each other deeper than the limit of %d", LIMIT_NESTING);
     return NULL;
@@ -155,24 +169,10 @@ static const Effect *resolve(Loader *loader, const Node *node, const EffectType 
         return fail_too_deep(loader, &extends);
     const EffectType *type = choose_type(loader, node, base, otherwise);
     const Effect *effect = type ? create(loader, node, type, base) : NULL;
-    if (!effect)
-        return NULL;
-    return read_members(loader, node, &type->params, type->name, own_keys, effect->draft) ? effect
-                                                                                          : NULL;
-}
-
-// An effect's files are read even if it is never drawn, so that a scene stays valid when it is.
-static const Effect *with_files_checked(Loader *loader, const Effect *effect) {
-    const ParamTable *table = effect ? &effect->type->params : NULL;
-    for (size_t i = 0; table && i < table->count; i++) {
-        const TextureChoice *choice =
-            table->rows[i].kind == PARAM_TEXTURE
-                ? draft_at(effect->draft, table->rows[i].offset).slots->texture
-                : NULL;
-        if (choice && !library_check_texture(loader, choice))
-            return NULL;
-    }
-    return effect;
+    if (!effect || read_members(loader, node, &type->params, type->name, own_keys, effect->draft))
+        return effect;
+    with_files_checked(loader, effect);
+    return NULL;
 }
 
 bool effects_read_named(Loader *loader, const Node *effects) {

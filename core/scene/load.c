@@ -80,10 +80,13 @@ static Digest digest_of_keys(const Scene *scene, Draft draft) {
     return digest;
 }
 
-// What is large is built only for a scene that has no error so far.
+// Meshes and copies, in which no error can be found, are made only for a scene without errors.
 static bool finish(Loader *loader, Draft draft, const ObjectList *objects) {
-    if (loader->stopped || !library_build_textures(loader) || !materials_finish(loader) ||
-        !loop_check_slowest(loader) || loader->error_count > 0 || !library_build_shapes(loader))
+    if (!loader->stopped)
+        library_build_textures(loader);
+    if (!loader->stopped && materials_finish(loader))
+        loop_check_slowest(loader);
+    if (loader->error_count > 0 || !library_build_shapes(loader))
         return false;
     Scene *scene = loader->scene;
     Digest digest = digest_of_keys(scene, draft);

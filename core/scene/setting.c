@@ -48,7 +48,7 @@ static bool try_camera(Loader *loader, const Node *root) {
 
 bool setting_read(Loader *loader, const Node *root, Draft draft) {
     const SceneKeys *written = (const SceneKeys *)draft.fields;
-    bool ok = read_lights(loader, &(Node){written->lights, root, 0}, draft);
+    const bool has_lights = read_lights(loader, &(Node){written->lights, root, 0}, draft);
     SceneKeys *keys = loader_lasting(loader, 1, sizeof *keys);
     if (!keys)
         return false;
@@ -60,7 +60,7 @@ bool setting_read(Loader *loader, const Node *root, Draft draft) {
         draft_decode_colors(loader, &light_keys, &setting->lights[i]);
 
     const Animation *animation;
-    ok &= draft_animate(loader, draft, sizeof *setting, NULL, setting, &animation);
+    const bool animates = draft_animate(loader, draft, sizeof *setting, NULL, setting, &animation);
     Post *post = &setting->post;
     post->has_bloom = post->bloom.radius > 0;
     post->keeps_range =
@@ -71,5 +71,5 @@ bool setting_read(Loader *loader, const Node *root, Draft draft) {
     loader->scene->format.has_alpha = can_be_clear(draft);
     loader->scene->camera_moves =
         animation_touches(animation, offsetof(SettingKeys, camera), sizeof(CameraKeys));
-    return ok && loader->scene->frame_count > 0 && try_camera(loader, root);
+    return animates && loader->scene->frame_count > 0 && try_camera(loader, root) && has_lights;
 }

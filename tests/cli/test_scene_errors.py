@@ -159,11 +159,11 @@ def test_check_reports_every_error_and_render_the_first(sonarfx):
     sonarfx.write("shared.json", {"type": "sonar", "sped": 1})
     scene = {"size": 3, "camera": {"near": -1}, "lights": [{"colour": 1}], "objects": [
         {"mesh": "cub", "effect": "shared.json"}, {"mesh": "cube", "effect": "shared.json"},
-        {"mesh": "a.obj", "scale": "big", "effect": {"type": "unlit", "texture": "a.png"}},
+        {"mesh": "a.obj", "scale": "big", "effect": {"type": "unlit", "texture": "a.png", "x": 1}},
         {"mesh": "cube", "effect": {"type": "ocean", "alpha": {"per_second": 1}}}]}
     places = sorted(": ".join(message.split(": ")[:2]) for message in errors(sonarfx, scene))
     assert places == [f"scene.json: {path}" for path in [
-        "camera", "lights[0].colour", "objects[0].mesh", "objects[2].effect.texture",
+        "camera", "lights[0].colour", "objects[0].mesh", "objects[2].effect.texture", "objects[2].effect.x",
         "objects[2].mesh", "objects[2].scale", "objects[3].effect.alpha", "size"]] + ["shared.json: sped"]
     assert sonarfx("render", "scene.json", status=2).stderr.count("\n") == 1
 

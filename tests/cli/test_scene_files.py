@@ -45,7 +45,7 @@ def test_the_fingerprint_ignores_what_decides_no_pixel(sonarfx):
 def test_the_fingerprint_changes_with_all_that_decides_a_pixel(sonarfx):
     write_files(sonarfx)
     changes = [
-        "comment=none", "size.x=9", "fps=24", "first_frame=1", "start_time=1", "antialias=best",
+        "comment=none", "size.x=9", "fps=24", "first_frame=1", "start_time=0.1", "antialias=best",
         "background=transparent", "color_space=linear", "depth=16", "alpha=premultiplied",
         "loop=crossfade", "loop=crossfade frames=7", "motion_blur={}", "fog={}", "ambient.r=1",
         "lights=[]", "lights.0.color.b=0", "post.bloom=none", "post.bloom.radius=0.1",
