@@ -20,8 +20,7 @@ all: $(PROGRAM) ## build the program
 
 # ---- Packages
 
-# Each is pkg-config's name and the Debian package. assimp is not linked but opened when a model
-# needs it, as it would add over 2 ms to every start.
+# Each is pkg-config's name and the Debian package.
 LIBRARIES := libpng:libpng-dev libcjson:libcjson-dev libisal:libisal-dev \
 	libdeflate:libdeflate-dev libjpeg:libjpeg-dev sndfile:libsndfile1-dev assimp:libassimp-dev \
 	libxxhash:libxxhash-dev
@@ -58,9 +57,6 @@ ISA_FLAGS_avx512 := -DLANES_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -m
 CONFIG := $(BUILD)/config.mk
 ifneq ($(filter-out clean help dist uninstall,$(or $(MAKECMDGOALS),all)),)
 include $(CONFIG)
-ASSIMP_MAJOR := $(firstword $(subst ., ,$(shell $(PKG_CONFIG) --modversion assimp 2>/dev/null)))
-LIBRARY_CFLAGS += -DASSIMP_SONAME='"libassimp.so.$(ASSIMP_MAJOR)"'
-LIBRARY_LIBS := $(filter-out -lassimp,$(LIBRARY_LIBS))
 endif
 
 $(CONFIG): export CC := $(CC)

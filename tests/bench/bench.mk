@@ -15,6 +15,7 @@ PEER_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/bench/opengl/*.
 BENCH_SCENES := $(BUILD)/bench/scenes/current
 
 bench: $(PROGRAM) $(OPENGL_PEER) $(COMPRESSION_FLOOR) $(BENCH_SCENES) ## time SECTIONS (all)
+	@command -v npm >/dev/null || $(INSTALL_MISSING) npm
 	@$(PYTHON) tests/bench/bench.py $(BENCH_OPTIONS) --sections $(SECTIONS)
 
 conformance: $(PROGRAM) $(OPENGL_PEER) $(BENCH_SCENES) ## compare the pixels with OpenGL's

@@ -2,6 +2,7 @@
 
 import platform
 import re
+import subprocess
 import sys
 from pathlib import Path
 from typing import Callable
@@ -21,7 +22,7 @@ def first(count: int) -> list[Word]:
 
 def threads(rig: Rig) -> None:
     if CORES < 2:
-        print("\nThread scaling needs two cores.")
+        print("\nThread scaling needs two cores.", flush=True)
         return
     print_heading("Threads", "job", "1 thread", f"{CORES} threads", "speed-up", "serial share",
                   "bound on 64 cores")
@@ -137,7 +138,7 @@ def untuned(rig: Rig) -> None:
 
 
 def diff(rig: Rig) -> None:
-    print("\n" + output_of(sys.executable, HERE / "diff_speed.py", rig.program))
+    subprocess.run([sys.executable, HERE / "diff_speed.py", rig.program], check=True)
 
 
 SECTIONS: dict[str, Callable[[Rig], None]] = {
@@ -153,7 +154,7 @@ def main() -> None:
     rig = Rig(arguments)
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"{output_of(rig.program, '--version')} on {CORES} cores of "
-          f"{model[1] if model else platform.machine()}, seed {arguments.seed}.")
+          f"{model[1] if model else platform.machine()}, seed {arguments.seed}.", flush=True)
     for name in arguments.sections or SECTIONS:
         SECTIONS[name](rig)
     rig.clear_frames()
