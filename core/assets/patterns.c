@@ -70,7 +70,7 @@ static void draw_bands(Canvas *canvas) {
     enum { BANDS = 3 };
     float reach[BANDS];
     for (int band = 0; band < BANDS; band++)
-        reach[band] = (float)random_between(&canvas->random, 0.27, 0.38);
+        reach[band] = (float)random_between(&canvas->random, 0.2, 0.29);
     for (int y = 0; y < SIDE; y++) {
         const float place = ((float)y + 0.5f) * BANDS / SIDE;
         const int band = (int)place;
@@ -82,10 +82,10 @@ static void draw_bands(Canvas *canvas) {
 
 // Mostly bright, with dark holes.
 static void draw_clouds(Canvas *canvas) {
-    const NoiseField *field = noise(canvas, 0, (Spectrum){3, 12, 1});
+    const NoiseField *field = noise(canvas, 0, (Spectrum){2.6, 6.5, 1});
     EACH_PIXEL(x, y) {
-        const float shade = 0.5f + 0.5f * soft_limit(0.6f * field->at[y][x]);
-        paint_grey(canvas, x, y, 1.01f - 0.72f * shade * shade);
+        const float shade = 0.5f + 0.5f * soft_limit(0.7f * field->at[y][x]);
+        paint_grey(canvas, x, y, 1 - 0.76f * shade * shade * shade);
     }
 }
 
@@ -139,7 +139,7 @@ static void draw_sea_dark(Canvas *canvas) {
 static void draw_ripples(Canvas *canvas, int channel, int cells) {
     const NoiseField *warp = canvas->fields, *swell = &warp[channel];
     NoiseField *walls = &canvas->fields[2];
-    noise_fill_cells(walls, cells, warp, 0.13f, &canvas->random);
+    noise_fill_cells(walls, cells, warp, 0.1f, &canvas->random);
     EACH_PIXEL(x, y) {
         const float wall = walls->at[y][x], glow = 1 - saturate(wall * 2.4f);
         const float strength = smooth_step(-1.2f, 1.6f,
@@ -153,7 +153,7 @@ static void draw_ripples(Canvas *canvas, int channel, int cells) {
 
 // Short dashes, on a level that the ocean's fifth power turns to nothing.
 static void draw_glints(Canvas *canvas, int channel) {
-    enum { GLINTS = 70, REACH = 6 };
+    enum { GLINTS = 90, REACH = 7 };
     const float calm = 0.175f;
     EACH_PIXEL(x, y)
     pixel(canvas, x, y)[channel] = sample(calm);
@@ -161,10 +161,10 @@ static void draw_glints(Canvas *canvas, int channel) {
         const float u = (float)random_between(&canvas->random, SIDE, 2 * SIDE);
         const float v = (float)random_between(&canvas->random, SIDE, 2 * SIDE);
         const float length = (float)random_between(&canvas->random, 2, REACH);
-        const float peak = (float)random_between(&canvas->random, 0.45, 0.85);
+        const float peak = (float)random_between(&canvas->random, 0.4, 0.75);
         for (int y = (int)v - REACH; y <= (int)v + REACH; y++)
             for (int x = (int)u - REACH; x <= (int)u + REACH; x++) {
-                const float across = ((float)x - u) / length, up = ((float)y - v) / 1.9f;
+                const float across = ((float)x - u) / length, up = ((float)y - v) / 1.5f;
                 const uint16_t value = sample(
                     calm + (peak - calm) * smooth_step(1, 0, sqrtf(across * across + up * up)));
                 uint16_t *there = &pixel(canvas, x % SIDE, y % SIDE)[channel];

@@ -22,7 +22,7 @@ static const Param params[] = {
     {PARAM(Settings, gradient, PARAM_TEXTURE, "{\"pattern\": \"bands\"}"),
      .flags = PARAM_DATA | PARAM_UNWRAPPED, .help = "red: a ring for each band along v",
      .unity = "_MainTex"},
-    {PARAM(Settings, noise, PARAM_TEXTURE, "{\"pattern\": \"clouds\", \"tiling\": [3, 1]}"),
+    {PARAM(Settings, noise, PARAM_TEXTURE, "{\"pattern\": \"clouds\", \"tiling\": [2, 1]}"),
      .flags = PARAM_DATA, .help = "red: dark parts break the rings up; \"white\" for none",
      .unity = "_NoiseMap"},
     {PARAM(Settings, edge_fade, PARAM_BOOL, "true"), .help = "rings thin out toward the rim"},
