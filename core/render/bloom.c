@@ -128,9 +128,10 @@ static int level_for(double deviation) {
 }
 
 static void set_weights(Step *step, double deviation, int level, double total) {
-    // Shrinking and enlarging blur too, by a variance of 1/12 and 1/6 of a cell squared.
-    const double cells = deviation / (1 << level);
-    const double variance = fmax(cells * cells - (level > 0 ? 0.25 : 0), 0.01);
+    // A pixel is a square, which adds a variance of 1/12 as the light leaves and as it lands.
+    // Shrinking and enlarging already blur by 1/12 and 1/6 of a cell squared.
+    const double cell = 1 << level;
+    const double variance = (deviation * deviation + 1.0 / 6) / (cell * cell) - (level ? 0.25 : 0);
     double weights[REACH + 1], sum = 0;
     for (int i = 0; i <= REACH; i++) {
         const double exponent = -0.5 * i * i / variance * 1.4426950408889634;

@@ -46,7 +46,7 @@ def test_added_light_survives_on_a_transparent_background(sonarfx):
 def test_colours_are_clamped_before_blending_unless_post_needs_their_range(sonarfx):
     bright = sheet(4, 0, 0, 0.2, blend="alpha")
     assert pixel(sonarfx, bright) == pixel(sonarfx, bright, post={"dither": True}) == [51, 0, 0, 255]
-    assert pixel(sonarfx, bright, post={"exposure": 0}) == [204, 0, 0, 255]
+    assert pixel(sonarfx, bright, post={"exposure": -1}) == [102, 0, 0, 255]
 
 
 def test_a_holdout_shows_the_background(sonarfx):
