@@ -1,6 +1,7 @@
 // The track is filtered as it is decoded, and only each band's energy in every 1/60 s is kept.
 #include "core/assets/audio.h"
 
+#include <errno.h>
 #include <sndfile.h>
 #include <stdlib.h>
 
@@ -178,7 +179,10 @@ static bool read_track(Audio *audio, const char *path, Error *error) {
     if (stat(path, &status) != 0)
         return file_fail_to_read(path, error);
     SF_INFO info = {0};
+    errno = 0; // libsndfile has no public code for a lack of memory
     SNDFILE *file = sf_open(strcmp(path, "-") == 0 ? "./-" : path, SFM_READ, &info);
+    if (!file && errno == ENOMEM)
+        return fail_memory(error);
     if (!file)
         return fail_input(error, "%s: is not a whole WAV, FLAC, Ogg or MP3 file", path);
     const bool ok =

@@ -68,7 +68,8 @@ static bool fail_for_status(int status, Error *error) {
         return fail_input(error, "is damaged: reading it took far longer than its size allows");
     if (stop == SIGKILL || stop == SIGTERM || stop == SIGINT)
         return fail_system(error, "the process that read it was stopped: %s", strsignal(stop));
-    return fail_input(error, "is damaged: it crashed the process that read it");
+    return import_has_memory(error) &&
+           fail_input(error, "is damaged: it crashed the process that read it");
 }
 
 static bool receive(int descriptor, pid_t child, ModelDraft *draft, Error *error) {

@@ -151,6 +151,13 @@ static bool choose_importer(Import *import, ImportFormat format, Gltf *gltf, Err
            fail_input(error, "is not an FBX file");
 }
 
+bool import_has_memory(Error *error) {
+    void *allowance = memory_aligned(BASE_MEGABYTES, 1 << 20, error);
+    const bool granted = allowance != NULL;
+    free(allowance);
+    return granted;
+}
+
 static bool fail_with_message(const char *message, Error *error) {
     if (strstr(message, "bad_alloc"))
         return fail_input(error,
@@ -173,7 +180,11 @@ static bool run_assimp(Import *import, void *library, const struct aiScene **sce
         *error = import->trouble;
         return false;
     }
-    return *scene || fail_with_message(ASSIMP_FUNCTION(library, aiGetErrorString)(), error);
+    if (*scene)
+        return true;
+    end_limits(import);
+    return import_has_memory(error) &&
+           fail_with_message(ASSIMP_FUNCTION(library, aiGetErrorString)(), error);
 }
 
 bool import_with_assimp(const char *path, ImportFormat format, ModelDraft *draft, Error *error) {

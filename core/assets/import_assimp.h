@@ -12,3 +12,6 @@ bool import_with_assimp(const char *path, ImportFormat format, ModelDraft *draft
 
 // Flattens assimp's nodes and materials into a draft. `gltf` is NULL for FBX.
 bool import_convert(const struct aiScene *scene, const Gltf *gltf, ModelDraft *draft, Error *error);
+
+// Whether the system can grant what assimp is allowed. If not, a failure is no proof of damage.
+bool import_has_memory(Error *error);

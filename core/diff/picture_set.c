@@ -2,8 +2,8 @@
 #include "core/diff/picture_set.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
-#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,12 +85,6 @@ static bool sort_pictures(PictureSet *set, Error *error) {
     return true;
 }
 
-static bool fail_to_list(const char *path, int cause, Error *error) {
-    const bool passing = cause == EIO || cause == ENOMEM || cause == EMFILE || cause == ENFILE;
-    error_set(error, passing ? ERROR_SYSTEM : ERROR_INPUT, "%s: %s", path, strerror(cause));
-    return false;
-}
-
 static const char *separator_after(const char *folder) {
     return *path_file_name(folder) ? "/" : "";
 }
@@ -104,44 +98,52 @@ static bool add_to_pattern(PictureSet *set, const char *name, Error *error) {
            list_append(&set->pictures, picture_of_pattern(&set->pattern, path, frame), error);
 }
 
+// A folder that is being listed. glibc's fts would do this walk, but crashes when memory is short.
+typedef struct Folder {
+    const char *path;
+    struct stat status;
+    const struct Folder *parent;
+} Folder;
+
+static bool walk(PictureSet *set, const Folder *folder, Error *error);
+
 // Anything that might hide pictures is an error, since leaving them out would let a diff pass.
-static bool add_to_folder(PictureSet *set, const FTSENT *entry, Error *error) {
-    if (entry->fts_info == FTS_DC)
-        return fail_input(error, "%s: a link that leads back to a folder above it",
-                          entry->fts_path);
-    if (entry->fts_info == FTS_D)
-        return true;
-    if (!path_has_extension(entry->fts_name, ".png"))
-        return entry->fts_info != FTS_SLNONE ||
-               fail_input(error, "%s: a link that leads nowhere", entry->fts_path);
-    const char *path = arena_format(&set->arena, error, "%s", entry->fts_path);
+static bool add_to_folder(PictureSet *set, const Folder *folder, const char *entry, Error *error) {
+    const char *path = arena_format(&set->arena, error, "%s%s%s", folder->path,
+                                    separator_after(folder->path), entry);
     if (!path)
         return false;
+    Folder inner = {.path = path, .parent = folder};
+    const bool dangling = stat(path, &inner.status) != 0;
+    if (dangling && lstat(path, &inner.status) != 0)
+        return file_fail_to_read(path, error);
+    if (S_ISDIR(inner.status.st_mode))
+        return walk(set, &inner, error);
+    if (!path_has_extension(entry, ".png"))
+        return !dangling || fail_input(error, "%s: a link that leads nowhere", path);
     const char *name = path + strlen(set->operand);
     return list_append(&set->pictures, picture_named(path, name + strspn(name, "/")), error);
 }
 
-static bool visit(PictureSet *set, FTS *tree, FTSENT *entry, Error *error) {
-    const int info = entry->fts_info;
-    if (info == FTS_DP)
-        return true;
-    if (set->kind == SET_PATTERN && entry->fts_level > 0)
-        return fts_set(tree, entry, FTS_SKIP) == 0 && add_to_pattern(set, entry->fts_name, error);
-    if (info == FTS_DNR || info == FTS_ERR || info == FTS_NS)
-        return fail_to_list(entry->fts_path, entry->fts_errno, error);
-    return add_to_folder(set, entry, error);
-}
-
-static bool walk(PictureSet *set, const char *folder, Error *error) {
-    FTS *tree = fts_open((char *const[]){(char *)folder, NULL}, FTS_LOGICAL, NULL);
-    if (!tree)
-        return fail_to_list(folder, errno, error);
+static bool walk(PictureSet *set, const Folder *folder, Error *error) {
+    for (const Folder *above = folder->parent; above; above = above->parent)
+        if (above->status.st_dev == folder->status.st_dev &&
+            above->status.st_ino == folder->status.st_ino)
+            return fail_input(error, "%s: a link that leads back to a folder above it",
+                              folder->path);
+    DIR *entries = opendir(folder->path);
+    if (!entries)
+        return file_fail_to_read(folder->path, error);
     bool ok = true;
-    for (FTSENT *entry; ok && (errno = 0, entry = fts_read(tree));)
-        ok = visit(set, tree, entry, error);
-    ok = ok && (errno == 0 || fail_to_list(folder, errno, error));
-    fts_close(tree);
-    return ok && sort_pictures(set, error);
+    for (const struct dirent *entry; ok && (errno = 0, entry = readdir(entries));) {
+        const char *name = entry->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+            ok = set->kind == SET_PATTERN ? add_to_pattern(set, name, error)
+                                          : add_to_folder(set, folder, name, error);
+    }
+    ok = ok && (errno == 0 || file_fail_to_read(folder->path, error));
+    closedir(entries);
+    return ok;
 }
 
 SetKind picture_set_kind(const char *operand) {
@@ -174,10 +176,10 @@ bool picture_set_list(PictureSet *set, const char *operand, bool may_be_new, Err
     const char *root = set->kind == SET_PATTERN ? path_folder(operand, folder) : operand;
     struct stat status;
     if (stat(root, &status) != 0)
-        return (may_be_new && errno == ENOENT) || fail_to_list(root, errno, error);
+        return (may_be_new && errno == ENOENT) || file_fail_to_read(root, error);
     if (set->kind == SET_FILE)
         return list_append(&set->pictures, picture_named(operand, path_file_name(operand)), error);
-    return walk(set, root, error);
+    return walk(set, &(Folder){root, status, NULL}, error) && sort_pictures(set, error);
 }
 
 bool picture_set_of_scene(PictureSet *set, const char *operand, const Selection *selection,
@@ -221,7 +223,7 @@ bool picture_set_adopt_own_pattern(PictureSet *set, Error *error) {
                                  .token_end = folder_length + first->number_end,
                                  .digits = first->number_end - first->number_start};
     return snprintf(set->pattern.text, PATH_MAX, "%s", first->path) < PATH_MAX - MAX_FRAME_DIGITS ||
-           fail_to_list(first->path, ENAMETOOLONG, error);
+           fail_input(error, "%s: %s", first->path, strerror(ENAMETOOLONG));
 }
 
 bool picture_set_adopt_pattern(PictureSet *set, const NamePattern *pattern, Error *error) {

@@ -55,11 +55,11 @@ static void write_chunks(png_structp png, png_infop info, ImageFormat format, Pn
     png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
 }
 
-static bool try_to_write(png_structp png, png_infop info, ImageFormat format, PngText text,
+static bool try_to_write(png_structp png, png_infop info, ImageFormat format, const PngText *text,
                          const Bytes *chunks, int count) {
     if (setjmp(png_jmpbuf(png)))
         return false;
-    write_chunks(png, info, format, text, chunks, count);
+    write_chunks(png, info, format, *text, chunks, count);
     return true;
 }
 
@@ -70,7 +70,7 @@ bool png_container_write(ImageFormat format, PngText text, const Bytes *chunks, 
     png_infop info = png_create_info_struct(png);
     if (info)
         png_set_write_fn(png, &output, put_bytes, flush_nothing);
-    const bool written = info && try_to_write(png, info, format, text, chunks, count);
+    const bool written = info && try_to_write(png, info, format, &text, chunks, count);
     png_destroy_write_struct(&png, &info);
     return written ? !output.failed : fail_memory(error);
 }
