@@ -35,8 +35,8 @@ static bool is_animated(Shader *shader, const Scene *scene, const Param *row) {
 }
 
 static void declare_value(FILE *source, const Param *row, const double *parts, bool animated) {
-    static const char *const types[] = {NULL, "float", "vec2", "vec3", "vec4"};
-    static const char *const swizzles[] = {NULL, "x", "xy", "xyz", "xyzw"};
+    static const char *const types[] = {"", "float", "vec2", "vec3", "vec4"};
+    static const char *const swizzles[] = {"", "x", "xy", "xyz", "xyzw"};
     const int count = part_count(row);
     if (animated) {
         fprintf(source, "uniform vec4 now_%1$s;\n#define p_%1$s now_%1$s.%2$s\n", row->name,
