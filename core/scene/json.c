@@ -1,7 +1,6 @@
 // Parses documents with cJSON, refuses repeated keys, and words the errors about a value.
 #include "core/scene/json.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -170,7 +169,10 @@ bool node_reject(Loader *loader, const Node *node, const char *allowed, const ch
     if (cJSON_IsString(node->json)) {
         Spelling spelling = {.word = node->json->valuestring};
         spelling_offer_all(&spelling, words);
-        if (spelling.nearest && !isdigit((unsigned char)spelling.nearest[0]))
+        const size_t digits = strspn(spelling.word, "0123456789.-");
+        if (digits > 0 && !spelling.word[digits])
+            phrase_add(&hint, "; a number takes no quotes");
+        else if (spelling.nearest)
             phrase_add(&hint, "; did you mean \"%s\"?", spelling.nearest);
     }
     return node_fail(loader, node, "expected %s, found %s%s", allowed,

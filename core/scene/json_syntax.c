@@ -36,6 +36,7 @@ static bool fail_unexpected(Scanner *scanner, const char *expected) {
         {"−", "a typographic minus; use a hyphen (-)"},
         {"–", "a dash; use a hyphen (-)"},
         {"#", "#; a comment begins with //, and a colour needs quotes"},
+        {"```", "a Markdown code fence; keep only the JSON inside it"},
         {"\ufeff", "a byte-order mark that is not at the start"},
     };
     const char *at = scanner->at;

@@ -72,8 +72,7 @@ static bool complete_texture(Loader *loader, const Param *row, const Geometry *m
 static bool complete(Loader *loader, const Effect *effect, const Geometry *geometry,
                      const ModelPart *part, MaterialDraft *material) {
     const ParamTable *table = &effect->type->params;
-    if (!draft_create(loader, table, &effect->draft, &material->draft))
-        return false;
+    draft_copy(material->draft, effect->draft, table->struct_size);
     for (const Param *row = table->rows; row < table->rows + table->count; row++) {
         const Draft field = draft_at(material->draft, row->offset);
         const bool from_model = part && row->flags & PARAM_MODEL && !field.slots->given;
@@ -99,15 +98,23 @@ static Digest digest_of(const MaterialDraft *material) {
 
 static const MaterialDraft *find_equal(Loader *loader, const Effect *effect,
                                        const Geometry *geometry, const ModelPart *part) {
-    MaterialDraft wanted = {effect->type, .index = (int)loader->materials.count};
+    // Most materials turn out to exist already, so each is first made in its type's spare draft.
+    const EffectType *type = effect->type;
+    bool is_new;
+    Draft *spare = loader_once(loader, seen_key("spare", type->name, strlen(type->name)),
+                               sizeof *spare, &is_new);
+    if (!spare || (is_new && !draft_create(loader, &type->params, &effect->draft, spare)))
+        return NULL;
+    MaterialDraft wanted = {type, *spare, .index = (int)loader->materials.count};
     if (!complete(loader, effect, geometry, part, &wanted))
         return NULL;
-    bool is_new;
     MaterialDraft *material = loader_once(loader, digest_of(&wanted), sizeof *material, &is_new);
     if (!material || !is_new)
         return material;
     *material = wanted;
-    return loader_append(loader, &loader->materials, material) ? material : NULL;
+    const bool ok = draft_create(loader, &type->params, spare, &material->draft) &&
+                    loader_append(loader, &loader->materials, material);
+    return ok ? material : NULL;
 }
 
 int material_for(Loader *loader, const Effect *effect, const Geometry *geometry, size_t index) {

@@ -8,9 +8,12 @@
 #include "core/scene/overrides.h"
 
 Phrase value_describe(const Param *param) {
-    Phrase allowed = param_describe(param);
-    if (param->kind == PARAM_COLOR)
-        phrase_add(&allowed, " ([r, g, b], [r, g, b, a] or \"#rrggbb[aa]\", with no part below 0)");
+    if (param->kind != PARAM_COLOR)
+        return param_describe(param);
+    Phrase allowed = {
+        "a colour ([r, g, b], [r, g, b, a] or \"#rrggbb[aa]\", with no part below 0)"};
+    if (param->choices)
+        phrase_add(&allowed, " or \"%s\"", param->choices[0]);
     return allowed;
 }
 
