@@ -47,8 +47,8 @@ typedef struct {
     const char *name;
     size_t offset;
     ParamKind kind;
-    const char *fallback; // the default, as JSON; NULL leaves the field all zeros
     unsigned flags;
+    const char *fallback;       // the default, as JSON; NULL leaves the field all zeros
     double min, max;            // of each part, inclusive; both 0 for no range
     const char *const *choices; // ends with NULL
     const char *help;

@@ -52,6 +52,9 @@ bool loader_add_sources(Loader *loader, const Sources *sources);
 void *loader_scratch(Loader *loader, size_t count, size_t size);
 void *loader_lasting(Loader *loader, size_t count, size_t size);
 
+// Records that an allocation failed. Returns false.
+#define loader_fail_memory(loader) ((void)loader_checked(loader, NULL), false)
+
 // Passes a new block on, and records the error if it is NULL.
 void *loader_checked(Loader *loader, void *block);
 

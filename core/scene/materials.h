@@ -3,8 +3,8 @@
 
 #include "core/scene/effects.h"
 
-// The index of the material that draws one part of a geometry with an effect, or -1.
-int material_for(Loader *loader, const Effect *effect, const Geometry *geometry, size_t part);
+// The number of the material that draws a geometry's part `index` with an effect, or -1.
+int material_for(Loader *loader, const Effect *effect, const Geometry *geometry, size_t index);
 
 // Fills in Scene.materials, once the textures are built.
 bool materials_finish(Loader *loader);

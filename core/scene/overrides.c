@@ -68,8 +68,8 @@ static bool find_spot(Loader *loader, const char *place, cJSON *container, const
 
 // Takes over `value`, which is NULL after a failed allocation.
 static bool put(Loader *loader, Spot *spot, cJSON *value) {
-    if (!loader_checked(loader, value))
-        return false;
+    if (!value)
+        return loader_fail_memory(loader);
     bool placed;
     if (cJSON_IsObject(spot->container)) {
         cJSON_Delete(cJSON_DetachItemViaPointer(spot->container, spot->item));
@@ -81,12 +81,12 @@ static bool put(Loader *loader, Spot *spot, cJSON *value) {
     spot->item = placed ? value : NULL;
     if (!placed)
         cJSON_Delete(value);
-    return loader_checked(loader, spot->item) != NULL;
+    return placed || loader_fail_memory(loader);
 }
 
 // Makes the spot hold something that has members or items.
 static bool open_spot(Loader *loader, Spot *spot) {
-    if (json_is_container(spot->item))
+    if (spot->item && json_is_container(spot->item))
         return true;
     cJSON *patch = cJSON_CreateObject();
     if (patch) {
@@ -112,8 +112,8 @@ static bool merge(Loader *loader, const Node *patch, cJSON *target) {
         if (!find_spot(loader, node_place(loader, &change).text, target, change.json->string,
                        &spot))
             return false;
-        const bool goes_deeper =
-            is_patch(change.json) && !patch_base(change.json) && json_is_container(spot.item);
+        const bool goes_deeper = spot.item && json_is_container(spot.item) &&
+                                 is_patch(change.json) && !patch_base(change.json);
         if (goes_deeper ? !merge(loader, &change, spot.item)
                         : !put(loader, &spot, cJSON_Duplicate(change.json, true)))
             return false;

@@ -150,8 +150,10 @@ static bool reject_key(Loader *loader, const Node *member, const ParamTable *tab
 }
 
 static bool is_listed(const char *const *words, const char *word) {
-    const int index = param_find_word(words, word);
-    return index >= 0 && strcmp(words[index], word) == 0;
+    for (; words && *words; words++)
+        if (strcmp(*words, word) == 0)
+            return true;
+    return false;
 }
 
 static const Param *find_row(const ParamTable *table, const char *key) {

@@ -86,6 +86,8 @@ static bool read_keyframes(Loader *loader, const Node *node, Animated *animated)
         return node_reject(loader, &list, "a list of at least one [time, value]", NULL);
     track->key_count = cJSON_GetArraySize(list.json);
     track->keys = loader_lasting(loader, track->key_count, sizeof(Keyframe));
+    if (!track->keys)
+        return false;
     track->repeat &= track->key_count > 1;
     track->gain = (Parts){{1, 1, 1, 1}};
     bool ok = true;
@@ -156,7 +158,8 @@ static bool choose_form(Loader *loader, const Node *node, const Param *param, Tr
     }
     Phrase allowed = value_describe(param);
     phrase_add(&allowed, ", or an object with \"keys\", \"per_second\" or \"audio\"");
-    return node_reject(loader, node, allowed.text, NULL);
+    node_reject(loader, node, allowed.text, NULL);
+    return false;
 }
 
 static bool read_track(Loader *loader, const Node *node, const Param *param, Draft field) {
