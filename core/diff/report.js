@@ -276,16 +276,28 @@ function selectFailure(direction) {
     if (frames[index].status !== "passed") return select(index);
 }
 
-function selectNearestPicture() {
-  for (let distance = 1; distance < frames.length; distance++)
-    for (const index of [state.index + distance, state.index - distance])
-      if (anyPicture(index)) return select(index);
+/** @param {number} start */
+function nearestWithPictures(start) {
+  for (let distance = 0; distance < frames.length; distance++)
+    for (const index of [start + distance, start - distance])
+      if (anyPicture(index)) return index;
+  return start;
+}
+
+/**
+ * Dragging skips the failures that have no pictures, so that the stage does not flicker.
+ * @param {number} index
+ * @param {boolean} dragging
+ */
+function scrubTo(index, dragging) {
+  select(dragging && frames[index]?.status === "different" ? nearestWithPictures(index) : index);
 }
 
 /** @param {PointerEvent} event */
 function selectUnderPointer(event) {
   const area = plotArea();
-  if (event.buttons === 1) select(Math.floor((event.offsetX - area.left) / area.width * frames.length));
+  const index = Math.floor((event.offsetX - area.left) / area.width * frames.length);
+  if (event.buttons === 1) scrubTo(index, event.type === "pointermove");
 }
 
 /** @param {Partial<typeof state>} change */
@@ -315,13 +327,13 @@ function moveDivider() {
 
 function connectControls() {
   scrubber.max = String(frames.length - 1);
-  scrubber.oninput = () => select(Number(scrubber.value));
+  scrubber.oninput = () => scrubTo(Number(scrubber.value), scrubber.matches(":active"));
   split.oninput = moveDivider;
   plot.onpointerdown = plot.onpointermove = selectUnderPointer;
   element("previous").onclick = () => selectFailure(-1);
   element("next").onclick = () => selectFailure(1);
   element("zoom").onclick = () => changeView({ zoom: !state.zoom });
-  element("nearest").onclick = selectNearestPicture;
+  element("nearest").onclick = () => select(nearestWithPictures(state.index));
   element("nearest").hidden = !frames.some((_, index) => anyPicture(index));
   viewButtons.forEach((button, i) => (button.onclick = () => changeView({ view: VIEWS[i] })));
   document.onkeydown = handleKey;

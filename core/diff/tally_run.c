@@ -15,13 +15,17 @@ typedef struct {
     Octets largest, common_bits;
 } Sums;
 
+LANES_INLINE Octets distance(Octets a, Octets b) {
+    return octets_max(a, b) - octets_min(a, b);
+}
+
 LANES_INLINE Pixels sum_of_squares(PixelHalves bytes) {
     const Pixels squares = (Pixels)(bytes * bytes);
     return (squares & 0xffff) + (squares >> 16);
 }
 
 LANES_INLINE void add_pixels(Sums *sums, Octets a, Octets b, Octets tolerance) {
-    const Octets apart = octets_max(a, b) - octets_min(a, b);
+    const Octets apart = distance(a, b);
     sums->squares +=
         sum_of_squares((PixelHalves)apart & 0xff) + sum_of_squares((PixelHalves)apart >> 8);
     sums->differing -= (Pixels)((Pixels)octets_max(apart, tolerance) != (Pixels)tolerance);
@@ -52,4 +56,15 @@ Tally LANES_NAME(tally_run)(const uint8_t *expected, const uint8_t *actual, int 
         tally.translucent |= sums.common_bits[4 * lane + ALPHA] != 0xff;
     }
     return tally;
+}
+
+void LANES_NAME(measure_run)(const uint8_t *expected, const uint8_t *actual, int count,
+                             int32_t *distances) {
+    for (int x = 0; x < count; x += LANES) {
+        Octets apart =
+            distance((Octets)pixels_load(expected + 4 * x), (Octets)pixels_load(actual + 4 * x));
+        apart = octets_max(apart, (Octets)((Pixels)apart >> 16));
+        apart = octets_max(apart, (Octets)((Pixels)apart >> 8));
+        pixels_store(distances + x, ((Pixels)apart & 0xff) * LEVEL);
+    }
 }

@@ -3,13 +3,19 @@
 
 #include <string.h>
 
+#include "core/base/limits.h"
 #include "core/base/vector.h"
+#include "core/diff/tally_run.h"
+
+#define RGB(red, green, blue) ((red) | (green) << 8 | (blue) << 16)
+
+enum { IGNORED = -1 }; // the heat of a square with no compared pixel
 
 // For differences of up to 1, 2, 4 ... 256 levels. report.css has the same colours in its legend.
-static const uint8_t heat_colors[][3] = {{150, 60, 230}, {195, 50, 205}, {230, 50, 155},
-                                         {250, 70, 100}, {255, 110, 55}, {255, 150, 30},
-                                         {255, 190, 40}, {255, 225, 90}, {255, 250, 190}};
-static const uint8_t tolerated_color[3] = {35, 80, 135};
+static const uint32_t heat_colors[] = {RGB(150, 60, 230), RGB(195, 50, 205), RGB(230, 50, 155),
+                                       RGB(250, 70, 100), RGB(255, 110, 55), RGB(255, 150, 30),
+                                       RGB(255, 190, 40), RGB(255, 225, 90), RGB(255, 250, 190)};
+static const uint32_t tolerated_color = RGB(35, 80, 135);
 
 static bool start_view(ImageFormat source, int reduction, Bytes *canvas, Image *view,
                        Error *error) {
@@ -52,47 +58,61 @@ bool view_reduced(const Image *image, int reduction, Bytes *canvas, Image *view,
     return true;
 }
 
-// Until it is coloured, each pixel of a heat map holds its largest difference plus 1, or 0 if all
-// of its square is ignored.
-static void measure_row(const Image *expected, const Image *actual, const Rule *rule, int y,
-                        int reduction, uint32_t *heats) {
-    for (int x = 0, count; (count = rule_next_run(rule, y, expected->format.width, &x)) > 0;) {
+static void measure_row(const Image *expected, const Image *actual, int y, int32_t *distances) {
+    const ImageFormat format = expected->format;
+    const size_t offset = y * image_row_bytes(format);
+    if (format.depth == 8 && actual->format.depth == 8)
+        ISA_PICK(measure_run)
+        (expected->pixels + offset, actual->pixels + offset, format.width, distances);
+    else
+        for (int x = 0; x < format.width; x++)
+            pixel_worst_channel(pixel_at(expected, x, y), pixel_at(actual, x, y), &distances[x]);
+}
+
+// Raises each square's heat to the distances of its pixels in row `y` that are not ignored.
+static void gather_row(const int32_t *distances, const Rule *rule, int y, int width, int reduction,
+                       int32_t *heats) {
+    for (int x = 0, count; (count = rule_next_run(rule, y, width, &x)) > 0;) {
+        int square = x / reduction, next_square = (square + 1) * reduction;
         for (const int end = x + count; x < end; x++) {
-            int distance;
-            pixel_worst_channel(pixel_at(expected, x, y), pixel_at(actual, x, y), &distance);
-            heats[x / reduction] = int_max((int)heats[x / reduction], distance + 1);
+            if (x == next_square) {
+                square++;
+                next_square += reduction;
+            }
+            heats[square] = int_max(heats[square], distances[x]);
         }
     }
 }
 
-static void paint_heat(int distance, int tolerance, Pixel below, bool stripe, uint8_t *out) {
-    if (distance > tolerance) {
-        const unsigned whole_levels = (distance - 1) / LEVEL;
-        memcpy(out, heat_colors[whole_levels ? 32 - __builtin_clz(whole_levels) : 0], 3);
-    } else if (distance > 0) {
-        memcpy(out, tolerated_color, 3);
-    } else {
-        const int luma = (below.rgba[0] + 2 * below.rgba[1] + below.rgba[2]) / (4 * LEVEL);
-        const int dimmed = 10 + luma * (below.rgba[ALPHA] / LEVEL) / (4 * 255);
-        memset(out, distance < 0 && stripe ? dimmed + 40 : dimmed, 3);
-    }
-    out[ALPHA] = 255;
+static uint32_t heat_color(int heat, int tolerance, const Image *below, int x, int y, bool stripe) {
+    if (heat > tolerance)
+        return heat_colors[31 - __builtin_clz((heat - 1u) / LEVEL * 2 + 1)];
+    if (heat > 0)
+        return tolerated_color;
+    const Pixel pixel = pixel_at(below, x, y);
+    const uint32_t luma = (pixel.rgba[0] + 2 * pixel.rgba[1] + pixel.rgba[2]) / 4;
+    const uint32_t dimmed = 10 + (luma * pixel.rgba[ALPHA] >> 26); // white gives 73
+    return (heat == IGNORED && stripe ? dimmed + 40 : dimmed) * 0x010101;
 }
 
 bool view_heat(const Image *expected, const Image *actual, const Rule *rule, int reduction,
                Bytes *canvas, Image *view, Error *error) {
+    const int width = expected->format.width, height = expected->format.height;
     if (!start_view(expected->format, reduction, canvas, view, error))
         return false;
     view->format.has_alpha = false;
-    for (int row = 0; row < view->format.height; row++) {
-        uint8_t *out = view->pixels + row * image_row_bytes(view->format);
-        uint32_t *heats = memset(out, 0, image_row_bytes(view->format));
-        const int top = row * reduction;
-        for (int y = top; y < int_min(top + reduction, expected->format.height); y++)
-            measure_row(expected, actual, rule, y, reduction, heats);
-        for (int x = 0; x < view->format.width; x++)
-            paint_heat((int)heats[x] - 1, rule->tolerance, pixel_at(expected, x * reduction, top),
-                       (x + row) % 12 < 3, out + 4 * x);
+    int32_t distances[LIMIT_SIDE + CACHE_LINE];
+    for (int row = 0, top = 0; top < height; row++, top += reduction) {
+        // A pixel holds its heat until it is given its colour.
+        int32_t *heats = memset(view->pixels + row * image_row_bytes(view->format), IGNORED,
+                                image_row_bytes(view->format));
+        for (int y = top; y < int_min(top + reduction, height); y++) {
+            measure_row(expected, actual, y, distances);
+            gather_row(distances, rule, y, width, reduction, heats);
+        }
+        for (int x = 0, columns = view->format.width; x < columns; x++)
+            heats[x] = (int32_t)(0xff000000 | heat_color(heats[x], rule->tolerance, expected,
+                                                         x * reduction, top, (x + row) % 16 < 4));
     }
     return true;
 }

@@ -167,3 +167,8 @@ def test_a_thousand_frames_of_noise_make_a_page_of_bounded_size(page):
         return shown;""")
     assert page["name"].text == "999.png"
     assert shown[0] == 0 and len(shown) < 1000 and np.diff(shown + [1000]).max() <= 8
+
+    for name in ["scrubber", "plot"]:
+        drag = ActionChains(page.browser).click_and_hold(page[name])
+        drag.move_by_offset(303, 0).release().perform()
+        assert int(page["scrubber"].get_property("value")) in set(shown) & set(range(700, 850))
