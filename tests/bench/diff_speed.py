@@ -9,6 +9,7 @@ import argparse
 import ctypes
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -43,6 +44,8 @@ def rewrite_with_libpng(path: Path) -> None:
 
 
 def install_odiff(folder: Path) -> Path:
+    if not shutil.which("npm"):
+        sys.exit("odiff comes from npm: install the package npm, or give --odiff")
     run(["npm", "install", "--silent", "--prefix", folder, ODIFF_PACKAGE])
     machine = "arm64" if platform.machine() == "aarch64" else "x64"
     return folder / f"node_modules/@odiff/linux-{machine}/odiff"
@@ -81,7 +84,7 @@ def time_odiff(odiff: Path, expected: Path, actual: Path) -> float:
 def peak_megabytes(program: Path, expected: Path, actual: Path) -> float:
     process = subprocess.Popen([program, "diff", "--quiet", expected, actual],
                                stdout=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    return float(os.wait4(process.pid, 0)[2].ru_maxrss) / 1024
 
 
 def render_frames(program: Path, effect: str, folder: Path) -> list[Path]:

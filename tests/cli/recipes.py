@@ -1,4 +1,4 @@
-"""The commands that sonarfx(1) gives as examples, read from the page itself."""
+"""The commands that a manual page gives as examples, read from the page itself."""
 
 import os
 import re
@@ -6,9 +6,9 @@ import re
 from harness import PROGRAM, ROOT
 
 
-def recipes():
+def recipes(name="sonarfx.1"):
     """A shell script for each heading under EXAMPLES; the first has the heading ""."""
-    page = (ROOT / "man/sonarfx.1").read_text()
+    page = (ROOT / "man" / name).read_text()
     examples = page.split(".Sh EXAMPLES\n")[1].split("\n.Sh ")[0]
     scripts = {}
     for part in ("\n" + examples).split("\n.Ss "):
