@@ -191,10 +191,8 @@ static void scale_colors(Soup *soup) {
         for (int k = 0; k < 3; k++)
             full = soup->colors.items[i].channel[k] > 2 ? 255 : full;
     for (size_t i = 0; i < soup->colors.count; i++)
-        for (int k = 0; k < 4; k++) {
-            float *channel = &soup->colors.items[i].channel[k];
-            *channel = isnan(*channel) ? 1 : (float)scalar_clamp(*channel / full, 0, 1);
-        }
+        for (int k = 0; k < 4; k++)
+            soup->colors.items[i].channel[k] /= full;
 }
 
 static bool finish(Reader *reader, Error *error) {

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Cursor cursor; // on failure, at the faulty line
 
-    Soup soup; // without runs; colours are as written, with NaN for an alpha that is not
+    Soup soup; // without runs; colours are as written
     LIST(ObjDirective) directives;
     ObjReach forward[ATTRIBUTE_COUNT];  // in the whole file
     ObjReach backward[ATTRIBUTE_COUNT]; // before the chunk

@@ -21,7 +21,7 @@ bool soup_add_color(Soup *soup, size_t position, VertexColor color, Error *error
     if (!list_reserve(&soup->colors, position + 1, error))
         return false;
     while (soup->colors.count < position)
-        soup->colors.items[soup->colors.count++] = (VertexColor){{1, 1, 1, 1}};
+        soup->colors.items[soup->colors.count++] = (VertexColor){{NAN, NAN, NAN, NAN}};
     soup->colors.items[soup->colors.count++] = color;
     return true;
 }

@@ -50,7 +50,7 @@ typedef struct {
 // All zeros is an empty soup.
 typedef struct {
     LIST(Float3) positions;   // within LIMIT_NUMBER
-    LIST(VertexColor) colors; // of the first positions; the others are white
+    LIST(VertexColor) colors; // of the first positions; a channel that is not given is NaN
     LIST(Float2) uvs;         // within LIMIT_NUMBER
     LIST(Float3) normals;     // one that is zero or not finite counts as missing
     LIST(SoupTriangle) triangles;

@@ -94,19 +94,22 @@ static bool fill_triangles(Welder *welder, const Stretch *stretch, const Stretch
 
 static bool fill_vertices(const Welder *welder, Mesh *mesh, Error *error) {
     const Soup *soup = welder->soup;
-    if (!mesh_allocate_vertices(mesh, (int)welder->vertices.count, soup->colors.count, error))
+    const int count = (int)welder->vertices.count; // under 3 if no triangle has an area
+    if (!mesh_allocate_vertices(mesh, int_max(count, 3), soup->colors.count, error))
         return false;
     for (int vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const int32_t *index = welder->vertices.items[vertex].index;
+        const int32_t *index = welder->vertices.items[int_min(vertex, count - 1)].index;
         const size_t position = index[ATTRIBUTE_POSITION];
         const Float2 uv =
             index[ATTRIBUTE_UV] == NO_INDEX ? (Float2){0} : soup->uvs.items[index[ATTRIBUTE_UV]];
         mesh_set_vertex(mesh, vertex, left_handed(soup->positions.items[position]),
                         left_handed(soup->normals.items[index[ATTRIBUTE_NORMAL]]),
                         (Vec2){uv.x, uv.y});
-        for (int k = 0; soup->colors.count && k < 4; k++)
-            mesh->color[k][vertex] =
-                position < soup->colors.count ? soup->colors.items[position].channel[k] : 1;
+        for (int k = 0; soup->colors.count && k < 4; k++) {
+            const float given =
+                position < soup->colors.count ? soup->colors.items[position].channel[k] : NAN;
+            mesh->color[k][vertex] = isnan(given) ? 1 : (float)scalar_clamp(given, 0, 1);
+        }
     }
     return true;
 }

@@ -1,0 +1,169 @@
+// The four bands of a track.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+#include <sndfile.h>
+
+#include "core/assets/audio.h"
+#include "tests/support/scene_text.h"
+#include "tests/support/scratch_folder.h"
+
+static Error error;
+static Audio audio;
+
+static const AudioResponse usual = {10, 5.5};
+enum { WAV_16 = SF_FORMAT_WAV | SF_FORMAT_PCM_16, WAV_FLOAT = SF_FORMAT_WAV | SF_FORMAT_FLOAT };
+
+typedef struct {
+    double hertz, start, end, amplitude;
+} Tone;
+
+// Two seconds follow the last tone, and one whose end is 0 closes the list.
+static void write_track(int format, int rate, int channels, const Tone *tones) {
+    double length = 0;
+    for (const Tone *tone = tones; tone->end > 0; tone++)
+        length = tone->end + 2;
+    const size_t frames = (size_t)(length * rate);
+    float *samples = memory_new(frames * channels, sizeof *samples, &error);
+    for (const Tone *tone = tones; tone->end > 0; tone++)
+        for (size_t i = (size_t)(tone->start * rate), n = 0; i < (size_t)(tone->end * rate);
+             i++, n++)
+            samples[i * channels + channels - 1] +=
+                (float)(tone->amplitude * sin(2 * M_PI * tone->hertz * n / rate));
+    SNDFILE *file = sf_open("track", SFM_WRITE,
+                            &(SF_INFO){.samplerate = rate, .channels = channels, .format = format});
+    assert_non_null(file);
+    sf_set_string(file, SF_STR_TITLE, "in a WAV file, a LIST chunk");
+    assert_int_equal(sf_writef_float(file, samples, frames), frames);
+    sf_close(file);
+    free(samples);
+}
+
+static void load(AudioResponse response) {
+    audio_free(&audio);
+    if (!audio_load(&audio, "track", response, &error))
+        fail_msg("%s", error.message);
+}
+
+static double highest(int band) {
+    double level = 0;
+    for (size_t i = 0; i < audio.steps.count; i++) {
+        assert_true(audio.steps.items[i].band[band] >= 0);
+        level = fmax(level, audio.steps.items[i].band[band]);
+    }
+    return level;
+}
+
+static void a_burst_moves_its_own_band_and_not_the_far_one(void **state) {
+    (void)state;
+    static const int formats[][2] = {{WAV_16, 11025},
+                                     {SF_FORMAT_FLAC | SF_FORMAT_PCM_24, 96000},
+                                     {SF_FORMAT_OGG | SF_FORMAT_VORBIS, 48000},
+                                     {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, 44100}};
+    for (size_t i = 0; i < 2 * COUNT_OF(formats); i++) {
+        const bool low = i % 2;
+        write_track(formats[i / 2][0], formats[i / 2][1], 2,
+                    (Tone[]){{low ? 40 : 4000, 0.3, 0.8, 0.9}, {.end = 0}});
+        load(usual);
+        assert_near(audio.duration, 2.8, 0.06);
+        assert_near(audio_level(&audio, low ? 0 : 3, 0.7), 1, 0.15);
+        assert_near(highest(low ? 3 : 0), 0, 0);
+        assert_near(audio_level(&audio, low ? 0 : 3, 0.2), 0, 0);
+    }
+}
+
+static void a_late_burst_peaks_on_its_own_frame(void **state) {
+    (void)state;
+    write_track(WAV_16, 11025, 1, (Tone[]){{937, 60.06, 60.09, 0.8}, {.end = 0}});
+    load(usual);
+    int first = 0;
+    for (int frame = 0; frame < 1850; frame++)
+        if (audio_level(&audio, 2, frame * 1001 / 30000.0) >
+            audio_level(&audio, 2, first * 1001 / 30000.0))
+            first = frame;
+    assert_in_range(first, 1799, 1801);
+}
+
+static void levels_follow_the_range_the_sinking_peak_and_the_fall(void **state) {
+    (void)state;
+    const Tone tones[] = {{3750, 0, 1, 0.8}, {3750, 1, 3, 0.4}, {.end = 0}};
+    write_track(WAV_FLOAT, 48000, 1, tones);
+    for (int range = 10; range <= 20; range += 10) {
+        load((AudioResponse){range, range / 10.0});
+        // 6.02 dB down, under a peak that has sunk by 0.5 dB.
+        assert_near(audio_level(&audio, 3, 2), 1 - 5.52 / range, 0.003);
+        assert_near(audio_level(&audio, 3, 3.105) - audio_level(&audio, 3, 3.205), range / 100.0,
+                    1e-5);
+        assert_true(audio_level(&audio, 3, -0.1) == 0 && audio_level(&audio, 3, 1e9) == 0);
+    }
+}
+
+static void the_sample_format_makes_no_difference(void **state) {
+    (void)state;
+    static const int formats[] = {WAV_16, SF_FORMAT_WAVEX | SF_FORMAT_PCM_24, WAV_FLOAT};
+    double first[90];
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        write_track(formats[i], 44100, 1,
+                    (Tone[]){{165, 0.1, 0.5, 0.6}, {165, 0.5, 1, 0.3}, {.end = 0}});
+        load(usual);
+        for (size_t step = 0; step < COUNT_OF(first); step++) {
+            if (i == 0)
+                first[step] = audio.steps.items[step].band[1];
+            assert_near(audio.steps.items[step].band[1], first[step], 0.001 * first[step]);
+        }
+        assert_near(highest(1), 1, 0);
+    }
+}
+
+static void silence_and_broken_samples_give_zeros(void **state) {
+    (void)state;
+    write_track(
+        WAV_FLOAT, 4000, 1,
+        (Tone[]){{100, 0, 0.1, 0}, {100, 0.2, 0.3, NAN}, {100, 0.4, 0.5, INFINITY}, {.end = 0}});
+    load(usual);
+    for (int band = 0; band < AUDIO_BANDS; band++)
+        assert_near(highest(band), 0, 0);
+    write_track(WAV_FLOAT, 4000, 1, (Tone[]){{165, 0, 0.1, NAN}, {165, 0.2, 1, 0.5}, {.end = 0}});
+    load(usual);
+    assert_near(audio_level(&audio, 1, 0.8), 1, 0.02);
+}
+
+static void assert_refused(const char *path, const char *message) {
+    assert_false(audio_load(&(Audio){0}, path, usual, &error));
+    assert_int_equal(error.kind, ERROR_INPUT);
+    assert_contains(error.message, message);
+}
+
+static void files_that_are_not_whole_tracks_are_refused(void **state) {
+    (void)state;
+    static const int formats[] = {WAV_16, SF_FORMAT_FLAC | SF_FORMAT_PCM_16};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        write_track(formats[i], 8000, 1, (Tone[]){{441, 0, 3, 0.5}, {.end = 0}});
+        struct stat status;
+        assert_true(stat("track", &status) == 0 && truncate("track", status.st_size / 2) == 0);
+        assert_refused("track", "cut off");
+    }
+    write_track(WAV_16, 8000, 1, (Tone[]){{.end = 0}});
+    assert_refused("track", "track: holds no sound");
+    write_track(WAV_16, 10, 1, (Tone[]){{1, 0, 1, 1}, {.end = 0}});
+    assert_refused("track", "too low");
+    scratch_write_text("track", "This is no sound at all.");
+    assert_refused("track", "is not a whole WAV");
+    assert_refused(".", "a folder");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_burst_moves_its_own_band_and_not_the_far_one),
+        cmocka_unit_test(a_late_burst_peaks_on_its_own_frame),
+        cmocka_unit_test(levels_follow_the_range_the_sinking_peak_and_the_fall),
+        cmocka_unit_test(the_sample_format_makes_no_difference),
+        cmocka_unit_test(silence_and_broken_samples_give_zeros),
+        cmocka_unit_test(files_that_are_not_whole_tracks_are_refused),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
