@@ -11,7 +11,7 @@
 // A large allocation fails, and so takes the path of running out of memory.
 const char *__asan_default_options(void);
 const char *__asan_default_options(void) {
-    return "allocator_may_return_null=1:max_allocation_size_mb=16";
+    return "allocator_may_return_null=1:max_allocation_size_mb=32";
 }
 
 // libFuzzer needs its own working folder between inputs, so a scene is loaded from inside a folder
