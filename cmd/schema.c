@@ -187,7 +187,7 @@ static cJSON *table_schema(cJSON *definitions, const ParamTable *table) {
                            "'patternProperties': {'^(comment|[$]schema)$': {}}}");
     cJSON *properties = add(schema, "properties", cJSON_CreateObject());
     cJSON *required = add(schema, "required", cJSON_CreateArray());
-    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+    PARAM_FOR_EACH (row, table) {
         cJSON *key = add(properties, row->name, cJSON_CreateObject());
         add(key, "title", cJSON_CreateString(param_describe(row).text));
         add(key, "description", cJSON_CreateString(row->help));

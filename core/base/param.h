@@ -63,6 +63,11 @@ typedef struct ParamTable {
     size_t struct_size;
 } ParamTable;
 
+// A table without rows may have NULL for them.
+#define PARAM_FOR_EACH(row, table)                                                                 \
+    for (const Param *row = (table)->rows; /* NOLINT(bugprone-macro-parentheses) */                \
+         (row) && (row) < (table)->rows + (table)->count; (row)++)
+
 // Opens a row: {PARAM(Settings, speed, PARAM_NUMBER, "10"), .help = "..."}.
 #define PARAM(Struct, field, param_kind, json)                                                     \
     .name = #field, .offset = offsetof(Struct, field), .kind = (param_kind), .fallback = (json)

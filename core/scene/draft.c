@@ -22,7 +22,7 @@ void draft_copy(Draft to, Draft from, size_t size) {
 }
 
 static bool read_defaults(Loader *loader, const ParamTable *table, Draft draft) {
-    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+    PARAM_FOR_EACH (row, table) {
         if (!row->fallback)
             continue;
         const Node node = {.json = json_parse_copy(loader, row->fallback, ORIGIN_DEFAULT)};
@@ -77,7 +77,7 @@ static void digest_texture(Digest *digest, Draft field) {
 }
 
 void draft_digest(Digest *digest, const ParamTable *table, Draft draft) {
-    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+    PARAM_FOR_EACH (row, table) {
         const Draft field = draft_at(draft, row->offset);
         if (param_parts(row) > 0) {
             digest_numbers(digest, param_parts(row), field);
@@ -103,7 +103,7 @@ static bool needs_decoding(const Loader *loader, const Param *param) {
 }
 
 void draft_decode_colors(const Loader *loader, const ParamTable *table, void *fields) {
-    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+    PARAM_FOR_EACH (row, table) {
         void *field = (char *)fields + row->offset;
         if (needs_decoding(loader, row))
             *(Color *)field = color_decoded(*(Color *)field);

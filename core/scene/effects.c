@@ -135,7 +135,7 @@ static const Effect *with_files_checked(Loader *loader, const Effect *effect) {
     if (!effect)
         return NULL;
     const ParamTable *table = &effect->type->params;
-    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+    PARAM_FOR_EACH (row, table) {
         const Slot *slot = draft_at(effect->draft, row->offset).slots;
         if (row->kind == PARAM_TEXTURE && slot->texture &&
             !library_check_texture(loader, slot->texture))

@@ -73,7 +73,7 @@ static bool complete(Loader *loader, const Effect *effect, const Geometry *geome
                      const ModelPart *part, MaterialDraft *material) {
     const ParamTable *table = &effect->type->params;
     draft_copy(material->draft, effect->draft, table->struct_size);
-    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+    PARAM_FOR_EACH (row, table) {
         const Draft field = draft_at(material->draft, row->offset);
         const bool from_model = part && row->flags & PARAM_MODEL && !field.slots->given;
         if (from_model && row->kind == PARAM_COLOR) {

@@ -204,7 +204,7 @@ static void remove_rivals(const Spot *spot, int depth) {
 
 // A list or a table of names that the scene leaves out is spelt out, since a patch cannot be one.
 static bool spell_out_default(Loader *loader, Spot *spot) {
-    for (const Param *row = scene_keys.rows; row < scene_keys.rows + scene_keys.count; row++) {
+    PARAM_FOR_EACH (row, &scene_keys) {
         if (row->kind == PARAM_JSON && strcmp(row->name, spot->key) == 0) {
             const cJSON *fallback = json_parse_copy(loader, row->fallback, ORIGIN_SET);
             return fallback && put(loader, spot, cJSON_Duplicate(fallback, true));

@@ -136,7 +136,7 @@ static bool reject_key(Loader *loader, const Node *member, const ParamTable *tab
     Spelling spelling = {.word = member->json->string};
     Phrase all = {""};
     spelling_offer_all(&spelling, other_keys);
-    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+    PARAM_FOR_EACH (row, table) {
         spelling_offer(&spelling, row->name);
         if (!by_unity && is_unity_name(spelling.word, row))
             by_unity = row->name;
@@ -157,7 +157,7 @@ static bool is_listed(const char *const *words, const char *word) {
 }
 
 static const Param *find_row(const ParamTable *table, const char *key) {
-    for (const Param *row = table->rows; row < table->rows + table->count; row++)
+    PARAM_FOR_EACH (row, table)
         if (row->name[0] == key[0] && strcmp(row->name, key) == 0)
             return row;
     return NULL;
@@ -179,7 +179,7 @@ bool read_members(Loader *loader, const Node *node, const ParamTable *table, con
             all_known = reject_key(loader, &member, table, owner, other_keys);
     }
     // An unknown key is probably the required one, misspelt. A mesh's name is its type.
-    for (const Param *row = table->rows; row < table->rows + table->count; row++)
+    PARAM_FOR_EACH (row, table)
         if (row->flags & PARAM_REQUIRED && all_known && !node_member(node, row->name).json &&
             !(table == &shape_keys && patch_base(node->json)))
             ok = node_fail(loader, node, "%s needs \"%s\": %s", owner, row->name,

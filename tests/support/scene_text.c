@@ -30,7 +30,7 @@ static void copy_field(const Scene *scene, int object, const char *name, double 
     assert_true(table->struct_size <= sizeof settings);
     memcpy(settings, material->settings, table->struct_size);
     animation_apply(material->animation, time, settings);
-    for (const Param *row = table->rows; row < table->rows + table->count; row++) {
+    PARAM_FOR_EACH (row, table) {
         if (strcmp(row->name, name) == 0) {
             memcpy(to, (const char *)settings + row->offset,
                    row->kind == PARAM_TEXTURE ? sizeof(TextureUse)
