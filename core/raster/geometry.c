@@ -81,7 +81,7 @@ static bool reserve_slots(Geometry *geometry, size_t slots, Error *error) {
 static bool place_vertices(Geometry *geometry, Draw *draws, int count, Error *error) {
     enum { SLOTS_FOR_CLIPPING = 4096 };
     size_t slots = 0;
-    for (Draw *draw = draws; draw < draws + count; draw++) {
+    for (Draw *draw = draws; count > 0 && draw < draws + count; draw++) {
         draw->first_slot = (int32_t)slots;
         slots +=
             (size_t)group_count(draw, VERTICES) * MESH_PADDING * style_vertex_slots(draw->style);
