@@ -61,9 +61,9 @@ bool view_reduced(const Image *image, int reduction, Bytes *canvas, Image *view,
 static void measure_row(const Image *expected, const Image *actual, int y, int32_t *distances) {
     const ImageFormat format = expected->format;
     const size_t offset = y * image_row_bytes(format);
+    MeasureRun *measure = ISA_PICK(measure_run);
     if (format.depth == 8 && actual->format.depth == 8)
-        ISA_PICK(measure_run)
-        (expected->pixels + offset, actual->pixels + offset, format.width, distances);
+        measure(expected->pixels + offset, actual->pixels + offset, format.width, distances);
     else
         for (int x = 0; x < format.width; x++)
             pixel_worst_channel(pixel_at(expected, x, y), pixel_at(actual, x, y), &distances[x]);
