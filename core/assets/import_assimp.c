@@ -126,14 +126,16 @@ static void close_served(struct aiFileIO *io, struct aiFile *file) {
     fclose((FILE *)file->UserData);
 }
 
-// assimp drops such faces and only warns.
+// Two faults show only in the log: assimp drops faces, and it offers a file that the right importer
+// turned down to some forty others. Once there is trouble no file is served, so they see nothing.
 static void watch_log(const char *message, char *context) {
-    Import *import = (Import *)context;
-    if (strstr(message, "out-of-range indices") && import->trouble.kind == ERROR_NONE)
-        error_set(&import->trouble, ERROR_INPUT, "a face has a vertex index that is out of range");
+    Error *trouble = &((Import *)context)->trouble;
+    if (trouble->kind == ERROR_NONE && strstr(message, "out-of-range indices"))
+        error_set(trouble, ERROR_INPUT, "a face has a vertex index that is out of range");
+    if (trouble->kind == ERROR_NONE && strstr(message, "signature-based detection"))
+        error_set(trouble, ERROR_INPUT, "is damaged: its header or its JSON is not valid");
 }
 
-// A file that its extension's importer turns down would be offered to some forty others.
 static bool choose_importer(Import *import, ImportFormat format, Gltf *gltf, Error *error) {
     Bytes *contents = &import->contents;
     if (contents->count >= 3 && memcmp(contents->items, "\xef\xbb\xbf", 3) == 0) {

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "core/assets/soup.h"
-#include "core/base/limits.h"
 
 // A corner in the ring of those that have not been clipped.
 typedef struct Node {

@@ -174,6 +174,7 @@ DAMAGED = {
     "cut.glb": (glb(*square())[:-30], "cut off"),
     "cut.gltf": (json.dumps(square()[0])[:-30], "cut off"),
     "cut.fbx": (fbx()[:300], "cut off"),
+    "version.glb": (b"glTF\7" + glb(*square())[5:], "its header"),
     "obj.glb": ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "not a glTF file"),
     "old.gltf": ({"asset": {"version": "1.0"}}, "not a glTF 2 file"),
     "png.fbx": (encoded(TEXTURE), "not an FBX file"),
