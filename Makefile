@@ -114,4 +114,4 @@ clean: ## remove all that was built
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-include tests/tests.mk $(wildcard tests/*/*.mk) .packaging/packaging.mk
+include tests/tests.mk $(wildcard tests/*/*.mk) .packaging/packaging.mk scenes/scenes.mk

@@ -3,17 +3,19 @@
 import numpy as np
 from numpy.random import Generator
 
-from modelling import Array, Mesh, around, ball, hills, join, lathe, leaf, polar, ramp, sheet, tube
+from modelling import (Array, Mesh, around, ball, hills, join, lathe, leaf, polar, ramp, rgb, sheet,
+                       tube)
 
 SHORE = {-1.5: "#1fb5c4", -0.5: "#5fe6d2", -0.12: "#c9efc8", 0.02: "#e6cf98", 0.2: "#ffeebb",
          0.42: "#fbe6ab", 0.6: "#93cc4c", 1.6: "#4aa84a", 2.6: "#2f8752"}
 
 
 def rock(rng: Generator, foot: str = "#5d6675", top: str = "#c5c0b4", sides: int = 7) -> Mesh:
-    """A boulder of about radius 1, half of it under y = 0."""
-    latitudes = np.linspace(0.9, np.pi, sides // 2 + 3)[:, None]
+    """A boulder of about radius 1, that reaches just under y = 0."""
+    latitudes = np.linspace(1.4, np.pi, sides // 2 + 2)[:, None]
     points = polar(np.sin(latitudes) ** 0.7, -np.cos(latitudes), around(sides))
     points[:-1] += rng.normal(0, 0.6 / sides, points[:-1].shape)
+    points[0, :, 1] = -0.1
     return sheet(points, ramp(points[..., 1], {0: foot, 0.9: top}), closed=True, split=True)
 
 
@@ -40,18 +42,20 @@ def land(rng: Generator, profile: dict[float, float], sides: int) -> Array:
 def island(rng: Generator) -> Mesh:
     """About 7 units in radius at the waterline, with shallows out to 11."""
     points = land(rng, {11: -1.6, 9: -0.6, 7.6: -0.15, 6.8: 0.08, 5.9: 0.28, 5.1: 0.42, 4.6: 0.68,
-                        3.6: 1.05, 2.4: 1.6, 1.2: 1.9, 0: 2}, 36)
+                        3.6: 1.05, 2.4: 1.6, 1.2: 1.9, 0: 1.9}, 36)
+    points[6:9] += rng.normal(0, 0.04, points[6:9].shape)
+    points[9:, :, 1] = 1.9  # level ground to build on
     palms = [palm(rng).placed(points[ring, side], (0, -10 * side + rng.uniform(-40, 40), 0),
                               rng.uniform(0.85, 1.25))
              for ring, side in [(5, 19), (6, 21), (5, 22), (6, 29), (5, 31), (7, 33), (6, 2),
-                                (6, 12), (7, 16), (5, 7)]]
-    bushes = [rock(rng, "#1f7248", "#6cc24a", 5).placed(points[ring, side], scale=size)
+                                (6, 13), (7, 16), (5, 5)]]
+    bushes = [rock(rng, "#1f7248", "#6cc24a", 5).placed(points[ring, side] - [0, 0.15, 0], scale=size)
               for ring, side, size in [(7, 20, 0.55), (7, 22, 0.4), (7, 30, 0.5), (8, 27, 0.4),
                                        (7, 4, 0.6), (7, 10, 0.55), (8, 17, 0.5)]]
     rocks = [rock(rng).placed(points[ring, side] * [out, 0, out], scale=[size, tall * size, size])
              for ring, side, out, size, tall in [
                  (3, 15, 1, 1.2, 1.5), (3, 16, 1.15, 0.7, 1.1), (1, 33, 1.15, 0.9, 1.5),
-                 (1, 32, 1.2, 0.5, 1), (1, 21, 1.2, 0.6, 1.1), (3, 5, 1.05, 0.9, 1.2)]]
+                 (1, 32, 1.2, 0.5, 1), (1, 21, 1.2, 0.6, 1.1), (3, 7, 1.05, 0.9, 1.2)]]
     return join(sheet(points, ramp(points[..., 1], SHORE), closed=True, split=True),
                 *palms, *bushes, *rocks)
 
@@ -77,7 +81,7 @@ def trench(rng: Generator) -> Mesh:
 def lily_pad() -> Mesh:
     angles = np.linspace(0.2, 2 * np.pi - 0.2, 17)
     points = np.array([polar(1, 0.05, angles), polar(0.85, 0.01, angles), polar(0, 0, angles)])
-    return sheet(points, ramp([[1], [0.85], [0]], {0: "#2c8a55", 0.85: "#57b356", 1: "#a5d862"}))
+    return sheet(points, np.array([[rgb("#a5d862")], [rgb("#57b356")], [rgb("#2c8a55")]]))
 
 
 def lotus() -> Mesh:

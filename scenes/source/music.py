@@ -11,7 +11,7 @@ STEPS = 64
 CHORDS = [(57, 60, 64), (53, 57, 60), (55, 60, 64), (55, 59, 62)]  # Am, F, C/G, G, as MIDI notes
 ROOTS = [45, 41, 48, 43]
 STABS = [52, 53, 52, 50]
-BELLS = [81, 81, 84, 83]
+BELLS = [81, 81, 81, 83]
 MELODY = {0: 81, 3: 84, 6: 83, 8: 81, 11: 76, 14: 79, 16: 81, 19: 84, 22: 86, 24: 84, 27: 81, 30: 77,
           32: 79, 35: 84, 38: 88, 40: 86, 43: 84, 46: 79, 48: 83, 51: 86, 54: 83, 56: 79, 60: 83}
 
@@ -22,19 +22,23 @@ def clock(seconds: float) -> Array:
 
 def envelope(t: Array, attack: float, decay: float) -> Array:
     """It ends at 0, so that no note clicks."""
-    return np.clip(np.minimum(t / attack, (t[-1] - t) / 0.02), 0, 1) * np.exp(-t / decay)
+    level: Array = np.exp(-t / decay)
+    return level * np.interp(t, [0, attack, t[-1] - 0.02, t[-1]], [0, 1, 1, 0])
 
 
 def pluck(note: float, seconds: float, attack: float, decay: float, harmonics: int) -> Array:
     """A sawtooth whose higher harmonics die sooner."""
     t, pitch = clock(seconds), 440 * 2 ** ((note - 69) / 12)
-    return np.array([np.sin(2 * np.pi * pitch * k * t) / k * envelope(t, attack, decay / k ** 0.7)
-                     for k in range(1, harmonics + 1)]).sum(axis=0, dtype=np.float64)
+    sound = np.zeros(len(t))
+    for k in range(1, harmonics + 1):
+        sound += np.sin(2 * np.pi * pitch * k * t) / k * envelope(t, attack, decay / k ** 0.7)
+    return sound
 
 
 def kick() -> Array:
     t = clock(0.35)
-    return np.sin(2 * np.pi * (41 * t + 1.3 * (1 - np.exp(-t / 0.022)))) * envelope(t, 0.001, 0.13)
+    tone: Array = np.sin(2 * np.pi * (41 * t + 1.3 * (1 - np.exp(-t / 0.022))))
+    return tone * envelope(t, 0.001, 0.13)
 
 
 def hiss(rng: Generator, pitch: float, decay: float) -> Array:
@@ -53,22 +57,22 @@ def track(rng: Generator) -> Array:
 
     for step in range(STEPS):
         bar = step // 16
-        if step % 4 == 0:
+        if step % 16 in (0, 4, 8):
             play(step, kick(), 0.9)
         if step % 8 == 4:
             play(step, hiss(rng, 1900, 0.05), 0.16)
         if step % 4 == 2:
             play(step, hiss(rng, 5500, 0.035), 0.11)
-        if step % 4 >= 2:
+        if step % 16 in (2, 3, 6, 7, 10):
             play(step, pluck(ROOTS[bar], 0.12, 0.004, 0.25, 10), 0.22)
-        if step % 16 in (6, 14):
+        if step % 16 in (12, 14):
             play(step, pluck(STABS[bar], 0.25, 0.004, 0.2, 6), 0.6)
         if step % 8 == 0:
             for note in CHORDS[bar]:
                 for detune in (-0.07, 0.07):
                     play(step, pluck(note + detune, 1, 0.35, 2, 6), 0.04)
         if step % 2 == 0:
-            play(step, pluck(BELLS[bar], 0.4, 0.01, 0.4, 1), 0.16)
+            play(step, pluck(BELLS[bar], 0.25, 0.01, 0.5, 1), 0.2)
         if step in MELODY:
             for echo in range(3):
                 play(step + 3 * echo, pluck(MELODY[step], 0.5, 0.003, 0.16, 4), 0.2 * 0.3 ** echo)

@@ -91,8 +91,8 @@ def dancer(hands: tuple[Point, Point], foot: Point, dress: str, hem: str) -> Mes
             limb((0.06, 0.95, 0), foot, (0.1, 0.06, -0.08), 0.08, dress)]
     skirt = lathe([(0, 0.92, dress), (0.42, 0.8, hem), (0.24, 0.98, dress), (0.085, 1.12, dress)], 20)
     skirt.points[20:40:2] *= [0.84, 0.97, 0.84]
-    bodice = lathe([(0.09, 1.1, dress), (0.135, 1.3, hem), (0.135, 1.4, skin), (0.04, 1.45, skin),
-                    (0.035, 1.54, skin)], 8).placed(scale=[1, 1, 0.72])
+    bodice = lathe([(0.09, 1.1, dress), (0.13, 1.29, dress), (0.14, 1.4, dress), (0.04, 1.45, hem),
+                    (0.035, 1.45, skin), (0.035, 1.54, skin)], 8).placed(scale=[1, 1, 0.72])
     ponytail = tube([(0, 1.7, 0.06), (0.08, 1.76, 0.16), (0.2, 1.62, 0.22), (0.33, 1.42, 0.2)],
                     [0.02, 0.05, 0.06, 0], [hair, hair, dress, hem], 5)
     return join(*arms, *legs, skirt, bodice, ponytail,
