@@ -20,7 +20,7 @@ PICTURES := banner $(foreach shot,$(GALLERY),$(firstword $(subst @, ,$(shot))))
 gallery: $(PICTURES:%=scenes/pictures/%.jpg) ## render the gallery's pictures
 
 scenes/pictures/%.jpg: $(PROGRAM) FORCE
-	$(call still,$*,576x324,$(STILLS)/$*.png)
+	$(call still,$*,640x360,$(STILLS)/$*.png)
 	$(TO_JPEG) -i $(STILLS)/$*.png $(JPEG_FLAGS) $@
 
 scenes/pictures/banner.jpg: $(PROGRAM) FORCE
