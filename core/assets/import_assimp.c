@@ -132,7 +132,7 @@ static void watch_log(const char *message, char *context) {
     Error *trouble = &((Import *)context)->trouble;
     if (trouble->kind == ERROR_NONE && strstr(message, "out-of-range indices"))
         error_set(trouble, ERROR_INPUT, "a face has a vertex index that is out of range");
-    if (trouble->kind == ERROR_NONE && strstr(message, "signature-based detection"))
+    if (trouble->kind == ERROR_NONE && strstr(message, "File extension not known"))
         error_set(trouble, ERROR_INPUT, "is damaged: its header or its JSON is not valid");
 }
 
