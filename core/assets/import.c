@@ -42,6 +42,9 @@ static bool transfer_draft(Channel *channel, ModelDraft *draft, Error *outcome) 
            transfer_list(channel, &draft->data, outcome);
 }
 
+// Linked only when coverage is measured. _exit would lose the child's counts.
+void __gcov_dump(void) __attribute__((weak));
+
 // The child has none of the parent's threads, so it starts no parallel loop. It ends with _exit,
 // which leaves the parent's buffered output and exit handlers alone.
 static _Noreturn void run_child(int descriptor, const char *path, ImportFormat format) {
@@ -59,6 +62,8 @@ static _Noreturn void run_child(int descriptor, const char *path, ImportFormat f
         transfer_draft(&channel, &draft, &outcome);
         fflush(channel.stream);
     }
+    if (__gcov_dump)
+        __gcov_dump();
     _exit(0);
 }
 

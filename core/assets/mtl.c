@@ -98,8 +98,9 @@ static bool read_statement(Parser *parser, Error *error) {
 bool mtl_parse(Bytes *text, const char *path, const char *library, const Names *materials,
                ModelDraft *draft, Error *error) {
     const size_t size = text->count;
-    if (!list_extend(text, OBJ_TEXT_END, sizeof OBJ_TEXT_END, error))
+    if (!list_reserve(text, size + sizeof OBJ_TEXT_END, error))
         return false;
+    memcpy(text->items + size, OBJ_TEXT_END, sizeof OBJ_TEXT_END);
     const char *start = (const char *)text->items;
     Parser parser = {{start, 1}, library, materials, .draft = draft};
     bool ok = obj_begin_text(&parser.cursor, size, error) || fail_within(error, "%s", path);

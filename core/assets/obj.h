@@ -16,7 +16,7 @@ typedef struct {
 bool obj_read(const char *path, ModelDraft *draft, ObjNames *names, Sources *sources, Error *error);
 
 // Describes the surfaces of those `materials` that a library defines. Its textures' names are given
-// as seen from the model, from where `library` leads to it. OBJ_TEXT_END is appended to `text`.
+// as seen from the model, from where `library` leads to it. OBJ_TEXT_END is put after `text`.
 // Messages begin with `path` and the line.
 bool mtl_parse(Bytes *text, const char *path, const char *library, const Names *materials,
                ModelDraft *draft, Error *error);

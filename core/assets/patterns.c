@@ -54,9 +54,11 @@ static inline void paint_grey(const Canvas *canvas, int x, int y, float value) {
     paint(canvas, x, y, value, value, value);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH_PIXEL(x, y)                                                                           \
     for (int y = 0; y < SIDE; y++)                                                                 \
         for (int x = 0; x < SIDE; x++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const NoiseField *noise(Canvas *canvas, int field, Spectrum spectrum) {
     noise_fill(&canvas->fields[field], spectrum, &canvas->random);

@@ -97,7 +97,7 @@ static bool fill_vertices(const Welder *welder, Mesh *mesh, Error *error) {
     const int count = (int)welder->vertices.count; // under 3 if no triangle has an area
     if (!mesh_allocate_vertices(mesh, int_max(count, 3), soup->colors.count, error))
         return false;
-    for (int vertex = 0; vertex < mesh->vertex_count; vertex++) {
+    for (int vertex = 0; count > 0 && vertex < mesh->vertex_count; vertex++) {
         const int32_t *index = welder->vertices.items[int_min(vertex, count - 1)].index;
         const size_t position = index[ATTRIBUTE_POSITION];
         const Float2 uv =

@@ -7,5 +7,6 @@ COVERAGE_BUILD := $(BUILD)/coverage
 # Counters are not atomic, which would be slow: a lost update can change a count, but not to 0.
 coverage: ## measure line coverage, and fail below 90%
 	[ ! -d $(COVERAGE_BUILD) ] || find $(COVERAGE_BUILD) -name '*.gcda' -delete
-	$(MAKE) BUILD=$(COVERAGE_BUILD) CC=gcc CFLAGS='-Og --coverage -fprofile-update=single' test
+	$(MAKE) BUILD=$(COVERAGE_BUILD) CC=gcc CFLAGS='-Og --coverage -fprofile-update=single' \
+		LDFLAGS=-Wl,--undefined=__gcov_dump test
 	$(PYTHON) tests/coverage/report.py --least 90 $(COVERAGE_BUILD)/obj

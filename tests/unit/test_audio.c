@@ -22,14 +22,14 @@ typedef struct {
     double hertz, start, end, amplitude;
 } Tone;
 
-// Two seconds follow the last tone, and one whose end is 0 closes the list.
-static void write_track(int format, int rate, int channels, const Tone *tones) {
+// Two seconds follow the last tone.
+static void write_track(int format, int rate, int channels, const Tone *tones, size_t count) {
     double length = 0;
-    for (const Tone *tone = tones; tone->end > 0; tone++)
+    for (const Tone *tone = tones; tone < tones + count; tone++)
         length = tone->end + 2;
     const size_t frames = (size_t)(length * rate);
     float *samples = memory_new(frames * channels, sizeof *samples, &error);
-    for (const Tone *tone = tones; tone->end > 0; tone++)
+    for (const Tone *tone = tones; tone < tones + count; tone++)
         for (size_t i = (size_t)(tone->start * rate), n = 0; i < (size_t)(tone->end * rate);
              i++, n++)
             samples[i * channels + channels - 1] +=
@@ -67,7 +67,7 @@ static void a_burst_moves_its_own_band_and_not_the_far_one(void **state) {
     for (size_t i = 0; i < 2 * COUNT_OF(formats); i++) {
         const bool low = i % 2;
         write_track(formats[i / 2][0], formats[i / 2][1], 2,
-                    (Tone[]){{low ? 40 : 4000, 0.3, 0.8, 0.9}, {.end = 0}});
+                    (Tone[]){{low ? 40 : 4000, 0.3, 0.8, 0.9}}, 1);
         load(usual);
         assert_near(audio.duration, 2.8, 0.06);
         assert_near(audio_level(&audio, low ? 0 : 3, 0.7), 1, 0.15);
@@ -78,7 +78,7 @@ static void a_burst_moves_its_own_band_and_not_the_far_one(void **state) {
 
 static void a_late_burst_peaks_on_its_own_frame(void **state) {
     (void)state;
-    write_track(WAV_16, 11025, 1, (Tone[]){{937, 60.06, 60.09, 0.8}, {.end = 0}});
+    write_track(WAV_16, 11025, 1, (Tone[]){{937, 60.06, 60.09, 0.8}}, 1);
     load(usual);
     int first = 0;
     for (int frame = 0; frame < 1850; frame++)
@@ -90,8 +90,8 @@ static void a_late_burst_peaks_on_its_own_frame(void **state) {
 
 static void levels_follow_the_range_the_sinking_peak_and_the_fall(void **state) {
     (void)state;
-    const Tone tones[] = {{3750, 0, 1, 0.8}, {3750, 1, 3, 0.4}, {.end = 0}};
-    write_track(WAV_FLOAT, 48000, 1, tones);
+    const Tone tones[] = {{3750, 0, 1, 0.8}, {3750, 1, 3, 0.4}};
+    write_track(WAV_FLOAT, 48000, 1, tones, COUNT_OF(tones));
     for (int range = 10; range <= 20; range += 10) {
         load((AudioResponse){range, range / 10.0});
         // 6.02 dB down, under a peak that has sunk by 0.5 dB.
@@ -107,8 +107,7 @@ static void the_sample_format_makes_no_difference(void **state) {
     static const int formats[] = {WAV_16, SF_FORMAT_WAVEX | SF_FORMAT_PCM_24, WAV_FLOAT};
     double first[90];
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        write_track(formats[i], 44100, 1,
-                    (Tone[]){{165, 0.1, 0.5, 0.6}, {165, 0.5, 1, 0.3}, {.end = 0}});
+        write_track(formats[i], 44100, 1, (Tone[]){{165, 0.1, 0.5, 0.6}, {165, 0.5, 1, 0.3}}, 2);
         load(usual);
         for (size_t step = 0; step < COUNT_OF(first); step++) {
             if (i == 0)
@@ -121,13 +120,12 @@ static void the_sample_format_makes_no_difference(void **state) {
 
 static void silence_and_broken_samples_give_zeros(void **state) {
     (void)state;
-    write_track(
-        WAV_FLOAT, 4000, 1,
-        (Tone[]){{100, 0, 0.1, 0}, {100, 0.2, 0.3, NAN}, {100, 0.4, 0.5, INFINITY}, {.end = 0}});
+    write_track(WAV_FLOAT, 4000, 1,
+                (Tone[]){{100, 0, 0.1, 0}, {100, 0.2, 0.3, NAN}, {100, 0.4, 0.5, INFINITY}}, 3);
     load(usual);
     for (int band = 0; band < AUDIO_BANDS; band++)
         assert_near(highest(band), 0, 0);
-    write_track(WAV_FLOAT, 4000, 1, (Tone[]){{165, 0, 0.1, NAN}, {165, 0.2, 1, 0.5}, {.end = 0}});
+    write_track(WAV_FLOAT, 4000, 1, (Tone[]){{165, 0, 0.1, NAN}, {165, 0.2, 1, 0.5}}, 2);
     load(usual);
     assert_near(audio_level(&audio, 1, 0.8), 1, 0.02);
 }
@@ -142,14 +140,14 @@ static void files_that_are_not_whole_tracks_are_refused(void **state) {
     (void)state;
     static const int formats[] = {WAV_16, SF_FORMAT_FLAC | SF_FORMAT_PCM_16};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        write_track(formats[i], 8000, 1, (Tone[]){{441, 0, 3, 0.5}, {.end = 0}});
+        write_track(formats[i], 8000, 1, (Tone[]){{441, 0, 3, 0.5}}, 1);
         struct stat status;
         assert_true(stat("track", &status) == 0 && truncate("track", status.st_size / 2) == 0);
         assert_refused("track", "cut off");
     }
-    write_track(WAV_16, 8000, 1, (Tone[]){{.end = 0}});
+    write_track(WAV_16, 8000, 1, NULL, 0);
     assert_refused("track", "track: holds no sound");
-    write_track(WAV_16, 10, 1, (Tone[]){{1, 0, 1, 1}, {.end = 0}});
+    write_track(WAV_16, 10, 1, (Tone[]){{1, 0, 1, 1}}, 1);
     assert_refused("track", "too low");
     scratch_write_text("track", "This is no sound at all.");
     assert_refused("track", "is not a whole WAV");
