@@ -9,6 +9,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("SONARFX", str(ROOT / "build/sonarfx"))
+SANITIZED = b"__asan_init" in Path(PROGRAM).read_bytes()
 
 
 class Sonarfx:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import PROGRAM, ROOT
+from harness import PROGRAM, ROOT, SANITIZED
 
 TRIALS = int(os.environ.get("ALLOCATION_TRIALS", 12))
 SCENES = ROOT / "tests/determinism/scenes"
@@ -19,7 +19,7 @@ SMALL = ["--size", "40x36", "--set", "frames=2"]
 
 
 def render(scene, *options):
-    return ["render", SCENES / f"{scene}.json", *SMALL, "--threads", 2, *options]
+    return ["render", SCENES / f"{scene}.json", *SMALL, *options]
 
 
 COMMANDS = {
@@ -49,7 +49,8 @@ def allocator(tmp_path_factory):
     library = tmp_path_factory.mktemp("allocator") / "failing_allocator.so"
     subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", library,
                     Path(__file__).with_name("failing_allocator.c")], check=True)
-    return {"LD_PRELOAD": str(library),
+    # ASan's own start of a thread allocates, and cannot bear a refusal.
+    return {"LD_PRELOAD": str(library), "OMP_NUM_THREADS": "1" if SANITIZED else "2",
             "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
 
 
@@ -75,8 +76,9 @@ def test_a_refused_allocation_is_survived_or_reported(sonarfx, tmp_path, allocat
     usual, after = attempt(ALLOCATION_COUNT_FILE=str(count_file))
     assert usual.returncode == (1 if "--html" in command else 0), usual.stderr
     count = int(count_file.read_text())
-    if count == 0:
-        pytest.skip("nothing is allocated, or the program has an allocator built in (clang's ASan)")
+    if SANITIZED and count == 0:
+        pytest.skip("clang's ASan builds its allocator into the program")
+    assert count > 0
 
     # Most allocations are the JSON parser's, at the start, so the spread is denser at the end.
     spread = np.r_[np.linspace(0, count, TRIALS // 2), np.geomspace(1, count, TRIALS // 2)]

@@ -6,14 +6,11 @@ import resource
 import struct
 import subprocess
 import zlib
-from pathlib import Path
 
 import pytest
 
-from harness import PROGRAM
+from harness import PROGRAM, SANITIZED
 from scene_checks import cube, effect, errors, facts
-
-SANITIZED = b"__asan_init" in Path(PROGRAM).read_bytes()
 
 
 def chain(length, first_named_first):
