@@ -207,7 +207,7 @@ bool shape_build(Mesh *mesh, Shape shape, int segments, int rings, Error *error)
     int triangles, vertices = 0;
     if (!shape_measure(shape, &segments, &rings, &triangles, error))
         return false;
-    Patch patches[MAX_PATCHES];
+    Patch patches[MAX_PATCHES] = {0};
     const int count = list_patches(shape, rings, patches);
     for (const Patch *patch = patches; patch < patches + count; patch++)
         vertices += (segments + 1) * (patch->rows + 1);
