@@ -18,13 +18,15 @@
 #define OTHER_ROW(i) ((i) ^ BLOCK_WIDTH)
 #define REORDERED(values, source) LANES_SHUFFLE((Ints)(values), (Ints)(values), source)
 
-// The change from each quad's top left pixel to the one beside it, in all four lanes.
-LANES_INLINE Floats quad_step_x(Floats values) {
-    return (Floats)REORDERED(values, QUAD_RIGHT) - (Floats)REORDERED(values, QUAD_CORNER);
+// The change from each quad's top left pixel. In the top right lane that is the step along x, and
+// in the bottom left lane the step along y.
+LANES_INLINE Floats quad_steps(Floats values) {
+    return values - (Floats)REORDERED(values, QUAD_CORNER);
 }
 
-LANES_INLINE Floats quad_step_y(Floats values) {
-    return (Floats)REORDERED(values, QUAD_BELOW) - (Floats)REORDERED(values, QUAD_CORNER);
+// The greater of those two lanes, in all four.
+LANES_INLINE Floats quad_longer_step(Floats lengths) {
+    return lanes_max((Floats)REORDERED(lengths, QUAD_RIGHT), (Floats)REORDERED(lengths, QUAD_BELOW));
 }
 
 LANES_INLINE Ints quad_min(Ints values) {

@@ -117,6 +117,10 @@ LANES_COMPARE(ints_less, Ints, <, _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b
 LANES_COMPARE(ints_equal, Ints, ==, _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b))
 LANES_COMPARE(uints_less, Uints, <, _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b))
 
+LANES_INLINE Mask is_negative(Ints values) {
+    return ints_less(values, (Ints){0});
+}
+
 // Bit i is lane i.
 LANES_INLINE unsigned mask_bits(Mask mask) {
 #if LANES == 16
@@ -285,16 +289,21 @@ typedef int32_t Row __attribute__((vector_size(16), aligned(4), may_alias));
 
 // Transposes 4x4 words within each 16 bytes of the four vectors.
 LANES_INLINE void transpose_rows(Ints v[4]) {
-#define LOW_WORDS(i) ((i) / 4 * 4 + (i) % 4 / 2 + (i) % 2 * LANES)
-#define HIGH_WORDS(i) (LOW_WORDS(i) + 2)
-#define LOW_PAIRS(i) ((i) / 4 * 4 + (i) % 2 + (i) % 4 / 2 * LANES)
-#define HIGH_PAIRS(i) (LOW_PAIRS(i) + 2)
-    const Ints a = LANES_SHUFFLE(v[0], v[1], LOW_WORDS), b = LANES_SHUFFLE(v[2], v[3], LOW_WORDS);
-    const Ints c = LANES_SHUFFLE(v[0], v[1], HIGH_WORDS), d = LANES_SHUFFLE(v[2], v[3], HIGH_WORDS);
-    v[0] = LANES_SHUFFLE(a, b, LOW_PAIRS);
-    v[1] = LANES_SHUFFLE(a, b, HIGH_PAIRS);
-    v[2] = LANES_SHUFFLE(c, d, LOW_PAIRS);
-    v[3] = LANES_SHUFFLE(c, d, HIGH_PAIRS);
+#ifdef X86 // left to itself, GCC makes slower shuffles of these
+#define ZIP(half, bits, a, b) (Ints) X86(unpack##half##_epi##bits)((X86_INTS)(a), (X86_INTS)(b))
+#else
+#define ZIP_lo(bits, ...) vzip1q_s##bits(__VA_ARGS__)
+#define ZIP_hi(bits, ...) vzip2q_s##bits(__VA_ARGS__)
+#define ZIP_32 int32x4_t
+#define ZIP_64 int64x2_t
+#define ZIP(half, bits, a, b) (Ints) ZIP_##half(bits, (ZIP_##bits)(a), (ZIP_##bits)(b))
+#endif
+    const Ints a = ZIP(lo, 32, v[0], v[1]), b = ZIP(lo, 32, v[2], v[3]);
+    const Ints c = ZIP(hi, 32, v[0], v[1]), d = ZIP(hi, 32, v[2], v[3]);
+    v[0] = ZIP(lo, 64, a, b);
+    v[1] = ZIP(hi, 64, a, b);
+    v[2] = ZIP(lo, 64, c, d);
+    v[3] = ZIP(hi, 64, c, d);
 }
 
 // Where each lane's row lies, in steps of 8 bytes.
@@ -307,22 +316,52 @@ LANES_INLINE void place_rows(RowPlaces *places, Ints steps) {
     __asm__("" : "+m"(*places)); // reading them back from memory beats extracting each lane
 }
 
-// words[k] gets word k of each lane's row.
-LANES_INLINE void gather_rows(const void *base, const RowPlaces *places, Ints words[4]) {
-#define ROW_OF(lane) (*(const Row *)((const char *)base + (size_t)places->steps[lane] * 8))
-    UNROLLED for (int k = 0; k < 4; k++) {
-#if LANES == 16
-        __m512i rows = _mm512_castsi128_si512((__m128i)ROW_OF(k));
-        rows = _mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 4), 1);
-        rows = _mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 8), 2);
-        words[k] = (Ints)_mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 12), 3);
-#elif LANES == 8
-        words[k] = (Ints)_mm256_set_m128i((__m128i)ROW_OF(k + 4), (__m128i)ROW_OF(k));
+// Keeps the compiler from putting off the loads of a vector until its first use.
+#ifdef X86
+#define LOAD_HERE(vector) __asm__ volatile("" : "+v"(vector))
 #else
-        words[k] = ROW_OF(k);
+#define LOAD_HERE(vector) (void)0
 #endif
+
+// The rows of the lanes k, k + 4, and so on: vector k of the four that transpose_rows takes.
+LANES_INLINE Ints load_rows(const void *base, const RowPlaces *places, int k) {
+#define ROW_OF(lane) (*(const Row *)((const char *)base + (size_t)places->steps[lane] * 8))
+#if LANES == 16
+    __m512i rows = _mm512_castsi128_si512((__m128i)ROW_OF(k));
+    rows = _mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 4), 1);
+    rows = _mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 8), 2);
+    return (Ints)_mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 12), 3);
+#elif LANES == 8
+    return (Ints)_mm256_set_m128i((__m128i)ROW_OF(k + 4), (__m128i)ROW_OF(k));
+#else
+    return ROW_OF(k);
+#endif
+}
+
+// From each lane's place on, `count` rows: words[i] gets word i of them. Taking a few lanes at a
+// time through all their rows keeps their addresses in registers.
+LANES_INLINE void gather_rows(const void *base, const RowPlaces *places, int count, Ints *words) {
+    UNROLLED for (int k = 0; k < 4; k++) {
+        UNROLLED for (int row = 0; row < count; row++) {
+            words[4 * row + k] = load_rows((const Row *)base + row, places, k);
+            LOAD_HERE(words[4 * row + k]);
+        }
     }
-    transpose_rows(words);
+    UNROLLED for (int row = 0; row < count; row++) {
+        transpose_rows(words + 4 * row);
+    }
+}
+
+// In each row, takes the 16-bit values abcdABCD to aAbBcCdD.
+LANES_INLINE Ints interleave_halves(Ints rows) {
+#if LANES > 4
+#define INTERLEAVED_BYTES(i) (0x09080100 + (i) % 4 * 0x02020202)
+    return (Ints)X86(shuffle_epi8)((X86_INTS)rows, (X86_INTS)(Ints){EACH_LANE(INTERLEAVED_BYTES)});
+#elif defined X86
+    return (Ints)_mm_unpacklo_epi16((__m128i)rows, _mm_srli_si128((__m128i)rows, 8));
+#else
+    return (Ints)vzip1q_s16((int16x8_t)rows, vextq_s16((int16x8_t)rows, (int16x8_t)rows, 4));
+#endif
 }
 
 // Stores each 16 bytes of a vector `stride` bytes after the ones before.
@@ -370,37 +409,6 @@ LANES_INLINE Floats lanes_look_up(const float *table, Ints index) {
 #define TABLE_ENTRY(i) table[index[i]]
     return (Floats){EACH_LANE(TABLE_ENTRY)};
 }
-
-// ---- Windows: 4x4 texels of four 16-bit channels fill two AVX-512 registers, from which one
-// instruction picks any two channels for each lane.
-
-#if LANES == 16
-#define LANES_HAVE_WINDOWS
-
-typedef struct {
-    __m512i halves[2];
-} Window;
-
-LANES_INLINE Window load_window(const void *texels, size_t stride_bytes) {
-#define WINDOW_ROW(y) _mm256_loadu_si256((const void *)((const char *)texels + (y)*stride_bytes))
-    return (Window){{_mm512_inserti64x4(_mm512_castsi256_si512(WINDOW_ROW(0)), WINDOW_ROW(1), 1),
-                     _mm512_inserti64x4(_mm512_castsi256_si512(WINDOW_ROW(2)), WINDOW_ROW(3), 1)}};
-}
-
-// Each 16-bit half of `index` picks one of the window's 64 values.
-LANES_INLINE Ints window_pick(Window window, Ints index) {
-    return (Ints)_mm512_permutex2var_epi16(window.halves[0], (__m512i)index, window.halves[1]);
-}
-
-// In every lane, the least low half and the least high half of all lanes.
-LANES_INLINE Ints least_halves(Ints pairs) {
-    __m512i least = (__m512i)pairs;
-    least = _mm512_min_epu16(least, _mm512_shuffle_i32x4(least, least, 0x4e));
-    least = _mm512_min_epu16(least, _mm512_shuffle_i32x4(least, least, 0xb1));
-    least = _mm512_min_epu16(least, _mm512_shuffle_epi32(least, 0x4e));
-    return (Ints)_mm512_min_epu16(least, _mm512_shuffle_epi32(least, 0xb1));
-}
-#endif
 
 // ---- Bytes
 

@@ -33,6 +33,10 @@ LANES_INLINE Floats mix(Floats a, Floats b, Floats share) {
     return a + (b - a) * share;
 }
 
+LANES_INLINE Floats2 add2(Floats2 a, Floats2 b) {
+    return (Floats2){a.x + b.x, a.y + b.y};
+}
+
 LANES_INLINE Floats length2(Floats x, Floats y) {
     return lanes_sqrt(x * x + y * y);
 }
@@ -45,11 +49,14 @@ LANES_INLINE Floats dot_uniform(Floats3 v, const float uniform[3]) {
     return v.x * uniform[0] + v.y * uniform[1] + v.z * uniform[2];
 }
 
-// The coefficients begin with the constant term.
+// The coefficients begin with the constant term. Taking them in pairs halves the chain of operations
+// that wait for each other.
 LANES_INLINE Floats polynomial(Floats x, const float *coefficients, int count) {
-    Floats sum = splat(coefficients[count - 1]);
-    UNROLLED for (int i = count - 2; i >= 0; i--) {
-        sum = sum * x + coefficients[i];
+    const Floats square = x * x;
+    Floats sum = {0};
+    UNROLLED for (int i = (count - 1) & ~1; i >= 0; i -= 2) {
+        const Floats pair = i + 1 < count ? coefficients[i + 1] * x + coefficients[i] : splat(coefficients[i]);
+        sum = i + 2 < count ? sum * square + pair : pair;
     }
     return sum;
 }

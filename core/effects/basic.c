@@ -22,6 +22,7 @@ static const Param params[] = {
 typedef struct {
     Sampler texture;
     float color[4], ambient[4], emission[4];
+    bool tinted;
 } Surface;
 
 static EffectNeeds unlit_needs(const void *settings) {
@@ -46,6 +47,7 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
     Surface *surface = PREPARED(Surface, frame);
     if (!surface)
         return NULL;
+    surface->tinted = frame->tinted;
     surface->texture = sampler_for(&s->texture);
     set_color(surface->color, s->color, 1);
     set_color(surface->ambient, frame->ambient, 1);
@@ -55,10 +57,12 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
 
 static void shade_unlit(const void *prepared, Fragments *fragments, int count) {
     const Surface surface = *(const Surface *)prepared;
-    for (Fragments *f = fragments; f < fragments + count; f++) {
-        const Texels texels = sample(&surface.texture, f->uv, RGBA);
+    Texels texels[MOST_VECTORS];
+    sample_uv(&surface.texture, fragments, all_vectors(count), RGBA, texels);
+    for (int i = 0; i < count; i++) {
         UNROLLED for (int c = 0; c < 4; c++) {
-            f->color[c] = surface.color[c] * texels.channel[c];
+            const Floats color = surface.color[c] * texels[i].channel[c];
+            fragments[i].color[c] = surface.tinted ? color * fragments[i].tint[c] : color;
         }
     }
 }

@@ -12,7 +12,7 @@ struct Fragments {
             Floats color[4];   // the result: RGBA, straight, in any range
             Floats diffuse[3]; // the light of all lamps, without the ambient
             Floats2 uv;
-            Floats tint[4]; // the vertex colour, which the renderer multiplies in
+            Floats tint[4]; // the vertex colour, if the frame says `tinted`
         };
     };
     Floats3 position; // in the world
@@ -20,6 +20,28 @@ struct Fragments {
     Floats eye_depth;
     Mask kept; // a result, of an effect that discards
 };
+
+// A kernel gets up to this many vectors at once. It is fastest as a series of short loops over
+// them, whose rounds the CPU can overlap, and with sets in place of branches that it cannot foresee.
+enum { MOST_VECTORS = 32 };
+
+// Bit i stands for vector i.
+typedef uint32_t VectorSet;
+
+LANES_INLINE VectorSet all_vectors(int count) {
+    return (VectorSet)((UINT64_C(1) << count) - 1);
+}
+
+// The set that holds vector i if any lane of the mask is set, and else nothing.
+LANES_INLINE VectorSet vector_if_any(Mask mask, int i) {
+    return (VectorSet)any(mask) << i;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_EACH_VECTOR(i, set)                                                                    \
+    for (VectorSet i##_left = (set), i; i##_left && (i = __builtin_ctz(i##_left), true);           \
+         i##_left &= i##_left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define EFFECT(name) const EffectType LANES_NAME(name##_effect)
 

@@ -175,33 +175,70 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
 
 // ---- Open water
 
-// The sum of two layers of the normal map, the second turned a quarter.
-LANES_INLINE Floats3 flowing_normal(const Ocean *ocean, Floats2 at, Floats2 shift,
-                                    unsigned channels) {
-    const Floats2 along = {at.x + shift.x + ocean->flow[0], at.y + shift.y};
-    const Floats2 across = {1 - at.y + shift.x + ocean->flow[1], at.x + shift.y};
-    const Texels a = sample_at(ocean->bump.texture, along, channels);
-    const Texels b = sample_at(ocean->bump.texture, across, channels);
-    return (Floats3){a.channel[0] + b.channel[0] - 1, a.channel[1] + b.channel[1] - 1,
-                     a.channel[2] + b.channel[2] - 1};
+// What the steps of shading hand on to each other, for each vector.
+typedef struct {
+    Floats2 shifts[MOST_VECTORS]; // by which the normals refract look-ups
+    Floats lights[MOST_VECTORS];
+    Floats2 at[MOST_VECTORS];
+    Texels first[MOST_VECTORS], second[MOST_VECTORS], third[MOST_VECTORS];
+} Work;
+
+// Two layers of the normal map, the second turned a quarter, into work->first and work->second.
+LANES_INLINE void sample_normals(const Ocean *ocean, const Fragments *fragments, int count,
+                                 bool shifted, Channels channels, Work *work) {
+    Floats2 turned[MOST_VECTORS];
+    for (int i = 0; i < count; i++) {
+        const Floats2 at = sampler_place(&ocean->bump, fragments[i].uv);
+        work->at[i] = (Floats2){at.x + ocean->flow[0], at.y};
+        turned[i] = (Floats2){1 - at.y + ocean->flow[1], at.x};
+        if (shifted) {
+            work->at[i] = add2(work->at[i], work->shifts[i]);
+            turned[i] = add2(turned[i], work->shifts[i]);
+        }
+    }
+    sample_at(ocean->bump.texture, work->at, all_vectors(count), channels, work->first);
+    sample_at(ocean->bump.texture, turned, all_vectors(count), channels, work->second);
 }
 
-// The colour before lighting, with its glints.
-LANES_INLINE void water_color(const Ocean *ocean, Floats2 uv, Floats color[4]) {
-    const Floats swell =
-        0.5f + 0.5f * lanes_sin(ocean->swell_frequency * length2(uv.x, uv.y) - ocean->swell_phase);
-    const Texels map = sample(&ocean->map, uv, RGBA);
-    const Texels light = sample(&ocean->light, uv, RGBA), dark = sample(&ocean->dark, uv, RGBA);
-    const Floats darkness = mix(map.channel[1], map.channel[0], swell);
-    const Floats glint =
-        positive(ocean->glint_gain[0] * map.channel[2] * swell +
-                 ocean->glint_gain[1] * map.channel[3] * (1 - swell * (1 - ocean->pure)));
-    const Floats squared = glint * glint;
-    const Floats sparkle = lanes_min(squared * squared * glint, splat(0.2f));
-    UNROLLED for (int c = 0; c < 4; c++) {
-        const Floats textured = mix(light.channel[c], dark.channel[c], darkness);
-        const Floats water = mix(textured, splat(ocean->pure_color[c]), splat(ocean->pure));
-        color[c] = (c < 3 ? 1.2f * water : water) + sparkle;
+LANES_INLINE Floats normal_part(const Work *work, int i, int part) {
+    return work->first[i].channel[part] + work->second[i].channel[part] - 1;
+}
+
+static void light_water(const Ocean *restrict ocean, const Fragments *fragments, int count, Work *work) {
+    sample_normals(ocean, fragments, count, false, RED_GREEN, work);
+    for (int i = 0; i < count; i++)
+        work->shifts[i] = (Floats2){ocean->refract * normal_part(work, i, 0),
+                                    ocean->refract * normal_part(work, i, 1)};
+    sample_normals(ocean, fragments, count, true, RGB, work);
+    for (int i = 0; i < count; i++) {
+        const Floats sum = normal_part(work, i, 0) + normal_part(work, i, 1) + normal_part(work, i, 2);
+        work->lights[i] = positive(sum * 0.57735027f);
+    }
+}
+
+static void color_water(const Ocean *restrict ocean, Fragments *fragments, int count, Work *work) {
+    Floats swells[MOST_VECTORS];
+    for (int i = 0; i < count; i++) {
+        const Floats reach = length2(fragments[i].uv.x, fragments[i].uv.y);
+        swells[i] = 0.5f + 0.5f * lanes_sin(ocean->swell_frequency * reach - ocean->swell_phase);
+    }
+    sample_uv(&ocean->map, fragments, all_vectors(count), RGBA, work->first);
+    sample_uv(&ocean->light, fragments, all_vectors(count), RGBA, work->second);
+    sample_uv(&ocean->dark, fragments, all_vectors(count), RGBA, work->third);
+    for (int i = 0; i < count; i++) {
+        const Floats *map = work->first[i].channel, swell = swells[i];
+        const Floats darkness = mix(map[1], map[0], swell);
+        const Floats glint = positive(ocean->glint_gain[0] * map[2] * swell +
+                                      ocean->glint_gain[1] * map[3] * (1 - swell * (1 - ocean->pure)));
+        const Floats squared = glint * glint;
+        const Floats sparkle = lanes_min(squared * squared * glint, splat(0.2f));
+        const Floats brightness = 1 + ocean->strength * work->lights[i];
+        UNROLLED for (int c = 0; c < 4; c++) {
+            const Floats textured = mix(work->second[i].channel[c], work->third[i].channel[c], darkness);
+            const Floats water = mix(textured, splat(ocean->pure_color[c]), splat(ocean->pure));
+            fragments[i].color[c] =
+                c < 3 ? (1.2f * water + sparkle) * brightness : (water + sparkle) * ocean->alpha;
+        }
     }
 }
 
@@ -221,65 +258,72 @@ static Mask in_shore_cells(const Ocean *ocean, Floats2 at) {
     return listed;
 }
 
-// From 0 at the waterline to 1. The mask says where there is a shore.
-LANES_INLINE Floats water_depth(const Ocean *ocean, const Fragments *f, Mask *has_shore) {
-    *has_shore = ALL_LANES;
-    if (ocean->shore) {
-        const Floats2 at = {
-            dot_uniform(f->position, ocean->shore_axes[0]) + (float)ocean->shore->offset.x,
-            dot_uniform(f->position, ocean->shore_axes[1]) + (float)ocean->shore->offset.y};
-        return sample_clamped(&ocean->shore->texture, at, ALPHA).channel[3];
+// From 0 at the waterline to 1, into the alpha of work->first.
+static void sample_depths(const Ocean *restrict ocean, const Fragments *fragments, int count, Work *work) {
+    const ShoreMap *shore = ocean->shore;
+    for (int i = 0; i < count; i++) {
+        const Fragments *f = &fragments[i];
+        work->at[i] = shore ? (Floats2){dot_uniform(f->position, ocean->shore_axes[0]) + (float)shore->offset.x,
+                                        dot_uniform(f->position, ocean->shore_axes[1]) + (float)shore->offset.y}
+                            : sampler_place(&ocean->depth, f->uv);
     }
-    const Floats2 at = sampler_place(&ocean->depth, f->uv);
-    if (!ocean->cells.all)
-        *has_shore = in_shore_cells(ocean, at);
-    const Texels painted = sample_at(ocean->depth.texture, at, RED | ALPHA);
-    return ocean->depth.texture->opaque ? 1 - painted.channel[0] : painted.channel[3];
+    const Texture *texture = shore ? &shore->texture : ocean->depth.texture;
+    const bool white_is_shallow = !shore && texture->opaque;
+    sample_at(texture, work->at, all_vectors(count), white_is_shallow ? RED : ALPHA, work->first);
+    for (int i = 0; white_is_shallow && i < count; i++)
+        work->first[i].channel[3] = 1 - work->first[i].channel[0];
 }
 
-static void add_foam(const Ocean *ocean, Fragments *f, Floats shallow, Floats2 shift,
-                     Mask has_shore) {
-    const Floats noise = sample(&ocean->noise, f->uv, RED).channel[0];
+// `shallows` runs from 0 where foam begins to 1 at the waterline.
+static void add_foam(const Ocean *restrict ocean, Fragments *fragments, VectorSet set,
+                     const Floats *shallows, const Mask *has_shore, Work *work) {
+    sample_uv(&ocean->noise, fragments, set, RED, work->first);
     for (int wave = 0; wave < 2; wave++) {
-        const Floats surge = lanes_sin(ocean->wave_phase[wave] + noise * ocean->noise_range);
-        const Floats2 at = {shallow + ocean->wave_range * surge + shift.x, 1 + shift.y};
-        const Texels foam = sample(&ocean->wave, at, RGB);
-        const Floats gain = pick(has_shore, shallow * noise * (0.5f - 0.5f * surge), splat(0));
-        UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] += gain * foam.channel[c];
+        Floats gains[MOST_VECTORS];
+        FOR_EACH_VECTOR(i, set) {
+            const Floats noise = work->first[i].channel[0];
+            const Floats surge = lanes_sin(ocean->wave_phase[wave] + noise * ocean->noise_range);
+            const Floats2 at = {shallows[i] + ocean->wave_range * surge, splat(1)};
+            work->at[i] = sampler_place(&ocean->wave, add2(at, work->shifts[i]));
+            gains[i] = pick(has_shore[i], shallows[i] * noise * (0.5f - 0.5f * surge), splat(0));
+        }
+        sample_at(ocean->wave.texture, work->at, set, RGB, work->second);
+        FOR_EACH_VECTOR(i, set) {
+            UNROLLED for (int c = 0; c < 3; c++) {
+                fragments[i].color[c] += gains[i] * work->second[i].channel[c];
+            }
         }
     }
 }
 
-LANES_INLINE void add_shore(const Ocean *ocean, Fragments *f, Floats light, Floats2 shift) {
-    Mask has_shore;
-    const Floats depth = water_depth(ocean, f, &has_shore);
-    const Floats brighter = pick(has_shore, 1 + light * positive(1 - 2 * depth), splat(1));
-    UNROLLED for (int c = 0; c < 3; c++) {
-        f->color[c] *= brighter;
+static void add_shore(const Ocean *restrict ocean, Fragments *fragments, int count, Work *work) {
+    Floats shallows[MOST_VECTORS];
+    Mask has_shore[MOST_VECTORS];
+    VectorSet foaming = 0;
+    sample_depths(ocean, fragments, count, work);
+    for (int i = 0; i < count; i++) {
+        const Floats depth = work->first[i].channel[3];
+        has_shore[i] = ocean->shore || ocean->cells.all ? ALL_LANES : in_shore_cells(ocean, work->at[i]);
+        const Floats brighter = pick(has_shore[i], 1 + work->lights[i] * positive(1 - 2 * depth), splat(1));
+        UNROLLED for (int c = 0; c < 3; c++) {
+            fragments[i].color[c] *= brighter;
+        }
+        put(&fragments[i].color[3], has_shore[i], lanes_min(1.5f * depth, splat(1)) * ocean->alpha);
+        shallows[i] = positive(1 - depth / ocean->foam_depth);
+        foaming |= vector_if_any(has_shore[i] & less(splat(0), shallows[i]), i);
     }
-    put(&f->color[3], has_shore, lanes_min(1.5f * depth, splat(1)));
-    const Floats shallow = positive(1 - depth / ocean->foam_depth);
-    if (any(less(splat(0), shallow)))
-        add_foam(ocean, f, shallow, shift, has_shore);
+    if (foaming)
+        add_foam(ocean, fragments, foaming, shallows, has_shore, work);
 }
 
 static void shade(const void *prepared, Fragments *fragments, int count) {
     const Ocean *ocean = prepared;
-    for (Fragments *f = fragments; f < fragments + count; f++) {
-        const Floats2 at = sampler_place(&ocean->bump, f->uv), still = {splat(0), splat(0)};
-        const Floats3 bend = flowing_normal(ocean, at, still, RED | GREEN);
-        const Floats2 shift = {ocean->refract * bend.x, ocean->refract * bend.y};
-        water_color(ocean, f->uv, f->color);
-        const Floats3 normal = flowing_normal(ocean, at, shift, RGB);
-        const Floats light = positive((normal.x + normal.y + normal.z) * 0.57735027f);
-        UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] *= 1 + ocean->strength * light;
-        }
-        if (ocean->shore || ocean->depth.texture)
-            add_shore(ocean, f, light, shift);
-        f->color[3] *= ocean->alpha;
-    }
+    Work work;
+    work.at[0] = (Floats2){0}; // the compiler cannot tell that `count` is never 0
+    light_water(ocean, fragments, count, &work);
+    color_water(ocean, fragments, count, &work);
+    if (ocean->shore || ocean->depth.texture)
+        add_shore(ocean, fragments, count, &work);
 }
 
 static double period(const void *settings, const Param *rate, int part, const char **why_not) {

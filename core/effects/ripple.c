@@ -58,17 +58,21 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
 
 static void shade(const void *prepared, Fragments *fragments, int count) {
     const Ripple ripple = *(const Ripple *)prepared;
-    for (Fragments *f = fragments; f < fragments + count; f++) {
-        const Floats fade = ripple.fade_at_centre - ripple.fade_per_v * f->uv.y;
-        const Floats ring = sample(&ripple.gradient, f->uv, RED).channel[0] * fade;
-        // Noise only takes away, so it is not needed between the rings.
-        f->kept = at_most(splat(ripple.threshold), ring);
-        if (!any(f->kept))
-            continue;
-        const Floats bite = 1 - sample(&ripple.noise, f->uv, RED).channel[0];
-        f->kept &= at_most(splat(ripple.threshold), ring - bite);
+    Texels gradient[MOST_VECTORS], noise[MOST_VECTORS];
+    Floats rings[MOST_VECTORS];
+    VectorSet on_ring = 0; // noise only takes away, so it is not needed elsewhere
+    sample_uv(&ripple.gradient, fragments, all_vectors(count), RED, gradient);
+    for (int i = 0; i < count; i++) {
+        const Floats fade = ripple.fade_at_centre - ripple.fade_per_v * fragments[i].uv.y;
+        rings[i] = gradient[i].channel[0] * fade;
+        fragments[i].kept = at_most(splat(ripple.threshold), rings[i]);
+        on_ring |= vector_if_any(fragments[i].kept, i);
+    }
+    sample_uv(&ripple.noise, fragments, on_ring, RED, noise);
+    FOR_EACH_VECTOR(i, on_ring) {
+        fragments[i].kept = at_most(splat(ripple.threshold), rings[i] - (1 - noise[i].channel[0]));
         UNROLLED for (int c = 0; c < 4; c++) {
-            f->color[c] = splat(ripple.color[c]);
+            fragments[i].color[c] = splat(ripple.color[c]);
         }
     }
 }

@@ -83,27 +83,32 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
     return sonar;
 }
 
-// base^exponent in the lanes that matter, and 0 in the others.
-LANES_INLINE Floats power_where(Mask matters, Floats base, float exponent) {
-    return any(matters) ? pick(matters, lanes_pow(base, exponent), splat(0)) : splat(0);
-}
-
 static void shade(const void *prepared, Fragments *fragments, int count) {
     const Sonar sonar = *(const Sonar *)prepared;
-    for (Fragments *f = fragments; f < fragments + count; f++) {
-        const Floats3 p = f->position;
+    Floats phases[MOST_VECTORS], waves[MOST_VECTORS];
+    VectorSet in_tail = 0, in_front = 0;
+    for (int i = 0; i < count; i++) {
+        const Floats3 p = fragments[i].position;
         const Floats distance =
             sonar.spherical ? length3((Floats3){p.x - sonar.origin[0], p.y - sonar.origin[1],
                                                 p.z - sonar.origin[2]})
                             : dot_uniform(p, sonar.direction);
-        const Floats phase = fract(distance * sonar.waves_per_unit - sonar.phase);
-        const Floats tail =
-            power_where(less(splat(sonar.tail_start), phase), phase, sonar.exponent);
-        const Floats front =
-            power_where(at_most(phase, splat(sonar.front_end)), 1 - phase, 4 * sonar.exponent);
+        phases[i] = fract(distance * sonar.waves_per_unit - sonar.phase);
+        waves[i] = splat(0);
+        in_tail |= vector_if_any(less(splat(sonar.tail_start), phases[i]), i);
+        in_front |= vector_if_any(at_most(phases[i], splat(sonar.front_end)), i);
+    }
+    FOR_EACH_VECTOR(i, in_tail) {
+        waves[i] = pick(less(splat(sonar.tail_start), phases[i]), lanes_pow(phases[i], sonar.exponent), splat(0));
+    }
+    FOR_EACH_VECTOR(i, in_front) {
+        waves[i] += pick(at_most(phases[i], splat(sonar.front_end)),
+                         lanes_pow(1 - phases[i], 4 * sonar.exponent), splat(0));
+    }
+    for (int i = 0; i < count; i++) {
+        Fragments *f = &fragments[i];
         UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] =
-                sonar.base[c] * f->diffuse[c] + sonar.steady[c] + sonar.wave[c] * (tail + front);
+            f->color[c] = sonar.base[c] * f->diffuse[c] + sonar.steady[c] + sonar.wave[c] * waves[i];
         }
         f->color[3] = splat(sonar.base[3]);
     }

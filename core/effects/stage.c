@@ -79,7 +79,8 @@ typedef struct {
 } Stage;
 
 // Offsets on the screen, y up, in units of the blur.
-static const float taps[][2] = {{0, 0},
+enum { TAPS = 9 };
+static const float taps[TAPS][2] = {{0, 0},
                                 {0.108f, -0.955f},
                                 {-0.475f, -0.842f},
                                 {0.724f, -0.657f},
@@ -159,7 +160,7 @@ static void prepare_mirror(Stage *stage, const Settings *s, const EffectFrame *f
     stage->reflection = frame->reflection;
     stage->per_pixel[0] = 1.0 / frame->width;
     stage->per_pixel[1] = 1.0 / frame->height;
-    stage->strength = s->reflection_strength / (int)COUNT_OF(taps);
+    stage->strength = s->reflection_strength / TAPS;
     stage->blur = s->reflection_blur;
     stage->bevel[0][0] = s->bevel * frame->clip_x.x;
     stage->bevel[0][1] = s->bevel * -frame->clip_z.x;
@@ -179,17 +180,27 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
     return stage;
 }
 
-// ---- For each sample
+// ---- The floor
 
-LANES_INLINE Floats arc_trail(const Stage *stage, Floats x, Floats z, Floats radius) {
-    const Floats place = radius * stage->rings_per_unit + stage->ring_shift;
-    const Floats ring = lanes_floor(place);
-    const Floats across =
-        positive((1 - lanes_abs(2 * (place - ring) - 1) - stage->gap) * stage->per_gap);
-    const Ints index = round_to_ints(lanes_clamp(ring, 0, stage->last_ring));
-    const Floats turn =
-        lanes_atan2(z, x) * (1 / 6.28318f) + lanes_look_up(stage->ring_turns, index);
-    return positive(0.3f - fract(turn)) * across;
+// The world's x and z.
+LANES_INLINE Floats2 from_center(const Stage *stage, const Fragments *f) {
+    return (Floats2){f->position.x - stage->center[0], f->position.z - stage->center[1]};
+}
+
+LANES_INLINE Floats ring_place(const Stage *stage, Floats radius) {
+    return radius * stage->rings_per_unit + stage->ring_shift;
+}
+
+LANES_INLINE Floats across_ring(const Stage *stage, Floats radius) {
+    const Floats peak = 1 - lanes_abs(2 * fract(ring_place(stage, radius)) - 1);
+    return positive((peak - stage->gap) * stage->per_gap);
+}
+
+LANES_INLINE Floats along_ring(const Stage *stage, Floats2 p, Floats radius) {
+    const Ints ring =
+        round_to_ints(lanes_clamp(lanes_floor(ring_place(stage, radius)), 0, stage->last_ring));
+    const Floats turn = lanes_atan2(p.y, p.x) * (1 / 6.28318f) + lanes_look_up(stage->ring_turns, ring);
+    return positive(0.3f - fract(turn));
 }
 
 LANES_INLINE Floats hexagon_radius(Floats x, Floats z) {
@@ -216,11 +227,7 @@ LANES_INLINE Floats2 bevelled(const Stage *stage, Floats2 at, Floats x, Floats z
                      at.y + unit * (slope_x * stage->bevel[0][1] + slope_z * stage->bevel[1][1])};
 }
 
-LANES_INLINE Texels mirror_tap(const Stage *stage, Floats2 at, size_t tap, Floats spread,
-                               unsigned channels) {
-    const Floats2 tapped = {at.x + taps[tap][0] * spread, at.y - taps[tap][1] * spread};
-    return sample_clamped(&stage->reflection->texture, tapped, channels);
-}
+// ---- The mirror
 
 LANES_INLINE bool near_reflection(const Reflection *reflection, const Fragments *f) {
     const unsigned column = (unsigned)f->screen.x[0] / MIRROR_CELL;
@@ -228,55 +235,75 @@ LANES_INLINE bool near_reflection(const Reflection *reflection, const Fragments 
     return reflection->cell_fades[row * reflection->cell_columns + column];
 }
 
+LANES_INLINE void read_taps(const Stage *stage, Floats2 centre, Floats spread, Channels channels,
+                            Texels texels[TAPS]) {
+    Floats2 at[TAPS];
+    UNROLLED for (int tap = 0; tap < TAPS; tap++) {
+        at[tap] = (Floats2){centre.x + taps[tap][0] * spread, centre.y - taps[tap][1] * spread};
+    }
+    sample_at(&stage->reflection->texture, at, all_vectors(TAPS), channels, texels);
+}
+
 static void add_reflection(const Stage *stage, Fragments *f) {
     Floats2 at = {f->screen.x * stage->per_pixel[0], f->screen.y * stage->per_pixel[1]};
-    Floats fade = splat(0);
-    for (size_t tap = 0; tap < COUNT_OF(taps); tap++)
-        fade = lanes_max(fade, mirror_tap(stage, at, tap, splat(stage->blur), ALPHA).channel[3]);
+    Texels texels[TAPS];
+    read_taps(stage, at, splat(stage->blur), ALPHA, texels);
+    Floats fade = texels[0].channel[3];
+    UNROLLED for (int tap = 1; tap < TAPS; tap++) {
+        fade = lanes_max(fade, texels[tap].channel[3]);
+    }
     if (!any(less(splat(0), fade)))
         return;
 
-    const Floats x = f->position.x - stage->center[0], z = f->position.z - stage->center[1];
-    const Floats edge = honeycomb(stage, x, z);
+    const Floats2 p = from_center(stage, f);
+    const Floats edge = honeycomb(stage, p.x, p.y);
     const Mask on_rim = less(splat(-0.02f), edge) & less(edge, splat(0));
     if (any(on_rim))
-        at = bevelled(stage, at, x, z, on_rim);
+        at = bevelled(stage, at, p.x, p.y, on_rim);
 
-    const Floats spread = stage->blur * (1 - 0.75f * fade);
-    Floats sum[3] = {0};
-    for (size_t tap = 0; tap < COUNT_OF(taps); tap++) {
-        const Texels texels = mirror_tap(stage, at, tap, spread, RGB);
-        UNROLLED for (int c = 0; c < 3; c++) {
-            sum[c] += texels.channel[c];
-        }
-    }
+    read_taps(stage, at, stage->blur * (1 - 0.75f * fade), RGB, texels);
     const Floats gain = stage->strength * stage->reflection->range * fade *
                         pick(less(splat(0), edge), splat(0.1f), splat(1));
     UNROLLED for (int c = 0; c < 3; c++) {
-        f->color[c] += sum[c] * gain;
+        Floats sum = texels[0].channel[c];
+        UNROLLED for (int tap = 1; tap < TAPS; tap++) {
+            sum += texels[tap].channel[c];
+        }
+        f->color[c] += sum * gain;
     }
 }
 
 static void shade(const void *prepared, Fragments *fragments, int count) {
     const Stage stage = *(const Stage *)prepared;
-    for (Fragments *f = fragments; f < fragments + count; f++) {
-        const Floats x = f->position.x - stage.center[0], z = f->position.z - stage.center[1];
-        const Floats radius = length2(x, z);
-        const Floats trail = arc_trail(&stage, x, z, radius);
-        const Mask on_line = less(splat(0), honeycomb(&stage, x, z));
-        const Floats behind = fract(radius * stage.pulses_per_unit - stage.pulse_phase);
+    Floats radii[MOST_VECTORS], trails[MOST_VECTORS];
+    VectorSet on_ring = 0, reflecting = 0;
+    for (int i = 0; i < count; i++) {
+        const Floats2 p = from_center(&stage, &fragments[i]);
+        radii[i] = length2(p.x, p.y);
+        trails[i] = across_ring(&stage, radii[i]);
+        on_ring |= vector_if_any(less(splat(0), trails[i]), i);
+        reflecting |= (VectorSet)(stage.reflection && near_reflection(stage.reflection, &fragments[i])) << i;
+    }
+    FOR_EACH_VECTOR(i, on_ring) {
+        trails[i] *= along_ring(&stage, from_center(&stage, &fragments[i]), radii[i]);
+    }
+    for (int i = 0; i < count; i++) {
+        Fragments *f = &fragments[i];
+        const Floats2 p = from_center(&stage, f);
+        const Mask on_line = less(splat(0), honeycomb(&stage, p.x, p.y));
+        const Floats behind = fract(radii[i] * stage.pulses_per_unit - stage.pulse_phase);
         const Floats pulse = positive(behind * stage.pulse_outer - stage.pulse_inner);
         UNROLLED for (int c = 0; c < 3; c++) {
             const Floats light =
                 0.1f * (stage.ambient[c] + f->diffuse[c]) + pulse * stage.grid_emission;
             f->color[c] =
-                trail * stage.ring_color[c] + pick(on_line, stage.grid_color[c] * light, splat(0));
+                trails[i] * stage.ring_color[c] + pick(on_line, stage.grid_color[c] * light, splat(0));
         }
         f->color[3] = splat(1);
     }
-    for (Fragments *f = fragments; stage.reflection && f < fragments + count; f++)
-        if (near_reflection(stage.reflection, f))
-            add_reflection(prepared, f);
+    FOR_EACH_VECTOR(i, reflecting) {
+        add_reflection(prepared, &fragments[i]);
+    }
 }
 
 static double period(const void *settings, const Param *rate, int part, const char **why_not) {

@@ -23,6 +23,7 @@ typedef struct {
     int samples;   // 1 or ROUND_SAMPLES
     const int *sample_x, *sample_y;
     bool has_layer;
+    Ints block_x[TILE_COLUMNS], block_y[TILE_ROWS]; // the pixels of each column and row of blocks
 
     Hits opaque[TILE_BLOCKS * ROUND_SAMPLES];
 

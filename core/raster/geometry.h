@@ -22,9 +22,38 @@ typedef struct {
     float varyings[];
 } Vertex;
 
-// A triangle's style says who shades it and how many varyings it has. It fits a word.
-static inline int32_t style_make(int shader, int varyings, bool constant) {
-    return shader << 5 | constant << 4 | varyings;
+// How many varyings a triangle has, and whether they are the same at all its corners. There are
+// only these few, so that the loops over varyings can be compiled for each.
+typedef enum {
+    LAYOUT_2 = 2,
+    LAYOUT_3 = 3,
+    LAYOUT_5 = 5,
+    LAYOUT_9 = MOST_VARYINGS,
+    LAYOUT_3_CONSTANT = 16 + 3,
+    LAYOUT_4_CONSTANT = 16 + 4,
+} Layout;
+
+// The smallest that will do.
+static inline Layout layout_for(int varyings, bool constant) {
+    if (constant && varyings <= 4)
+        return varyings <= 3 ? LAYOUT_3_CONSTANT : LAYOUT_4_CONSTANT;
+    return varyings <= 2 ? LAYOUT_2 : varyings == 3 ? LAYOUT_3 : varyings <= 5 ? LAYOUT_5 : LAYOUT_9;
+}
+
+// Expands CALL with the style's layout as a constant.
+#define WITH_LAYOUT(style, CALL) \
+    switch ((style) & 31) { \
+    case LAYOUT_2: CALL(LAYOUT_2); break; \
+    case LAYOUT_3: CALL(LAYOUT_3); break; \
+    case LAYOUT_5: CALL(LAYOUT_5); break; \
+    case LAYOUT_3_CONSTANT: CALL(LAYOUT_3_CONSTANT); break; \
+    case LAYOUT_4_CONSTANT: CALL(LAYOUT_4_CONSTANT); break; \
+    default: CALL(LAYOUT_9); \
+    }
+
+// A triangle's style is its layout and who shades it, in one word. A layout is a style too.
+static inline int32_t style_make(int shader, Layout layout) {
+    return shader << 5 | (int)layout;
 }
 
 static inline int style_shader(int32_t style) {
@@ -35,9 +64,8 @@ static inline int style_varyings(int32_t style) {
     return style & 15;
 }
 
-// Whether a triangle's corners all have the same varyings.
 static inline bool style_is_constant(int32_t style) {
-    return style >> 4 & 1;
+    return style & 16;
 }
 
 static inline int style_vertex_slots(int32_t style) {

@@ -19,7 +19,7 @@ LANES_INLINE void load_outlines(Outlines *outlines, const Geometry *geometry, co
     UNROLLED for (int i = 0; i < 3; i++) {
         Ints words[4];
         place_rows(&outlines->places[i], slots[i] * (int)(sizeof(Slot) / 8));
-        gather_rows(geometry->vertices.items, &outlines->places[i], words);
+        gather_rows(geometry->vertices.items, &outlines->places[i], 1, words);
         outlines->x[i] = words[0];
         outlines->y[i] = words[1];
         outlines->depth[i] = (Floats)words[2];

@@ -4,7 +4,7 @@
 #include "core/raster/outline.h"
 #include "core/raster/setup.h"
 
-enum { HEADER_WORDS = sizeof(Triangle) / sizeof(int32_t) };
+enum { HEADER_WORDS = TRIANGLE_WORD(surface) };
 
 // Turns a value's changes from corner 0 to corners 1 and 2 into its slopes for each pixel.
 typedef struct {
@@ -23,16 +23,15 @@ LANES_INLINE Ints slope(const Floats weights[2], Floats to_first, Floats to_seco
 }
 
 LANES_INLINE void set_up_varyings(Ints *words, const Geometry *geometry, const Outlines *o,
-                                  const SlopeWeights *weights, int32_t style) {
-    const int count = style_varyings(style), corners = style_is_constant(style) ? 1 : 3;
+                                  const SlopeWeights *weights, Layout layout) {
+    const int count = style_varyings(layout), corners = style_is_constant(layout) ? 1 : 3;
     Ints values[3][MOST_VARYINGS + 3];
-    for (int corner = 0; corner < corners; corner++)
-        for (int i = 0; i < count; i += 4)
-            gather_rows(geometry->vertices.items + 1 + i / 4, &o->places[corner],
-                        values[corner] + i);
+    UNROLLED for (int corner = 0; corner < corners; corner++) {
+        gather_rows(geometry->vertices.items + 1, &o->places[corner], divide_up(count, 4), values[corner]);
+    }
 
     const bool perspective = !geometry->view.orthographic;
-    for (int i = 0; i < count; i++) {
+    UNROLLED for (int i = 0; i < count; i++) {
         words[i] = values[0][i];
         if (corners == 1)
             continue;
@@ -51,9 +50,16 @@ LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box
     const Uints first = (Uints)box->left / TILE_SIDE, last = (Uints)box->right / TILE_SIDE;
     for (int lane = 0; lane < count; lane++) {
         const int32_t id = (int32_t)triangles->slots.count + lane * size;
-        for (unsigned column = first[lane]; column <= last[lane]; column++)
-            if (!list_append(&triangles->tiles[column], id, error))
+        // Most triangles are in one tile or two. Writing the second regardless spares a branch.
+        for (unsigned column = first[lane], end = last[lane]; column <= end; column += 2) {
+            TriangleIds *pair = &triangles->tiles[column];
+            if (!list_reserve(&pair[0], pair[0].count + LANES, error) ||
+                !list_reserve(&pair[1], pair[1].count + LANES, error))
                 return false;
+            pair[0].items[pair[0].count++] = id;
+            pair[1].items[pair[1].count] = id;
+            pair[1].count += column < end;
+        }
     }
     triangles->slots.count += (size_t)count * size;
     return true;
@@ -61,13 +67,12 @@ LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box
 
 // Sets up the first of `available` triangles and those after it of the same style, up to a vector
 // of them. Returns how many, or 0 on failure.
-static int set_up_some(BandTriangles *triangles, const Geometry *geometry,
-                       const BinnedTriangle *binned, size_t available, Error *error) {
+LANES_INLINE int set_up_some(BandTriangles *triangles, const Geometry *geometry, const BinnedTriangle *binned, size_t available, Layout layout, Error *error) {
     RowPlaces places;
     Ints corners[4];
     const Ints lanes = ints_min(LANE_NUMBERS, splat_int(available < LANES ? available - 1 : LANES));
     place_rows(&places, lanes * (int)(sizeof *binned / 8));
-    gather_rows(binned, &places, corners);
+    gather_rows(binned, &places, 1, corners);
     const int32_t style = binned->style;
     const Mask alike = ints_equal(corners[3], splat_int(style));
     const int count = __builtin_ctz(~mask_bits(alike & ints_equal(lanes, LANE_NUMBERS)));
@@ -83,29 +88,31 @@ static int set_up_some(BandTriangles *triangles, const Geometry *geometry,
 
     Ints words[HEADER_WORDS + SURFACE_MOST_WORDS + 3], *surface = words + HEADER_WORDS;
     UNROLLED for (int i = 0; i < 3; i++) {
-        words[i] = o.x[i];
-        words[3 + i] = o.y[i];
+        words[TRIANGLE_WORD(x) + i] = o.x[i];
+        words[TRIANGLE_WORD(y) + i] = o.y[i];
     }
-    words[6] = box.left | box.right << 16;
-    words[7] = box.top | box.bottom << 16;
-    words[8] = splat_int(style);
+    words[TRIANGLE_WORD(left)] = box.left | box.right << 16;
+    words[TRIANGLE_WORD(top)] = box.top | box.bottom << 16;
+    words[TRIANGLE_WORD(style)] = splat_int(style);
     surface[SURFACE_ORIGIN_X] = (Ints)(to_floats(o.x[0]) / (float)SUBPIXELS);
     surface[SURFACE_ORIGIN_Y] = (Ints)(to_floats(o.y[0]) / (float)SUBPIXELS);
     surface[SURFACE_DEPTH] = (Ints)o.depth[0];
     surface[SURFACE_DEPTH_DX] = slope(weights.x, to_first, to_second);
     surface[SURFACE_DEPTH_DY] = slope(weights.y, to_first, to_second);
-    set_up_varyings(surface + SURFACE_VARYINGS, geometry, &o, &weights, style);
+    set_up_varyings(surface + SURFACE_VARYINGS, geometry, &o, &weights, layout);
 
     // One slot more lets the last surface be read in whole slots.
-    const int size = divide_up(HEADER_WORDS + style_surface_words(style), 4);
+    const int used = HEADER_WORDS + style_surface_words(layout), size = divide_up(used, 4);
+    words[used] = words[used + 1] = words[used + 2] = splat_int(0);
     const size_t total = triangles->slots.count + (size_t)LANES * size + 1;
     if (total > INT32_MAX / 2)
         return fail_system(error, "out of memory: too many triangles share a row of pixels");
     if (!list_reserve(&triangles->slots, total, error))
         return 0;
-    for (int slot = 0; slot < size; slot++)
-        scatter_rows((Row *)&triangles->slots.items[triangles->slots.count + slot], size,
-                     words + 4 * slot);
+    Row *records = (Row *)&triangles->slots.items[triangles->slots.count];
+    UNROLLED for (int slot = 0; slot < size; slot++) {
+        scatter_rows(records + slot, size, words + 4 * slot);
+    }
     return list_in_tiles(triangles, &box, count, size, error) ? count : 0;
 }
 
@@ -117,7 +124,9 @@ bool LANES_NAME(set_up_band)(BandTriangles *triangles, const Geometry *geometry,
     for (int share = 0; share < geometry->share_count; share++) {
         const Bin *bin = &geometry->bins.items[share * geometry->band_count + band];
         for (size_t done = 0, more; done < bin->count; done += more) {
-            more = set_up_some(triangles, geometry, bin->items + done, bin->count - done, error);
+            const int32_t style = bin->items[done].style;
+#define SET_UP(layout) more = set_up_some(triangles, geometry, bin->items + done, bin->count - done, layout, error)
+            WITH_LAYOUT(style, SET_UP);
             if (more == 0)
                 return false;
         }

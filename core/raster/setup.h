@@ -27,17 +27,20 @@ typedef struct {
     float surface[];
 } Triangle;
 
+#define TRIANGLE_WORD(field) (offsetof(Triangle, field) / sizeof(int32_t))
+
 static inline int style_surface_words(int32_t style) {
     return SURFACE_VARYINGS + style_varyings(style) * (style_is_constant(style) ? 1 : 3);
 }
 
-// A triangle's id is the number of its first slot, so ids rise in the order of drawing.
+// A triangle's id is the number of its first slot, so ids rise in the order of drawing. A whole
+// vector may be read from any place in a list.
 typedef LIST(int32_t) TriangleIds;
 
 // All zeros is an empty one. Its memory is reused from band to band.
 typedef struct {
     LIST(Slot) slots;
-    TriangleIds tiles[MOST_TILE_COLUMNS];
+    TriangleIds tiles[MOST_TILE_COLUMNS + 1];
 } BandTriangles;
 
 static inline const Triangle *band_triangle(const BandTriangles *triangles, int32_t id) {

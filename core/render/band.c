@@ -184,7 +184,6 @@ bool LANES_NAME(draw_band)(void *context, int index, Error *error) {
 
     Tile *tile = &work->tile;
     tile->pass = pass_constants(pass);
-    tile->job_count = 0;
     tile->coverage.triangles = triangles;
     tile->coverage.top = band.top;
     for (int left = 0; left < pass->geometry->view.width; left += TILE_SIDE) {

@@ -1,14 +1,6 @@
-// Lays shaded fragments on a tile's samples: tint, fog, clamping, discarding and blending.
+// Lays shaded fragments on a tile's samples: fog, clamping, discarding and blending.
 #include "core/base/lanes.h"
 #include "core/render/tile.h"
-
-static void apply_tint(Tile *tile) {
-    for (Fragments *f = tile->fragments; f < tile->fragments + tile->job_count; f++) {
-        UNROLLED for (int c = 0; c < 4; c++) {
-            f->color[c] *= f->tint[c];
-        }
-    }
-}
 
 // Added light fades away in fog; to fade toward the fog's colour would add that colour twice.
 static void apply_fog(Tile *tile, Blend blend) {
@@ -28,8 +20,8 @@ static void apply_discards(Tile *tile, Blend blend) {
     Coverage *coverage = &tile->coverage;
     for (int i = 0; i < tile->job_count; i++) {
         Job *job = &tile->jobs[i];
-        const bool single = job->sample != EVERY_SAMPLE;
-        const int first = job->block * coverage->samples + (single ? job->sample : 0);
+        const bool single = job->place.sample != EVERY_SAMPLE;
+        const int first = job->place.block * coverage->samples + (single ? job->place.sample : 0);
         for (int s = 0; s < (single ? 1 : coverage->samples); s++) {
             job->covers[s] &= tile->fragments[i].kept;
             if (blend != BLEND_OPAQUE)
@@ -82,7 +74,7 @@ LANES_INLINE void blend_jobs(Tile *tile, bool holdout, Blend blend, int channels
     const PassConstants pass = tile->pass;
     for (int i = 0, count = tile->job_count; i < count; i++) {
         const Job *job = &tile->jobs[i];
-        const int block = job->block;
+        const int block = job->place.block;
         const Floats alpha =
             blend == BLEND_OPAQUE ? splat(1) : saturate(tile->fragments[i].color[3]);
         Colors source = source_colors(&pass, &tile->fragments[i], channels);
@@ -97,8 +89,8 @@ LANES_INLINE void blend_jobs(Tile *tile, bool holdout, Blend blend, int channels
         }
         if (!tile->split[block])
             split_block(tile, block, channels);
-        if (job->sample != EVERY_SAMPLE) {
-            blend_into(&tile->colors[job->sample][block], job->covers[0], &source, alpha, &pass,
+        if (job->place.sample != EVERY_SAMPLE) {
+            blend_into(&tile->colors[job->place.sample][block], job->covers[0], &source, alpha, &pass,
                        blend, channels);
             continue;
         }
@@ -121,8 +113,6 @@ LANES_INLINE void blend_channels(Tile *tile, const Shader *shader, int channels)
 }
 
 void LANES_NAME(composite)(Tile *tile, const Shader *shader) {
-    if (shader->tinted)
-        apply_tint(tile);
     if (tile->pass.fog_density > 0)
         apply_fog(tile, shader->blend);
     if (shader->needs.discards)

@@ -3,96 +3,84 @@
 #include "core/render/lighting.h"
 #include "core/render/tile.h"
 
+// What a batch's fragments need. 
+typedef struct {
+    Layout layout;
+    bool position, depth;
+} Wanted;
+
 // The words of each lane's Triangle.surface: one triangle's for all lanes, or else gathered.
 typedef struct {
+    bool mixed;
     const float *shared;
     const Ints *gathered;
 } Surfaces;
 
-LANES_INLINE Floats surface_word(Surfaces surfaces, int word, bool shared) {
-    return shared ? splat(surfaces.shared[word]) : (Floats)surfaces.gathered[word];
+LANES_INLINE Floats word(Surfaces surfaces, int index) {
+    return surfaces.mixed ? (Floats)surfaces.gathered[index] : splat(surfaces.shared[index]);
 }
 
-// In pixels from the picture's top left.
-LANES_INLINE Floats2 job_screen_position(const Coverage *coverage, const Job *job) {
-    const bool centre = job->sample == EVERY_SAMPLE;
-    const int x = (coverage->left + (unsigned)job->block % TILE_COLUMNS * BLOCK_WIDTH) * SUBPIXELS +
-                  (centre ? SUBPIXELS / 2 : coverage->sample_x[job->sample]);
-    const int y = (coverage->top + (unsigned)job->block / TILE_COLUMNS * BLOCK_HEIGHT) * SUBPIXELS +
-                  (centre ? SUBPIXELS / 2 : coverage->sample_y[job->sample]);
-    return (Floats2){to_floats(x + BLOCK_X * SUBPIXELS) * (1.0f / SUBPIXELS),
-                     to_floats(y + BLOCK_Y * SUBPIXELS) * (1.0f / SUBPIXELS)};
+LANES_INLINE Floats2 screen_position(const Job *job) {
+    return (Floats2){job->place.x + to_floats(BLOCK_X), job->place.y + to_floats(BLOCK_Y)};
 }
 
-// A position is found along its pixel's ray, which spares each triangle three more planes.
-LANES_INLINE Floats3 world_position(const PassConstants *pass, Floats2 screen, Floats w,
-                                    Floats eye_depth) {
-    const Floats3 ray = {(screen.x - pass->centre[0]) * w, (screen.y - pass->centre[1]) * w,
-                         eye_depth};
-    return matrix_apply(&pass->to_world, ray);
-}
-
-// What a batch's fragments need.
-typedef struct {
-    int first_varying, varyings;
-    bool constant, position, screen, depth;
-} Wanted;
-
-LANES_INLINE void fill_in(Fragments *f, const PassConstants *pass, Wanted wanted, Floats2 screen,
-                          Surfaces surfaces, bool shared) {
-#define WORD(word) surface_word(surfaces, word, shared)
-    Floats *varyings = f->varyings + wanted.first_varying;
-    const int count = wanted.varyings;
-    for (int i = 0; wanted.constant && i < count; i++)
-        varyings[i] = WORD(SURFACE_VARYINGS + i);
-    if (wanted.screen)
-        f->screen = screen;
-    if (!wanted.depth)
+LANES_INLINE void fill_in(Fragments *f, Floats *varyings, const PassConstants *pass, Wanted wanted,
+                          Floats2 screen, Surfaces s) {
+    const int count = style_varyings(wanted.layout);
+    const bool constant = style_is_constant(wanted.layout);
+    const int copied = constant ? count : 0, sloped = count - copied;
+    UNROLLED for (int i = 0; i < copied; i++) {
+            varyings[i] = word(s, SURFACE_VARYINGS + i);
+    }
+    if (constant && !wanted.position && !wanted.depth)
         return;
 
-    const Floats dx = screen.x - WORD(SURFACE_ORIGIN_X), dy = screen.y - WORD(SURFACE_ORIGIN_Y);
-    const Floats depth =
-        WORD(SURFACE_DEPTH) + WORD(SURFACE_DEPTH_DX) * dx + WORD(SURFACE_DEPTH_DY) * dy;
+    const Floats dx = screen.x - word(s, SURFACE_ORIGIN_X), dy = screen.y - word(s, SURFACE_ORIGIN_Y);
+    const Floats depth = word(s, SURFACE_DEPTH) + word(s, SURFACE_DEPTH_DX) * dx + word(s, SURFACE_DEPTH_DY) * dy;
     const Floats w = pass->orthographic ? splat(1) : 1 / depth;
-    f->eye_depth = pass->orthographic ? -depth : w;
+    const Floats eye_depth = pass->orthographic ? -depth : w;
+    UNROLLED for (int i = 0; i < sloped; i++) {
+            varyings[i] = word(s, SURFACE_VARYINGS + i) + w * (word(s, SURFACE_VARYINGS + count + i) * dx +
+                                                               word(s, SURFACE_VARYINGS + 2 * count + i) * dy);
+    }
+    if (wanted.depth)
+        f->eye_depth = eye_depth;
+    // A position is found along its pixel's ray, which spares each triangle three more planes.
     if (wanted.position)
-        f->position = world_position(pass, screen, w, f->eye_depth);
-    const Floats across = dx * w, down = dy * w;
-    for (int i = 0; !wanted.constant && i < count; i++)
-        varyings[i] = WORD(SURFACE_VARYINGS + i) + (WORD(SURFACE_VARYINGS + count + i) * across +
-                                                    WORD(SURFACE_VARYINGS + 2 * count + i) * down);
+        f->position = matrix_apply(&pass->to_world, (Floats3){(screen.x - pass->centre[0]) * w,
+                                                              (screen.y - pass->centre[1]) * w, eye_depth});
+}
+
+LANES_INLINE void fill_in_jobs(Tile *tile, int first_varying, Wanted wanted) {
+    const PassConstants pass = tile->pass;
+    const float *first_surface = band_triangle(tile->coverage.triangles, 0)->surface;
+    FOR_EACH_VECTOR(i, all_vectors(tile->job_count) & ~tile->mixed) {
+        const Job *job = &tile->jobs[i];
+        Fragments *f = &tile->fragments[i];
+        fill_in(f, f->varyings + first_varying, &pass, wanted, screen_position(job),
+                (Surfaces){.shared = first_surface + (size_t)job->triangles.steps[0] * 2});
+    }
+    const int words = style_surface_words(wanted.layout);
+    FOR_EACH_VECTOR(i, tile->mixed) {
+        const Job *job = &tile->jobs[i];
+        Fragments *f = &tile->fragments[i];
+        Ints gathered[SURFACE_MOST_WORDS];
+        gather_rows(first_surface, &job->triangles, divide_up(words, 4), gathered);
+        fill_in(f, f->varyings + first_varying, &pass, wanted, screen_position(job),
+                (Surfaces){true, .gathered = gathered});
+    }
 }
 
 void LANES_NAME(interpolate)(Tile *tile, const Shader *shader) {
-    const PassConstants pass = tile->pass;
-    const BandTriangles *triangles = tile->coverage.triangles;
     const unsigned inputs = shader->baked ? 0 : shader->needs.inputs;
-    Wanted wanted = {shader->first_varying,
-                     style_varyings(shader->style),
-                     style_is_constant(shader->style),
-                     (inputs & INPUT_POSITION) || pass.in_mirror,
-                     inputs & INPUT_SCREEN,
-                     false};
-    wanted.depth = wanted.position || !wanted.constant || pass.fog_density > 0;
-    const int words = style_surface_words(shader->style), count = tile->job_count;
+    const bool position = (inputs & INPUT_POSITION) || tile->pass.in_mirror;
+    const bool depth = tile->pass.fog_density > 0;
+#define FILL_IN(layout) fill_in_jobs(tile, shader->first_varying, (Wanted){layout, position, depth})
+    WITH_LAYOUT(shader->style, FILL_IN);
 
-    for (int i = 0; i < count; i++) {
-        const Job *job = &tile->jobs[i];
-        const Floats2 screen = job_screen_position(&tile->coverage, job);
-        if (job->one_triangle) {
-            const Surfaces surfaces = {.shared = band_triangle(triangles, job->id[0])->surface};
-            fill_in(&tile->fragments[i], &pass, wanted, screen, surfaces, true);
-            continue;
-        }
-        Ints gathered[SURFACE_MOST_WORDS];
-        RowPlaces places;
-        place_rows(&places, job->id * (int)(sizeof(Slot) / 8));
-        for (int word = 0; word < words; word += 4)
-            gather_rows(band_triangle(triangles, 0)->surface + word, &places, gathered + word);
-        fill_in(&tile->fragments[i], &pass, wanted, screen, (Surfaces){.gathered = gathered},
-                false);
-    }
-    for (Fragments *f = tile->fragments; shader->smooth && f < tile->fragments + count; f++)
-        light_diffusely(pass.lighting, (Floats3){f->diffuse[0], f->diffuse[1], f->diffuse[2]},
-                        f->diffuse);
+    Fragments *fragments = tile->fragments;
+    for (int i = 0; inputs & INPUT_SCREEN && i < tile->job_count; i++)
+        fragments[i].screen = screen_position(&tile->jobs[i]);
+    for (Fragments *f = fragments; shader->smooth && f < fragments + tile->job_count; f++)
+        light_diffusely(tile->pass.lighting, (Floats3){f->diffuse[0], f->diffuse[1], f->diffuse[2]}, f->diffuse);
 }

@@ -12,70 +12,80 @@ static void run_batch(Tile *tile, const Shader *shader) {
     if (!shader->baked)
         shader->material->type->kernel->shade(shader->prepared, tile->fragments, tile->job_count);
     LANES_NAME(composite)(tile, shader);
-    tile->job_count = 0;
 }
 
-// Queues the jobs for `samples` hits that are shaded together.
-LANES_INLINE void queue_jobs(Tile *tile, const Run *run, const Hits *hits, int samples, int block,
-                             int sample, bool quads) {
-    const Uints run_length = (Uints)splat_int(run->last_id - run->first_id + 1);
-    Ints pending[ROUND_SAMPLES];
+// Where a run's jobs are being queued. It is kept apart from the tile so as to stay in registers.
+typedef struct {
+    Tile *tile;
+    const Shader *shader;
+    Ints first_id;
+    Uints id_count;
+    bool quads;
+    int count;
+    VectorSet mixed;
+} Queue;
+
+LANES_INLINE void flush(Queue *queue) {
+    queue->tile->job_count = queue->count;
+    queue->tile->mixed = queue->mixed;
+    run_batch(queue->tile, queue->shader);
+    queue->count = 0;
+    queue->mixed = 0;
+}
+
+// Queues the jobs for `samples` hits that are shaded together at one place.
+LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place place) {
+    Ints pending[ROUND_SAMPLES], id = splat_int(DONE);
     UNROLLED for (int s = 0; s < samples; s++) {
-        const Mask in_run = uints_less((Uints)(hits[s].id - run->first_id), run_length);
+        const Mask in_run = uints_less((Uints)(hits[s].id - queue->first_id), queue->id_count);
         pending[s] = pick_ints(in_run, hits[s].id, splat_int(DONE));
+        id = s == 0 ? pending[0] : ints_min(id, pending[s]);
     }
-    for (;;) {
-        Ints id = pending[0];
-        UNROLLED for (int s = 1; s < samples; s++) {
-            id = ints_min(id, pending[s]);
-        }
-        if (quads)
+    while (any(ints_less(id, splat_int(DONE)))) {
+        if (queue->quads)
             id = quad_min(id);
         const Mask busy = ints_less(id, splat_int(DONE));
-        if (!any(busy))
-            return;
+        const Ints first = (Ints)lanes_choose((Floats)id, splat_int(first_lane(busy)));
+        Job *job = &queue->tile->jobs[queue->count];
+        place_rows(&job->triangles, pick_ints(busy, id, first) * (int)(sizeof(Slot) / 8));
+        job->place = place;
+        queue->mixed |= vector_if_any(busy & ~ints_equal(id, first), queue->count);
 
-        Job *job = &tile->jobs[tile->job_count++];
-        job->id = id;
-        const Ints first = splat_int(job->id[first_lane(busy)]);
-        job->one_triangle = !any(busy & ~ints_equal(id, first));
-        job->id = pick_ints(busy, id, first);
-        job->block = block;
-        job->sample = sample;
-        Mask uneven = {0};
+        Mask covers[ROUND_SAMPLES], uneven = {0};
+        Ints next = splat_int(DONE);
         UNROLLED for (int s = 0; s < samples; s++) {
-            const Mask covers = busy & ints_equal(pending[s], id);
-            pending[s] = pick_ints(covers, splat_int(DONE), pending[s]);
-            job->covers[s] = covers;
-            uneven |= covers ^ job->covers[0];
+            job->covers[s] = covers[s] = busy & ints_equal(pending[s], id);
+            uneven |= covers[s] ^ covers[0];
+            pending[s] = pick_ints(covers[s], splat_int(DONE), pending[s]);
+            next = s == 0 ? pending[0] : ints_min(next, pending[s]);
         }
-        job->whole_pixels = sample == EVERY_SAMPLE && !any(uneven);
-        if (samples == 1 && !quads)
-            return;
+        job->whole_pixels = place.sample == EVERY_SAMPLE && !any(uneven);
+        id = samples == 1 && !queue->quads ? splat_int(DONE) : next;
+        if (++queue->count == MOST_VECTORS)
+            flush(queue);
     }
 }
 
-LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, const Run *run, int samples,
-                               bool each_sample) {
-    const Hits *hits = shader_is_layered(shader) ? tile->coverage.layer : tile->coverage.opaque;
-    const bool quads = shader->needs.quads;
-    const Run bounds = *run;
-    for (int row = bounds.top; row <= bounds.bottom; row++) {
-        for (int column = bounds.left; column <= bounds.right; column++) {
+LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int samples, bool each_sample) {
+    const Coverage *coverage = &tile->coverage;
+    const Hits *hits = shader_is_layered(shader) ? coverage->layer : coverage->opaque;
+    Queue queue = {tile, shader, splat_int(run.first_id), (Uints)splat_int(run.last_id - run.first_id + 1),
+                   shader->needs.quads, 0, 0};
+    for (int row = run.top; row <= run.bottom; row++) {
+        const float y = coverage->top + row * BLOCK_HEIGHT;
+        for (int column = run.left; column <= run.right; column++) {
             const int block = row * TILE_COLUMNS + column;
-            if (each_sample) {
-                for (int s = 0; s < samples; s++)
-                    queue_jobs(tile, &bounds, &hits[block * samples + s], 1, block, s, quads);
-            } else {
-                queue_jobs(tile, &bounds, &hits[block * samples], samples, block, EVERY_SAMPLE,
-                           quads);
-            }
-            if (tile->job_count >= BATCH)
-                run_batch(tile, shader);
+            const float x = coverage->left + column * BLOCK_WIDTH;
+            if (!each_sample)
+                queue_jobs(&queue, &hits[block * samples], samples, (Place){block, EVERY_SAMPLE, x + 0.5f, y + 0.5f});
+            for (int s = 0; each_sample && s < samples; s++)
+                queue_jobs(&queue, &hits[block * samples + s], 1,
+                           (Place){block, s, x + (float)coverage->sample_x[s] / SUBPIXELS,
+                                   y + (float)coverage->sample_y[s] / SUBPIXELS});
         }
     }
-    if (tile->job_count > 0)
-        run_batch(tile, shader);
+    if (queue.count > 0)
+        flush(&queue);
 }
 
 void LANES_NAME(shade_run)(Tile *tile, const Shader *shader, const Run *run) {
@@ -83,9 +93,9 @@ void LANES_NAME(shade_run)(Tile *tile, const Shader *shader, const Run *run) {
     const bool plain =
         shader->baked && style_is_constant(shader->style) && tile->pass.fog_density == 0;
     if (tile->coverage.samples == 1)
-        shade_blocks(tile, shader, run, 1, false);
+        shade_blocks(tile, shader, *run, 1, false);
     else if (tile->pass.every_sample && !plain)
-        shade_blocks(tile, shader, run, ROUND_SAMPLES, true);
+        shade_blocks(tile, shader, *run, ROUND_SAMPLES, true);
     else
-        shade_blocks(tile, shader, run, ROUND_SAMPLES, false);
+        shade_blocks(tile, shader, *run, ROUND_SAMPLES, false);
 }

@@ -85,14 +85,14 @@ static void choose_varyings(Shader *shader, int index, bool faceted) {
         needs->per_vertex || (constant && !needs->discards && !(needs->inputs & ~INPUT_DIFFUSE));
     shader->smooth = lit && !faceted && !shader->baked;
 
-    int first = lit ? VARYING_DIFFUSE : VARYING_UV;
+    int first = lit || shader->tinted ? VARYING_DIFFUSE : VARYING_UV;
     int end = shader->tinted ? VARYINGS : textured ? VARYING_TINT : VARYING_UV;
     if (shader->baked) {
         first = VARYING_COLOR;
-        end = needs->holdout ? 0 : shader->blend == BLEND_OPAQUE ? 3 : 4;
+        end = shader->blend == BLEND_OPAQUE ? 3 : 4;
     }
     shader->first_varying = first;
-    shader->style = style_make(index, end - first, constant);
+    shader->style = style_make(index, layout_for(end - first, constant));
 }
 
 static const void *settings_at(Snapshot *snapshot, const Material *material, double time,
@@ -209,7 +209,7 @@ bool snapshot_prepare_shader(Snapshot *snapshot, Shader *shader, const Reflectio
                                .eye = view->to_world.origin,
                                .clip_x = vec3_scale(view->to_world.x, to_clip.x.x),
                                .clip_z = vec3_scale(view->to_world.z, to_clip.z.z),
-                               .bounds = shader->bounds,
+                               .tinted = shader->tinted, .bounds = shader->bounds,
                                .plane = shader->plane,
                                .reflection = reflection,
                                .shore = shore};

@@ -7,19 +7,19 @@
 #include "core/render/finish.h"
 #include "core/render/pass.h"
 
-// Fragments go through each stage in batches, so that the CPU can overlap their long chains of
-// arithmetic. A block adds at most four vectors for each of four samples.
-enum { BATCH = 16, BATCH_ROOM = BATCH + 4 * ROUND_SAMPLES };
-
 enum { EVERY_SAMPLE = -1 };
+
+typedef struct {
+    int block;
+    int sample; // the one that is shaded, or EVERY_SAMPLE for the pixel's centre
+    float x, y; // of that in the block's first pixel, in pixels of the picture
+} Place;
 
 // Where a vector of fragments comes from and goes to.
 typedef struct {
-    Ints id;                    // each lane's triangle
+    RowPlaces triangles;        // each lane's, from the band's first
     Mask covers[ROUND_SAMPLES]; // the samples that get its colour
-    int block;
-    int sample;        // the one that it is shaded at, or EVERY_SAMPLE for the pixel's centre
-    bool one_triangle; // id is the same in all lanes
+    Place place;
     bool whole_pixels; // covers is the same for all samples
 } Job;
 
@@ -45,8 +45,9 @@ typedef struct {
     Colors colors[ROUND_SAMPLES][TILE_BLOCKS + 1]; // the odd length spreads them over the cache
 
     int job_count;
-    Job jobs[BATCH_ROOM];
-    Fragments fragments[BATCH_ROOM];
+    VectorSet mixed; // the jobs whose lanes are not all of one triangle
+    Job jobs[MOST_VECTORS];
+    Fragments fragments[MOST_VECTORS];
 } Tile;
 
 // Shades the samples that see a run's triangles, and lays their colours on the tile.

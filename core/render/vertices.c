@@ -45,9 +45,7 @@ void LANES_NAME(shade_vertices)(const void *context, const Geometry *geometry, c
                                 int first, int end) {
     const Snapshot *snapshot = ((const Pass *)context)->snapshot;
     const Shader *shader = &snapshot->shaders.items[style_shader(draw->style)];
-    if (style_varyings(draw->style) == 0)
-        return;
-    const Mesh *mesh = draw->mesh;
+        const Mesh *mesh = draw->mesh;
     const Matrix for_normals = normal_matrix(draw->to_world);
     const Matrix to_clip =
         shader->needs.per_vertex ? clip_matrix(&geometry->view, draw->to_world) : (Matrix){0};
@@ -64,7 +62,7 @@ void LANES_NAME(shade_vertices)(const void *context, const Geometry *geometry, c
             load_tint(&f, snapshot->scene, mesh, i);
         if (shader->needs.per_vertex)
             f.position = matrix_apply(&to_clip, load_vectors(mesh->position, i));
-        if (shader->baked)
+        if (shader->baked && !shader->needs.holdout)
             shader->material->type->kernel->shade(shader->prepared, &f, 1);
         store_varyings(geometry, draw, i, f.varyings + shader->first_varying);
     }

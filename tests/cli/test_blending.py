@@ -151,6 +151,8 @@ def test_vertex_colours_are_interpolated_and_decoded(sonarfx):
     card = {"mesh": "tinted.obj", "cull": "none", "effect": {"type": "unlit"}}
     row = sonarfx.picture(scene_of(card, depth=16))[4] / 65535
     assert row[:, 0] == pytest.approx((np.arange(8) + 0.5) / 8, abs=1e-4)
+    glowing = {**card, "effect": {"type": "lambert", "emission": [0.2, 0, 0]}}
+    assert pixel(sonarfx, glowing, lights=[], ambient=[0, 0, 0.8]) == [51, 0, 102, 255]
     linear = sonarfx.picture(scene_of(card, depth=16, color_space="linear"))[4] / 65535
     assert linear[:, 2] == pytest.approx([0.5] * 8, abs=1e-4)
     assert linear[3, 0] == pytest.approx(1.055 * (3.5 / 8) ** (1 / 2.4) - 0.055, abs=1e-4)

@@ -1,0 +1,173 @@
+#include "core/effects/sampler.h"
+
+#include "core/base/block.h"
+#include "core/base/lanes.h"
+
+enum { WEIGHT_BITS = 14, WEIGHT_ONE = 1 << WEIGHT_BITS };
+
+// A bilinear look-up in one level. Each weight has the left texel's in its low half.
+typedef struct {
+    RowPlaces places; // of the lower left texels
+    Ints lower_weights, upper_weights;
+} Footprint;
+
+// ---- One level
+
+// Into 0 to 1, where the level's border does the rest. NaN gives 0.
+LANES_INLINE Floats wrapped(Floats x, TextureWrap wrap) {
+    if (wrap == WRAP_REPEAT)
+        return positive(fract(x));
+    return saturate(wrap == WRAP_CLAMP ? x : 1 - lanes_abs(2 * fract(0.5f * x) - 1));
+}
+
+// In fixed point, from the centre of the border's first texel: at most 2^28 + 2^13.
+LANES_INLINE Ints texel_position(Floats unit, int size, bool nearest) {
+    const Ints from_edge = round_to_ints(unit * (float)(size * WEIGHT_ONE));
+    if (nearest)
+        return ints_min((from_edge & -WEIGHT_ONE) + WEIGHT_ONE, splat_int(size * WEIGHT_ONE));
+    return from_edge + WEIGHT_ONE / 2;
+}
+
+LANES_INLINE void locate_with(TextureLevel level, const Floats2 *at, VectorSet set, TextureWrap wrap,
+                              bool nearest, Footprint *footprints) {
+    FOR_EACH_VECTOR(i, set) {
+        const Ints x = texel_position(wrapped(at[i].x, wrap), level.width, nearest);
+        const Ints y = texel_position(wrapped(at[i].y, wrap), level.height, nearest);
+        place_rows(&footprints[i].places,
+                   multiply_add_halves(y >> WEIGHT_BITS, splat_int(level.stride)) + (x >> WEIGHT_BITS));
+        // The four weights add up to exactly WEIGHT_ONE, so a plain colour comes back as it is.
+        const Ints right = x & (WEIGHT_ONE - 1), above = y & (WEIGHT_ONE - 1);
+        const Ints diagonal = multiply_add_halves(right, above) >> WEIGHT_BITS;
+        const Ints upper = (above - diagonal) | diagonal << 16;
+        footprints[i].upper_weights = upper;
+        footprints[i].lower_weights = ((WEIGHT_ONE - right) | right << 16) - upper;
+    }
+}
+
+static void locate(const Texture *texture, int level, const Floats2 *at, VectorSet set,
+                   Footprint *footprints) {
+    const bool nearest = texture->filter == FILTER_NEAREST;
+    if (texture->wrap == WRAP_REPEAT && !nearest)
+        locate_with(texture->levels[level], at, set, WRAP_REPEAT, false, footprints);
+    else if (texture->wrap == WRAP_CLAMP && !nearest)
+        locate_with(texture->levels[level], at, set, WRAP_CLAMP, false, footprints);
+    else
+        locate_with(texture->levels[level], at, set, texture->wrap, nearest, footprints);
+}
+
+// For each channel, the two texels side by side in the lower row, and those in the upper.
+LANES_INLINE void load_pairs(TextureLevel level, const RowPlaces *places, Ints lower[4], Ints upper[4]) {
+    UNROLLED for (int k = 0; k < 4; k++) {
+        lower[k] = interleave_halves(load_rows(level.texels, places, k));
+        upper[k] = interleave_halves(load_rows(level.texels + level.stride, places, k));
+        LOAD_HERE(lower[k]);
+        LOAD_HERE(upper[k]);
+    }
+    transpose_rows(lower);
+    transpose_rows(upper);
+}
+
+// With `shares`, the look-ups are multiplied by those and added to the texels.
+LANES_INLINE void fetch(TextureLevel level, const Footprint *footprints, VectorSet set,
+                        Channels channels, const Floats *shares, Texels *texels) {
+    FOR_EACH_VECTOR(i, set) {
+        const Footprint *footprint = &footprints[i];
+        Ints lower[4], upper[4];
+        load_pairs(level, &footprint->places, lower, upper);
+        UNROLLED for (int c = 0; c < 4; c++) {
+            if (!(channels >> c & 1))
+                continue;
+            const Ints sum = multiply_add_halves(lower[c], footprint->lower_weights) + multiply_add_halves(upper[c], footprint->upper_weights);
+const Floats value = to_floats(sum + TEXEL_BIAS * WEIGHT_ONE) *
+                                 (1.0f / 65535 / WEIGHT_ONE);
+            texels[i].channel[c] = shares ? texels[i].channel[c] + shares[i] * value : value;
+        }
+    }
+}
+
+static void sample_level(const Texture *texture, int level, const Floats2 *at, VectorSet set,
+                         Channels channels, const Floats *shares, Texels *texels) {
+    Footprint footprints[MOST_VECTORS];
+    locate(texture, level, at, set, footprints);
+    switch (channels) {
+#define FETCH(these)                                                                               \
+    case these:                                                                                    \
+        fetch(texture->levels[level], footprints, set, these, shares, texels);                     \
+        break;
+        FETCH(RED)
+        FETCH(RED_GREEN)
+        FETCH(RGB)
+        FETCH(ALPHA)
+        FETCH(RGBA)
+    }
+}
+
+static void fill(Texels *texels, VectorSet set, int channel, float value) {
+    FOR_EACH_VECTOR(i, set) {
+        texels[i].channel[channel] = splat(value);
+    }
+}
+
+// ---- Mipmaps
+
+// Sets `squares` to the square of the longer of each quad's two steps, in texels of the first
+// level. Returns the vectors in which any is above 1.
+static VectorSet measure_steps(TextureLevel first, const Floats2 *at, VectorSet set, Floats *squares) {
+    VectorSet shrunk = 0;
+    FOR_EACH_VECTOR(i, set) {
+        const Floats x = quad_steps(at[i].x) * (float)first.width;
+        const Floats y = quad_steps(at[i].y) * (float)first.height;
+        squares[i] = quad_longer_step(x * x + y * y);
+        shrunk |= vector_if_any(less(splat(1), squares[i]), i);
+    }
+    return shrunk;
+}
+
+// Visits each level that any lane wants. A lane weighs the others by 0, which adds nothing.
+static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet set, Channels channels,
+                          Floats *details, Texels *texels) {
+    FOR_EACH_VECTOR(i, set) {
+        details[i] = lanes_clamp(0.5f * lanes_log2(details[i]), 0, texture->level_count - 1);
+    }
+    for (int c = 0; c < 4; c++)
+        fill(texels, channels >> c & 1 ? set : 0, c, 0);
+    for (int level = 0; set; level++) {
+        Floats shares[MOST_VECTORS];
+        VectorSet here = 0, beyond = 0;
+        FOR_EACH_VECTOR(i, set) {
+            shares[i] = positive(1 - lanes_abs(details[i] - (float)level));
+            here |= vector_if_any(less(splat(0), shares[i]), i);
+            beyond |= vector_if_any(less(splat(level), details[i]), i);
+        }
+        sample_level(texture, level, at, here, channels, shares, texels);
+        set = beyond;
+    }
+}
+
+void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channels channels,
+               Texels *texels) {
+    for (int c = 0; c < 4; c++)
+        if (channels >> c & 1 && (texture->solid || (c == 3 && texture->opaque)))
+            fill(texels, set, c, (texture->levels->texels->channel[c] + TEXEL_BIAS) / 65535.0f);
+    if (texture->opaque)
+        channels &= RGB;
+    if (texture->solid || !channels)
+        return;
+
+    Floats steps[MOST_VECTORS];
+    const VectorSet shrunk =
+        texture->level_count > 1 ? measure_steps(texture->levels[0], at, set, steps) : 0;
+    sample_level(texture, 0, at, set & ~shrunk, channels, NULL, texels);
+    if (shrunk)
+        sample_levels(texture, at, shrunk, channels, steps, texels);
+}
+
+void sample_uv(const Sampler *sampler, const Fragments *fragments, VectorSet set, Channels channels,
+               Texels *texels) {
+    const Sampler copy = *sampler;
+    Floats2 at[MOST_VECTORS];
+    FOR_EACH_VECTOR(i, copy.texture->solid ? 0 : set) {
+        at[i] = sampler_place(&copy, fragments[i].uv);
+    }
+    sample_at(copy.texture, at, set, channels, texels);
+}

@@ -1,0 +1,114 @@
+// Fits a vector of triangles to one tile: exact integer edge tests with the top-left rule, and the
+// blocks that are worth testing. Pixels count from the tile's top left here.
+#pragma once
+
+#include "core/base/lanes_math.h"
+#include "core/raster/coverage.h"
+
+// At pixel (x, y), sample s is inside if a * x + b * y > limit[s]. a and b are below 2^22.4 (see
+// GUARD_BAND) and x and y at most 32, so that sum stays within 2^29.
+typedef struct {
+    Ints a, b, limit[ROUND_SAMPLES];
+} Edge;
+
+typedef struct {
+    Edge edges[3];
+    Ints style;
+    Ints left, right, top, bottom; // blocks, inclusive
+    Mask touches;                  // whether there are any
+
+    // At pixel (x, y), sample s has the depth (x - origin x) * dx + (y - origin y) * dy + depth[s].
+    // Those offsets are exact in floats, so the result does not depend on the shape of a block.
+    Floats origin_x, origin_y, depth_dx, depth_dy, depth[ROUND_SAMPLES];
+} TileTriangles;
+
+// The edge from one corner to the next, in subpixels from the centre of the tile's first pixel.
+LANES_INLINE Edge edge_between(const Coverage *tile, Ints x, Ints y, Ints next_x, Ints next_y,
+                               int samples) {
+    enum { HALF = SUBPIXELS / 2 };
+    Edge edge = {y - next_y, next_x - x, {{0}}};
+    // The limit is (a * x + b * y) / 256, which needs 38 bits, so x and y are split into pixels and
+    // a rest of at most 128. The rests' products fit 32 bits. For the pixels', floats tell whether
+    // the edge is so far away that any large limit will do; if not, wrapping integers are exact.
+    const Ints pixels_x = (x + HALF) >> SUBPIXEL_BITS, pixels_y = (y + HALF) >> SUBPIXEL_BITS;
+    const Ints rests = edge.a * (x - pixels_x * SUBPIXELS) + edge.b * (y - pixels_y * SUBPIXELS);
+    const Floats rough = to_floats(edge.a) * to_floats(pixels_x) + to_floats(edge.b) * to_floats(pixels_y);
+    const Ints exact = (Ints)((Uints)edge.a * (Uints)pixels_x + (Uints)edge.b * (Uints)pixels_y);
+    const Ints far = pick_ints(less(rough, splat(0)), splat_int(-(1 << 30)), splat_int(1 << 30));
+    const Ints whole = pick_ints(less(lanes_abs(rough), splat(0x1p30f)), exact, far) + (rests >> SUBPIXEL_BITS);
+
+    // A sample exactly on an edge belongs to the triangle whose left or top edge that is.
+    const Mask owns_ties = ints_less(splat_int(0), pick_ints(ints_equal(edge.a, splat_int(0)), edge.b, edge.a));
+    const Ints left_over = rests & (SUBPIXELS - 1), rest = pick_ints(owns_ties, left_over - 1, left_over);
+    UNROLLED for (int s = 0; s < samples; s++) {
+        const int sample_x = samples == 1 ? 0 : tile->sample_x[s] - HALF;
+        const int sample_y = samples == 1 ? 0 : tile->sample_y[s] - HALF;
+        edge.limit[s] = whole + ((rest - edge.a * sample_x - edge.b * sample_y) >> SUBPIXEL_BITS);
+    }
+    return edge;
+}
+
+// Pixels along one axis, inclusive.
+typedef struct {
+    Ints first, last;
+} Span;
+
+// Narrows a span to where `slope` times it can exceed the limit, helped at most by the other axis.
+LANES_INLINE Span narrowed(Span span, Ints slope, Ints limit, Ints other_slope, Span other) {
+    const Ints help = ints_max(other_slope * other.first, other_slope * other.last);
+    const Floats crossing = to_floats(limit - help) / to_floats(slope);
+    // Rounded to the nearest pixel, it errs on the safe side by half of one.
+    const Ints pixel = round_to_ints(lanes_clamp(crossing, -1, TILE_SIDE));
+    return (Span){pick_ints(ints_less(splat_int(0), slope), ints_max(span.first, pixel), span.first),
+                  pick_ints(ints_less(slope, splat_int(0)), ints_min(span.last, pixel), span.last)};
+}
+
+// `bounds` has the first pixel in its low half and the last in its high half.
+LANES_INLINE Span span_in_tile(Ints bounds, int tile_start) {
+    return (Span){ints_max((bounds & 0xffff) - tile_start, splat_int(0)),
+                  ints_min((bounds >> 16) - tile_start, splat_int(TILE_SIDE - 1))};
+}
+
+LANES_INLINE void fit_to_tile(TileTriangles *fitted, const Coverage *tile, Ints ids, int samples) {
+    RowPlaces places;
+    Ints words[16];
+    place_rows(&places, ids * (int)(sizeof(Slot) / 8));
+    gather_rows(tile->triangles->slots.items, &places, 4, words);
+    const Ints *x = words + TRIANGLE_WORD(x), *y = words + TRIANGLE_WORD(y);
+    const int centre_x = tile->left * SUBPIXELS + SUBPIXELS / 2;
+    const int centre_y = tile->top * SUBPIXELS + SUBPIXELS / 2;
+    const Span box_x = span_in_tile(words[TRIANGLE_WORD(left)], tile->left);
+    const Span box_y = span_in_tile(words[TRIANGLE_WORD(top)], tile->top);
+    Span across = box_x, down = box_y;
+    UNROLLED for (int e = 0; e < 3; e++) {
+        const int next = (e + 1) % 3;
+        const Edge edge = edge_between(tile, x[e] - centre_x, y[e] - centre_y, x[next] - centre_x,
+                                       y[next] - centre_y, samples);
+        Ints least = edge.limit[0];
+        fitted->edges[e].a = edge.a;
+        fitted->edges[e].b = edge.b;
+        UNROLLED for (int s = 0; s < samples; s++) {
+            fitted->edges[e].limit[s] = edge.limit[s];
+            least = ints_min(least, edge.limit[s]);
+        }
+        across = narrowed(across, edge.a, least, edge.b, box_y);
+        down = narrowed(down, edge.b, least, edge.a, box_x);
+    }
+    fitted->style = words[TRIANGLE_WORD(style)];
+    fitted->touches = ~(ints_less(across.last, across.first) | ints_less(down.last, down.first));
+    fitted->left = (Ints)((Uints)across.first / BLOCK_WIDTH);
+    fitted->right = (Ints)((Uints)across.last / BLOCK_WIDTH);
+    fitted->top = (Ints)((Uints)down.first / BLOCK_HEIGHT);
+    fitted->bottom = (Ints)((Uints)down.last / BLOCK_HEIGHT);
+
+    const Ints *surface = words + TRIANGLE_WORD(surface);
+    fitted->origin_x = (Floats)surface[SURFACE_ORIGIN_X] - (float)tile->left;
+    fitted->origin_y = (Floats)surface[SURFACE_ORIGIN_Y] - (float)tile->top;
+    fitted->depth_dx = (Floats)surface[SURFACE_DEPTH_DX];
+    fitted->depth_dy = (Floats)surface[SURFACE_DEPTH_DY];
+    UNROLLED for (int s = 0; s < samples; s++) {
+        fitted->depth[s] = (Floats)surface[SURFACE_DEPTH] +
+                           fitted->depth_dx * ((float)tile->sample_x[s] / SUBPIXELS) +
+                           fitted->depth_dy * ((float)tile->sample_y[s] / SUBPIXELS);
+    }
+}
