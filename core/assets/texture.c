@@ -14,22 +14,20 @@ typedef uint8_t Samples8 __attribute__((vector_size(4), aligned(1), may_alias));
 typedef int32_t Ints4 __attribute__((vector_size(16)));
 typedef float Floats4 __attribute__((vector_size(16)));
 
-// All levels lie in one block, which the first starts, so only the last needs slack of its own.
+// All levels lie in one block, which the first starts.
 static bool allocate_levels(Texture *texture, int width, int height, Error *error) {
-    size_t starts[TEXTURE_MAX_LEVELS], used = 0, readable = 0;
+    size_t starts[TEXTURE_MAX_LEVELS], used = 0;
     for (bool more = true; more; width = int_max(1, width / 2), height = int_max(1, height / 2)) {
         const size_t stride = width + 2;
         texture->levels[texture->level_count] = (TextureLevel){width, height, (int)stride, NULL};
         starts[texture->level_count++] = used;
         used += stride * (height + 2);
-        const size_t reach = used + TEXTURE_SLACK * (stride + 1);
-        readable = reach > readable ? reach : readable;
+
         more = texture->filter == FILTER_TRILINEAR && (width > 1 || height > 1);
     }
-    Texel *block = memory_aligned(readable, sizeof *block, error);
+    Texel *block = memory_aligned(used, sizeof *block, error);
     if (!block)
         return false;
-    memset(block + used, 0, (readable - used) * sizeof *block);
     for (int i = 0; i < texture->level_count; i++)
         texture->levels[i].texels = block + starts[i];
     return true;

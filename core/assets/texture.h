@@ -16,10 +16,7 @@ enum { TEXEL_BIAS = 32768, TEXTURE_MAX_LEVELS = 15 };
 
 // Texel (x, y), with y = 0 at the bottom, is texels[(y + 1) * stride + x + 1]. A border one texel
 // wide holds what lies beyond each edge (the far side when repeating, else the edge again), so a
-// bilinear look-up never wraps. TEXTURE_SLACK further rows, and as many texels after those, may be
-// read: the sampler loads whole windows and ignores what it does not need.
-enum { TEXTURE_SLACK = 8 };
-
+// bilinear look-up never wraps.
 typedef struct {
     int width, height;
     int stride; // texels: at least width + 2

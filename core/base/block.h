@@ -26,7 +26,8 @@ LANES_INLINE Floats quad_steps(Floats values) {
 
 // The greater of those two lanes, in all four.
 LANES_INLINE Floats quad_longer_step(Floats lengths) {
-    return lanes_max((Floats)REORDERED(lengths, QUAD_RIGHT), (Floats)REORDERED(lengths, QUAD_BELOW));
+    return lanes_max((Floats)REORDERED(lengths, QUAD_RIGHT),
+                     (Floats)REORDERED(lengths, QUAD_BELOW));
 }
 
 LANES_INLINE Ints quad_min(Ints values) {

@@ -49,13 +49,14 @@ LANES_INLINE Floats dot_uniform(Floats3 v, const float uniform[3]) {
     return v.x * uniform[0] + v.y * uniform[1] + v.z * uniform[2];
 }
 
-// The coefficients begin with the constant term. Taking them in pairs halves the chain of operations
-// that wait for each other.
+// The coefficients begin with the constant term. Taking them in pairs halves the chain of
+// operations that wait for each other.
 LANES_INLINE Floats polynomial(Floats x, const float *coefficients, int count) {
     const Floats square = x * x;
     Floats sum = {0};
     UNROLLED for (int i = (count - 1) & ~1; i >= 0; i -= 2) {
-        const Floats pair = i + 1 < count ? coefficients[i + 1] * x + coefficients[i] : splat(coefficients[i]);
+        const Floats pair =
+            i + 1 < count ? coefficients[i + 1] * x + coefficients[i] : splat(coefficients[i]);
         sum = i + 2 < count ? sum * square + pair : pair;
     }
     return sum;

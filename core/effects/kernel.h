@@ -22,7 +22,8 @@ struct Fragments {
 };
 
 // A kernel gets up to this many vectors at once. It is fastest as a series of short loops over
-// them, whose rounds the CPU can overlap, and with sets in place of branches that it cannot foresee.
+// them, whose rounds the CPU can overlap, and with sets in place of branches that it cannot
+// foresee.
 enum { MOST_VECTORS = 32 };
 
 // Bit i stands for vector i.

@@ -48,7 +48,7 @@ typedef struct {
     Arena *arena; // lasts for the frame
     Error *error;
     Color ambient;
-    bool tinted; // by the mesh's vertex colours
+    bool tinted;         // by the mesh's vertex colours
     int width, height;   // of the main picture, in pixels
     Vec3 eye;            // the camera's position
     Vec3 clip_x, clip_z; // how those parts of clip space change along a world direction

@@ -204,14 +204,16 @@ LANES_INLINE Floats normal_part(const Work *work, int i, int part) {
     return work->first[i].channel[part] + work->second[i].channel[part] - 1;
 }
 
-static void light_water(const Ocean *restrict ocean, const Fragments *fragments, int count, Work *work) {
+static void light_water(const Ocean *restrict ocean, const Fragments *fragments, int count,
+                        Work *work) {
     sample_normals(ocean, fragments, count, false, RED_GREEN, work);
     for (int i = 0; i < count; i++)
         work->shifts[i] = (Floats2){ocean->refract * normal_part(work, i, 0),
                                     ocean->refract * normal_part(work, i, 1)};
     sample_normals(ocean, fragments, count, true, RGB, work);
     for (int i = 0; i < count; i++) {
-        const Floats sum = normal_part(work, i, 0) + normal_part(work, i, 1) + normal_part(work, i, 2);
+        const Floats sum =
+            normal_part(work, i, 0) + normal_part(work, i, 1) + normal_part(work, i, 2);
         work->lights[i] = positive(sum * 0.57735027f);
     }
 }
@@ -228,13 +230,15 @@ static void color_water(const Ocean *restrict ocean, Fragments *fragments, int c
     for (int i = 0; i < count; i++) {
         const Floats *map = work->first[i].channel, swell = swells[i];
         const Floats darkness = mix(map[1], map[0], swell);
-        const Floats glint = positive(ocean->glint_gain[0] * map[2] * swell +
-                                      ocean->glint_gain[1] * map[3] * (1 - swell * (1 - ocean->pure)));
+        const Floats glint =
+            positive(ocean->glint_gain[0] * map[2] * swell +
+                     ocean->glint_gain[1] * map[3] * (1 - swell * (1 - ocean->pure)));
         const Floats squared = glint * glint;
         const Floats sparkle = lanes_min(squared * squared * glint, splat(0.2f));
         const Floats brightness = 1 + ocean->strength * work->lights[i];
         UNROLLED for (int c = 0; c < 4; c++) {
-            const Floats textured = mix(work->second[i].channel[c], work->third[i].channel[c], darkness);
+            const Floats textured =
+                mix(work->second[i].channel[c], work->third[i].channel[c], darkness);
             const Floats water = mix(textured, splat(ocean->pure_color[c]), splat(ocean->pure));
             fragments[i].color[c] =
                 c < 3 ? (1.2f * water + sparkle) * brightness : (water + sparkle) * ocean->alpha;
@@ -259,13 +263,16 @@ static Mask in_shore_cells(const Ocean *ocean, Floats2 at) {
 }
 
 // From 0 at the waterline to 1, into the alpha of work->first.
-static void sample_depths(const Ocean *restrict ocean, const Fragments *fragments, int count, Work *work) {
+static void sample_depths(const Ocean *restrict ocean, const Fragments *fragments, int count,
+                          Work *work) {
     const ShoreMap *shore = ocean->shore;
     for (int i = 0; i < count; i++) {
         const Fragments *f = &fragments[i];
-        work->at[i] = shore ? (Floats2){dot_uniform(f->position, ocean->shore_axes[0]) + (float)shore->offset.x,
-                                        dot_uniform(f->position, ocean->shore_axes[1]) + (float)shore->offset.y}
-                            : sampler_place(&ocean->depth, f->uv);
+        work->at[i] =
+            shore
+                ? (Floats2){dot_uniform(f->position, ocean->shore_axes[0]) + (float)shore->offset.x,
+                            dot_uniform(f->position, ocean->shore_axes[1]) + (float)shore->offset.y}
+                : sampler_place(&ocean->depth, f->uv);
     }
     const Texture *texture = shore ? &shore->texture : ocean->depth.texture;
     const bool white_is_shallow = !shore && texture->opaque;
@@ -280,7 +287,7 @@ static void add_foam(const Ocean *restrict ocean, Fragments *fragments, VectorSe
     sample_uv(&ocean->noise, fragments, set, RED, work->first);
     for (int wave = 0; wave < 2; wave++) {
         Floats gains[MOST_VECTORS];
-        FOR_EACH_VECTOR(i, set) {
+        FOR_EACH_VECTOR (i, set) {
             const Floats noise = work->first[i].channel[0];
             const Floats surge = lanes_sin(ocean->wave_phase[wave] + noise * ocean->noise_range);
             const Floats2 at = {shallows[i] + ocean->wave_range * surge, splat(1)};
@@ -288,7 +295,7 @@ static void add_foam(const Ocean *restrict ocean, Fragments *fragments, VectorSe
             gains[i] = pick(has_shore[i], shallows[i] * noise * (0.5f - 0.5f * surge), splat(0));
         }
         sample_at(ocean->wave.texture, work->at, set, RGB, work->second);
-        FOR_EACH_VECTOR(i, set) {
+        FOR_EACH_VECTOR (i, set) {
             UNROLLED for (int c = 0; c < 3; c++) {
                 fragments[i].color[c] += gains[i] * work->second[i].channel[c];
             }
@@ -303,8 +310,10 @@ static void add_shore(const Ocean *restrict ocean, Fragments *fragments, int cou
     sample_depths(ocean, fragments, count, work);
     for (int i = 0; i < count; i++) {
         const Floats depth = work->first[i].channel[3];
-        has_shore[i] = ocean->shore || ocean->cells.all ? ALL_LANES : in_shore_cells(ocean, work->at[i]);
-        const Floats brighter = pick(has_shore[i], 1 + work->lights[i] * positive(1 - 2 * depth), splat(1));
+        has_shore[i] =
+            ocean->shore || ocean->cells.all ? ALL_LANES : in_shore_cells(ocean, work->at[i]);
+        const Floats brighter =
+            pick(has_shore[i], 1 + work->lights[i] * positive(1 - 2 * depth), splat(1));
         UNROLLED for (int c = 0; c < 3; c++) {
             fragments[i].color[c] *= brighter;
         }

@@ -69,7 +69,7 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
         on_ring |= vector_if_any(fragments[i].kept, i);
     }
     sample_uv(&ripple.noise, fragments, on_ring, RED, noise);
-    FOR_EACH_VECTOR(i, on_ring) {
+    FOR_EACH_VECTOR (i, on_ring) {
         fragments[i].kept = at_most(splat(ripple.threshold), rings[i] - (1 - noise[i].channel[0]));
         UNROLLED for (int c = 0; c < 4; c++) {
             fragments[i].color[c] = splat(ripple.color[c]);

@@ -28,13 +28,14 @@ LANES_INLINE Ints texel_position(Floats unit, int size, bool nearest) {
     return from_edge + WEIGHT_ONE / 2;
 }
 
-LANES_INLINE void locate_with(TextureLevel level, const Floats2 *at, VectorSet set, TextureWrap wrap,
-                              bool nearest, Footprint *footprints) {
-    FOR_EACH_VECTOR(i, set) {
+LANES_INLINE void locate_with(TextureLevel level, const Floats2 *at, VectorSet set,
+                              TextureWrap wrap, bool nearest, Footprint *footprints) {
+    FOR_EACH_VECTOR (i, set) {
         const Ints x = texel_position(wrapped(at[i].x, wrap), level.width, nearest);
         const Ints y = texel_position(wrapped(at[i].y, wrap), level.height, nearest);
         place_rows(&footprints[i].places,
-                   multiply_add_halves(y >> WEIGHT_BITS, splat_int(level.stride)) + (x >> WEIGHT_BITS));
+                   multiply_add_halves(y >> WEIGHT_BITS, splat_int(level.stride)) +
+                       (x >> WEIGHT_BITS));
         // The four weights add up to exactly WEIGHT_ONE, so a plain colour comes back as it is.
         const Ints right = x & (WEIGHT_ONE - 1), above = y & (WEIGHT_ONE - 1);
         const Ints diagonal = multiply_add_halves(right, above) >> WEIGHT_BITS;
@@ -56,7 +57,8 @@ static void locate(const Texture *texture, int level, const Floats2 *at, VectorS
 }
 
 // For each channel, the two texels side by side in the lower row, and those in the upper.
-LANES_INLINE void load_pairs(TextureLevel level, const RowPlaces *places, Ints lower[4], Ints upper[4]) {
+LANES_INLINE void load_pairs(TextureLevel level, const RowPlaces *places, Ints lower[4],
+                             Ints upper[4]) {
     UNROLLED for (int k = 0; k < 4; k++) {
         lower[k] = interleave_halves(load_rows(level.texels, places, k));
         upper[k] = interleave_halves(load_rows(level.texels + level.stride, places, k));
@@ -70,16 +72,17 @@ LANES_INLINE void load_pairs(TextureLevel level, const RowPlaces *places, Ints l
 // With `shares`, the look-ups are multiplied by those and added to the texels.
 LANES_INLINE void fetch(TextureLevel level, const Footprint *footprints, VectorSet set,
                         Channels channels, const Floats *shares, Texels *texels) {
-    FOR_EACH_VECTOR(i, set) {
+    FOR_EACH_VECTOR (i, set) {
         const Footprint *footprint = &footprints[i];
         Ints lower[4], upper[4];
         load_pairs(level, &footprint->places, lower, upper);
         UNROLLED for (int c = 0; c < 4; c++) {
             if (!(channels >> c & 1))
                 continue;
-            const Ints sum = multiply_add_halves(lower[c], footprint->lower_weights) + multiply_add_halves(upper[c], footprint->upper_weights);
-const Floats value = to_floats(sum + TEXEL_BIAS * WEIGHT_ONE) *
-                                 (1.0f / 65535 / WEIGHT_ONE);
+            const Ints sum = multiply_add_halves(lower[c], footprint->lower_weights) +
+                             multiply_add_halves(upper[c], footprint->upper_weights);
+            const Floats value =
+                to_floats(sum + TEXEL_BIAS * WEIGHT_ONE) * (1.0f / 65535 / WEIGHT_ONE);
             texels[i].channel[c] = shares ? texels[i].channel[c] + shares[i] * value : value;
         }
     }
@@ -103,7 +106,7 @@ static void sample_level(const Texture *texture, int level, const Floats2 *at, V
 }
 
 static void fill(Texels *texels, VectorSet set, int channel, float value) {
-    FOR_EACH_VECTOR(i, set) {
+    FOR_EACH_VECTOR (i, set) {
         texels[i].channel[channel] = splat(value);
     }
 }
@@ -112,9 +115,10 @@ static void fill(Texels *texels, VectorSet set, int channel, float value) {
 
 // Sets `squares` to the square of the longer of each quad's two steps, in texels of the first
 // level. Returns the vectors in which any is above 1.
-static VectorSet measure_steps(TextureLevel first, const Floats2 *at, VectorSet set, Floats *squares) {
+static VectorSet measure_steps(TextureLevel first, const Floats2 *at, VectorSet set,
+                               Floats *squares) {
     VectorSet shrunk = 0;
-    FOR_EACH_VECTOR(i, set) {
+    FOR_EACH_VECTOR (i, set) {
         const Floats x = quad_steps(at[i].x) * (float)first.width;
         const Floats y = quad_steps(at[i].y) * (float)first.height;
         squares[i] = quad_longer_step(x * x + y * y);
@@ -124,9 +128,9 @@ static VectorSet measure_steps(TextureLevel first, const Floats2 *at, VectorSet 
 }
 
 // Visits each level that any lane wants. A lane weighs the others by 0, which adds nothing.
-static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet set, Channels channels,
-                          Floats *details, Texels *texels) {
-    FOR_EACH_VECTOR(i, set) {
+static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet set,
+                          Channels channels, Floats *details, Texels *texels) {
+    FOR_EACH_VECTOR (i, set) {
         details[i] = lanes_clamp(0.5f * lanes_log2(details[i]), 0, texture->level_count - 1);
     }
     for (int c = 0; c < 4; c++)
@@ -134,7 +138,7 @@ static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet s
     for (int level = 0; set; level++) {
         Floats shares[MOST_VECTORS];
         VectorSet here = 0, beyond = 0;
-        FOR_EACH_VECTOR(i, set) {
+        FOR_EACH_VECTOR (i, set) {
             shares[i] = positive(1 - lanes_abs(details[i] - (float)level));
             here |= vector_if_any(less(splat(0), shares[i]), i);
             beyond |= vector_if_any(less(splat(level), details[i]), i);
@@ -166,7 +170,7 @@ void sample_uv(const Sampler *sampler, const Fragments *fragments, VectorSet set
                Texels *texels) {
     const Sampler copy = *sampler;
     Floats2 at[MOST_VECTORS];
-    FOR_EACH_VECTOR(i, copy.texture->solid ? 0 : set) {
+    FOR_EACH_VECTOR (i, copy.texture->solid ? 0 : set) {
         at[i] = sampler_place(&copy, fragments[i].uv);
     }
     sample_at(copy.texture, at, set, channels, texels);

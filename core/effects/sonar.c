@@ -98,17 +98,19 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
         in_tail |= vector_if_any(less(splat(sonar.tail_start), phases[i]), i);
         in_front |= vector_if_any(at_most(phases[i], splat(sonar.front_end)), i);
     }
-    FOR_EACH_VECTOR(i, in_tail) {
-        waves[i] = pick(less(splat(sonar.tail_start), phases[i]), lanes_pow(phases[i], sonar.exponent), splat(0));
+    FOR_EACH_VECTOR (i, in_tail) {
+        waves[i] = pick(less(splat(sonar.tail_start), phases[i]),
+                        lanes_pow(phases[i], sonar.exponent), splat(0));
     }
-    FOR_EACH_VECTOR(i, in_front) {
+    FOR_EACH_VECTOR (i, in_front) {
         waves[i] += pick(at_most(phases[i], splat(sonar.front_end)),
                          lanes_pow(1 - phases[i], 4 * sonar.exponent), splat(0));
     }
     for (int i = 0; i < count; i++) {
         Fragments *f = &fragments[i];
         UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] = sonar.base[c] * f->diffuse[c] + sonar.steady[c] + sonar.wave[c] * waves[i];
+            f->color[c] =
+                sonar.base[c] * f->diffuse[c] + sonar.steady[c] + sonar.wave[c] * waves[i];
         }
         f->color[3] = splat(sonar.base[3]);
     }

@@ -81,14 +81,14 @@ typedef struct {
 // Offsets on the screen, y up, in units of the blur.
 enum { TAPS = 9 };
 static const float taps[TAPS][2] = {{0, 0},
-                                {0.108f, -0.955f},
-                                {-0.475f, -0.842f},
-                                {0.724f, -0.657f},
-                                {-0.023f, 0.796f},
-                                {-0.831f, -0.702f},
-                                {0.324f, 0.258f},
-                                {0.319f, -0.222f},
-                                {-0.363f, -0.731f}};
+                                    {0.108f, -0.955f},
+                                    {-0.475f, -0.842f},
+                                    {0.724f, -0.657f},
+                                    {-0.023f, 0.796f},
+                                    {-0.831f, -0.702f},
+                                    {0.324f, 0.258f},
+                                    {0.319f, -0.222f},
+                                    {-0.363f, -0.731f}};
 
 // ---- Once a frame
 
@@ -199,7 +199,8 @@ LANES_INLINE Floats across_ring(const Stage *stage, Floats radius) {
 LANES_INLINE Floats along_ring(const Stage *stage, Floats2 p, Floats radius) {
     const Ints ring =
         round_to_ints(lanes_clamp(lanes_floor(ring_place(stage, radius)), 0, stage->last_ring));
-    const Floats turn = lanes_atan2(p.y, p.x) * (1 / 6.28318f) + lanes_look_up(stage->ring_turns, ring);
+    const Floats turn =
+        lanes_atan2(p.y, p.x) * (1 / 6.28318f) + lanes_look_up(stage->ring_turns, ring);
     return positive(0.3f - fract(turn));
 }
 
@@ -282,9 +283,10 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
         radii[i] = length2(p.x, p.y);
         trails[i] = across_ring(&stage, radii[i]);
         on_ring |= vector_if_any(less(splat(0), trails[i]), i);
-        reflecting |= (VectorSet)(stage.reflection && near_reflection(stage.reflection, &fragments[i])) << i;
+        reflecting |=
+            (VectorSet)(stage.reflection && near_reflection(stage.reflection, &fragments[i])) << i;
     }
-    FOR_EACH_VECTOR(i, on_ring) {
+    FOR_EACH_VECTOR (i, on_ring) {
         trails[i] *= along_ring(&stage, from_center(&stage, &fragments[i]), radii[i]);
     }
     for (int i = 0; i < count; i++) {
@@ -296,12 +298,12 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
         UNROLLED for (int c = 0; c < 3; c++) {
             const Floats light =
                 0.1f * (stage.ambient[c] + f->diffuse[c]) + pulse * stage.grid_emission;
-            f->color[c] =
-                trails[i] * stage.ring_color[c] + pick(on_line, stage.grid_color[c] * light, splat(0));
+            f->color[c] = trails[i] * stage.ring_color[c] +
+                          pick(on_line, stage.grid_color[c] * light, splat(0));
         }
         f->color[3] = splat(1);
     }
-    FOR_EACH_VECTOR(i, reflecting) {
+    FOR_EACH_VECTOR (i, reflecting) {
         add_reflection(prepared, &fragments[i]);
     }
 }

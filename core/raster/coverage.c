@@ -4,6 +4,29 @@
 #include "core/base/lanes.h"
 #include "core/raster/edges.h"
 
+// One triangle's, from TileTriangles.
+typedef struct {
+    float origin_x, origin_y, dx, dy, samples[ROUND_SAMPLES];
+} DepthPlane;
+
+LANES_INLINE DepthPlane depth_plane(const TileTriangles *fitted, int lane, int samples) {
+    DepthPlane plane = {fitted->origin_x[lane],
+                        fitted->origin_y[lane],
+                        fitted->depth_dx[lane],
+                        fitted->depth_dy[lane],
+                        {0}};
+    UNROLLED for (int s = 0; s < samples; s++) {
+        plane.samples[s] = fitted->depth[s][lane];
+    }
+    return plane;
+}
+
+// The part of the depth that a pixel's samples share.
+LANES_INLINE Floats pixel_depth(const DepthPlane *plane, Ints x, Ints y) {
+    return plane->dx * (to_floats(x) - plane->origin_x) +
+           plane->dy * (to_floats(y) - plane->origin_y);
+}
+
 // Returns false, with the block unchanged, if the triangle overlaps an earlier one of its run.
 LANES_INLINE bool add_to_layer(Hits *layer, const Mask *seen, const Floats *depth, int32_t id,
                                int32_t first_id, int samples) {
@@ -33,30 +56,28 @@ LANES_INLINE bool draw_triangle(Coverage *tile, const TileTriangles *fitted, int
     run->bottom = int_max(run->bottom, bottom);
 
     Ints a[3], b[3], limits[3][ROUND_SAMPLES];
-    Floats sample_depths[ROUND_SAMPLES];
     UNROLLED for (int e = 0; e < 3; e++) {
         a[e] = splat_int(fitted->edges[e].a[lane]);
         b[e] = splat_int(fitted->edges[e].b[lane]);
         UNROLLED for (int s = 0; s < samples; s++) {
             limits[e][s] = splat_int(fitted->edges[e].limit[s][lane]);
-            sample_depths[s] = splat(fitted->depth[s][lane]);
         }
     }
-    const float origin_x = fitted->origin_x[lane], origin_y = fitted->origin_y[lane];
-    const float depth_dx = fitted->depth_dx[lane], depth_dy = fitted->depth_dy[lane];
+    const DepthPlane plane = depth_plane(fitted, lane, samples);
 
     // One loop rather than two: a loop's end is a branch that the CPU guesses wrong.
     for (int column = left, row = top; row <= bottom;) {
         const Ints x = tile->block_x[column], y = tile->block_y[row];
         const int first = (row * TILE_COLUMNS + column) * samples;
         Hits *opaque = &tile->opaque[first];
-        const Floats pixel_depth = depth_dx * (to_floats(x) - origin_x) + depth_dy * (to_floats(y) - origin_y);
+        const Floats at_pixel = pixel_depth(&plane, x, y);
         const Ints sums[3] = {a[0] * x + b[0] * y, a[1] * x + b[1] * y, a[2] * x + b[2] * y};
         Floats depth[ROUND_SAMPLES];
         Mask seen[ROUND_SAMPLES];
         UNROLLED for (int s = 0; s < samples; s++) {
-            depth[s] = pixel_depth + sample_depths[s];
-            const Ints signs = (limits[0][s] - sums[0]) & (limits[1][s] - sums[1]) & (limits[2][s] - sums[2]);
+            depth[s] = at_pixel + plane.samples[s];
+            const Ints signs =
+                (limits[0][s] - sums[0]) & (limits[1][s] - sums[1]) & (limits[2][s] - sums[2]);
             seen[s] = is_negative(signs) & at_most(opaque[s].depth, depth[s]);
             if (!layered) {
                 put_ints(&opaque[s].id, seen[s], splat_int(id));
@@ -72,16 +93,46 @@ LANES_INLINE bool draw_triangle(Coverage *tile, const TileTriangles *fitted, int
     return true;
 }
 
+// Fits up to a vector of the triangles, and returns how many at their start are of the style.
+LANES_INLINE int fit_run(TileTriangles *fitted, const Coverage *tile, const int32_t *ids, int count,
+                         int32_t style, int samples) {
+    const Mask present = ints_less(LANE_NUMBERS, splat_int(count));
+    fit_to_tile(fitted, tile, pick_ints(present, load_ints(ids), splat_int(ids[0])), samples);
+    return __builtin_ctz(~mask_bits(present & ints_equal(fitted->style, splat_int(style))));
+}
+
+LANES_INLINE unsigned lanes_touching(const TileTriangles *fitted, int length) {
+    return mask_bits(fitted->touches) & ((1U << length) - 1);
+}
+
+LANES_INLINE int draw_backdrop(Coverage *tile, const int32_t *ids, int count, int samples) {
+    TileTriangles fitted;
+    const int32_t style = band_triangle(tile->triangles, ids[0])->style;
+    const unsigned lanes =
+        lanes_touching(&fitted, fit_run(&fitted, tile, ids, count, style, samples));
+    if (!(lanes & -lanes & mask_bits(fills_tile(&fitted, samples))))
+        return 0;
+    const int lane = __builtin_ctz(lanes);
+    const DepthPlane plane = depth_plane(&fitted, lane, samples);
+    for (int block = 0; lane + 1 < count && block < TILE_BLOCKS; block++) {
+        const Floats depth = pixel_depth(&plane, tile->block_x[block % TILE_COLUMNS],
+                                         tile->block_y[block / TILE_COLUMNS]);
+        UNROLLED for (int s = 0; s < samples; s++) {
+            tile->opaque[block * samples + s].depth = depth + plane.samples[s];
+        }
+    }
+    return lane + 1;
+}
+
 LANES_INLINE int draw_run(Coverage *tile, const int32_t *ids, int count, Run *result, int samples,
                           bool layered) {
-    Run run = {band_triangle(tile->triangles, ids[0])->style, ids[0], 0, TILE_SIDE, -1, TILE_SIDE, -1};
+    Run run = {
+        band_triangle(tile->triangles, ids[0])->style, ids[0], 0, TILE_SIDE, -1, TILE_SIDE, -1};
     int drawn = 0, length;
     do {
-        const Mask present = ints_less(LANE_NUMBERS, splat_int(count - drawn));
         TileTriangles fitted;
-        fit_to_tile(&fitted, tile, pick_ints(present, load_ints(ids + drawn), splat_int(ids[0])), samples);
-        length = __builtin_ctz(~mask_bits(present & ints_equal(fitted.style, splat_int(run.style))));
-        for (unsigned lanes = mask_bits(fitted.touches) & ((1U << length) - 1); lanes; lanes &= lanes - 1) {
+        length = fit_run(&fitted, tile, ids + drawn, count - drawn, run.style, samples);
+        for (unsigned lanes = lanes_touching(&fitted, length); lanes; lanes &= lanes - 1) {
             const int lane = __builtin_ctz(lanes);
             if (!draw_triangle(tile, &fitted, lane, ids[drawn + lane], &run, samples, layered)) {
                 length = lane;
@@ -103,6 +154,11 @@ void LANES_NAME(coverage_clear)(Coverage *tile) {
         tile->block_x[column] = column * BLOCK_WIDTH + BLOCK_X;
     for (int row = 0; row < TILE_ROWS; row++)
         tile->block_y[row] = row * BLOCK_HEIGHT + BLOCK_Y;
+}
+
+int LANES_NAME(coverage_draw_backdrop)(Coverage *tile, const int32_t *ids, int count) {
+    return tile->samples == 1 ? draw_backdrop(tile, ids, count, 1)
+                              : draw_backdrop(tile, ids, count, ROUND_SAMPLES);
 }
 
 int LANES_NAME(coverage_draw_opaque)(Coverage *tile, const int32_t *ids, int count, Run *run) {

@@ -42,6 +42,11 @@ typedef struct {
 // Begins a tile, whose fields down to `sample_y` have been set.
 void LANES_NAME(coverage_clear)(Coverage *tile);
 
+// For an empty tile, and triangles of which the first has a plain colour. If the first to touch the
+// tile is of that style and covers all of it, this writes its depths but no ids, so that its colour
+// can serve as the tile's background, and returns the number of triangles up to it. Otherwise 0.
+int LANES_NAME(coverage_draw_backdrop)(Coverage *tile, const int32_t *ids, int count);
+
 // Both draw the run that begins the `count` triangles, and return its length. A layer's run also
 // ends before a triangle that overlaps it.
 int LANES_NAME(coverage_draw_opaque)(Coverage *tile, const int32_t *ids, int count, Run *run);

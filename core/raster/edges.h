@@ -32,14 +32,18 @@ LANES_INLINE Edge edge_between(const Coverage *tile, Ints x, Ints y, Ints next_x
     // the edge is so far away that any large limit will do; if not, wrapping integers are exact.
     const Ints pixels_x = (x + HALF) >> SUBPIXEL_BITS, pixels_y = (y + HALF) >> SUBPIXEL_BITS;
     const Ints rests = edge.a * (x - pixels_x * SUBPIXELS) + edge.b * (y - pixels_y * SUBPIXELS);
-    const Floats rough = to_floats(edge.a) * to_floats(pixels_x) + to_floats(edge.b) * to_floats(pixels_y);
+    const Floats rough =
+        to_floats(edge.a) * to_floats(pixels_x) + to_floats(edge.b) * to_floats(pixels_y);
     const Ints exact = (Ints)((Uints)edge.a * (Uints)pixels_x + (Uints)edge.b * (Uints)pixels_y);
     const Ints far = pick_ints(less(rough, splat(0)), splat_int(-(1 << 30)), splat_int(1 << 30));
-    const Ints whole = pick_ints(less(lanes_abs(rough), splat(0x1p30f)), exact, far) + (rests >> SUBPIXEL_BITS);
+    const Ints whole =
+        pick_ints(less(lanes_abs(rough), splat(0x1p30f)), exact, far) + (rests >> SUBPIXEL_BITS);
 
     // A sample exactly on an edge belongs to the triangle whose left or top edge that is.
-    const Mask owns_ties = ints_less(splat_int(0), pick_ints(ints_equal(edge.a, splat_int(0)), edge.b, edge.a));
-    const Ints left_over = rests & (SUBPIXELS - 1), rest = pick_ints(owns_ties, left_over - 1, left_over);
+    const Mask owns_ties =
+        ints_less(splat_int(0), pick_ints(ints_equal(edge.a, splat_int(0)), edge.b, edge.a));
+    const Ints left_over = rests & (SUBPIXELS - 1),
+               rest = pick_ints(owns_ties, left_over - 1, left_over);
     UNROLLED for (int s = 0; s < samples; s++) {
         const int sample_x = samples == 1 ? 0 : tile->sample_x[s] - HALF;
         const int sample_y = samples == 1 ? 0 : tile->sample_y[s] - HALF;
@@ -59,8 +63,9 @@ LANES_INLINE Span narrowed(Span span, Ints slope, Ints limit, Ints other_slope, 
     const Floats crossing = to_floats(limit - help) / to_floats(slope);
     // Rounded to the nearest pixel, it errs on the safe side by half of one.
     const Ints pixel = round_to_ints(lanes_clamp(crossing, -1, TILE_SIDE));
-    return (Span){pick_ints(ints_less(splat_int(0), slope), ints_max(span.first, pixel), span.first),
-                  pick_ints(ints_less(slope, splat_int(0)), ints_min(span.last, pixel), span.last)};
+    return (Span){
+        pick_ints(ints_less(splat_int(0), slope), ints_max(span.first, pixel), span.first),
+        pick_ints(ints_less(slope, splat_int(0)), ints_min(span.last, pixel), span.last)};
 }
 
 // `bounds` has the first pixel in its low half and the last in its high half.
@@ -111,4 +116,18 @@ LANES_INLINE void fit_to_tile(TileTriangles *fitted, const Coverage *tile, Ints 
                            fitted->depth_dx * ((float)tile->sample_x[s] / SUBPIXELS) +
                            fitted->depth_dy * ((float)tile->sample_y[s] / SUBPIXELS);
     }
+}
+
+// The triangles that cover every sample of the tile.
+LANES_INLINE Mask fills_tile(const TileTriangles *fitted, int samples) {
+    Mask fills = ALL_LANES;
+    UNROLLED for (int e = 0; e < 3; e++) {
+        const Edge *edge = &fitted->edges[e];
+        const Ints least =
+            (ints_min(edge->a, splat_int(0)) + ints_min(edge->b, splat_int(0))) * (TILE_SIDE - 1);
+        UNROLLED for (int s = 0; s < samples; s++) {
+            fills &= ints_less(edge->limit[s], least);
+        }
+    }
+    return fills;
 }

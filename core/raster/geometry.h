@@ -37,18 +37,32 @@ typedef enum {
 static inline Layout layout_for(int varyings, bool constant) {
     if (constant && varyings <= 4)
         return varyings <= 3 ? LAYOUT_3_CONSTANT : LAYOUT_4_CONSTANT;
-    return varyings <= 2 ? LAYOUT_2 : varyings == 3 ? LAYOUT_3 : varyings <= 5 ? LAYOUT_5 : LAYOUT_9;
+    return varyings <= 2   ? LAYOUT_2
+           : varyings == 3 ? LAYOUT_3
+           : varyings <= 5 ? LAYOUT_5
+                           : LAYOUT_9;
 }
 
 // Expands CALL with the style's layout as a constant.
-#define WITH_LAYOUT(style, CALL) \
-    switch ((style) & 31) { \
-    case LAYOUT_2: CALL(LAYOUT_2); break; \
-    case LAYOUT_3: CALL(LAYOUT_3); break; \
-    case LAYOUT_5: CALL(LAYOUT_5); break; \
-    case LAYOUT_3_CONSTANT: CALL(LAYOUT_3_CONSTANT); break; \
-    case LAYOUT_4_CONSTANT: CALL(LAYOUT_4_CONSTANT); break; \
-    default: CALL(LAYOUT_9); \
+#define WITH_LAYOUT(style, CALL)                                                                   \
+    switch ((style)&31) {                                                                          \
+    case LAYOUT_2:                                                                                 \
+        CALL(LAYOUT_2);                                                                            \
+        break;                                                                                     \
+    case LAYOUT_3:                                                                                 \
+        CALL(LAYOUT_3);                                                                            \
+        break;                                                                                     \
+    case LAYOUT_5:                                                                                 \
+        CALL(LAYOUT_5);                                                                            \
+        break;                                                                                     \
+    case LAYOUT_3_CONSTANT:                                                                        \
+        CALL(LAYOUT_3_CONSTANT);                                                                   \
+        break;                                                                                     \
+    case LAYOUT_4_CONSTANT:                                                                        \
+        CALL(LAYOUT_4_CONSTANT);                                                                   \
+        break;                                                                                     \
+    default:                                                                                       \
+        CALL(LAYOUT_9);                                                                            \
     }
 
 // A triangle's style is its layout and who shades it, in one word. A layout is a style too.

@@ -27,7 +27,8 @@ LANES_INLINE void set_up_varyings(Ints *words, const Geometry *geometry, const O
     const int count = style_varyings(layout), corners = style_is_constant(layout) ? 1 : 3;
     Ints values[3][MOST_VARYINGS + 3];
     UNROLLED for (int corner = 0; corner < corners; corner++) {
-        gather_rows(geometry->vertices.items + 1, &o->places[corner], divide_up(count, 4), values[corner]);
+        gather_rows(geometry->vertices.items + 1, &o->places[corner], divide_up(count, 4),
+                    values[corner]);
     }
 
     const bool perspective = !geometry->view.orthographic;
@@ -67,7 +68,9 @@ LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box
 
 // Sets up the first of `available` triangles and those after it of the same style, up to a vector
 // of them. Returns how many, or 0 on failure.
-LANES_INLINE int set_up_some(BandTriangles *triangles, const Geometry *geometry, const BinnedTriangle *binned, size_t available, Layout layout, Error *error) {
+LANES_INLINE int set_up_some(BandTriangles *triangles, const Geometry *geometry,
+                             const BinnedTriangle *binned, size_t available, Layout layout,
+                             Error *error) {
     RowPlaces places;
     Ints corners[4];
     const Ints lanes = ints_min(LANE_NUMBERS, splat_int(available < LANES ? available - 1 : LANES));
@@ -125,7 +128,8 @@ bool LANES_NAME(set_up_band)(BandTriangles *triangles, const Geometry *geometry,
         const Bin *bin = &geometry->bins.items[share * geometry->band_count + band];
         for (size_t done = 0, more; done < bin->count; done += more) {
             const int32_t style = bin->items[done].style;
-#define SET_UP(layout) more = set_up_some(triangles, geometry, bin->items + done, bin->count - done, layout, error)
+#define SET_UP(layout)                                                                             \
+    more = set_up_some(triangles, geometry, bin->items + done, bin->count - done, layout, error)
             WITH_LAYOUT(style, SET_UP);
             if (more == 0)
                 return false;

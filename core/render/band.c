@@ -54,14 +54,40 @@ static void shade_waiting(TileWork *work, const Shader *shaders) {
     work->waiting_count = 0;
 }
 
+static const Shader *shader_of(const Tile *tile, const Shader *shaders, int32_t id) {
+    return &shaders[style_shader(band_triangle(tile->coverage.triangles, id)->style)];
+}
+
+// Sets the colour that the tile starts with, and returns how many triangles that has dealt with. A
+// floor or wall of one colour that fills the tile is no more work than the background.
+static int draw_backdrop(Tile *tile, const Shader *shaders, const TriangleIds *list,
+                         float color[4]) {
+    memcpy(color, tile->pass.background, sizeof tile->pass.background);
+    if (list->count == 0)
+        return 0;
+    LANES_NAME(coverage_clear)(&tile->coverage);
+    const Shader *shader = shader_of(tile, shaders, list->items[0]);
+    if (!is_plain(shader, &tile->pass) || shader_is_layered(shader) || shader->needs.holdout)
+        return 0;
+    const int drawn =
+        LANES_NAME(coverage_draw_backdrop)(&tile->coverage, list->items, (int)list->count);
+    if (drawn > 0) {
+        const float *baked =
+            band_triangle(tile->coverage.triangles, list->items[drawn - 1])->surface +
+            SURFACE_VARYINGS;
+        for (int c = 0; c < 4; c++)
+            color[c] = c < 3 ? scalar_clamp(baked[c], 0, tile->pass.ceiling) : 1;
+    }
+    return drawn;
+}
+
 // Opaque triangles are shaded as late as can be, when most of those that are hidden are known.
-static void draw_triangles(TileWork *work, const Shader *shaders, const TriangleIds *list) {
+static void draw_triangles(TileWork *work, const Shader *shaders, const int32_t *ids,
+                           const int32_t *end) {
     Coverage *coverage = &work->tile.coverage;
-    LANES_NAME(coverage_clear)(coverage);
     work->waiting_count = 0;
-    for (const int32_t *ids = list->items, *end = ids + list->count; ids < end;) {
-        const Shader *shader =
-            &shaders[style_shader(band_triangle(coverage->triangles, *ids)->style)];
+    while (ids < end) {
+        const Shader *shader = shader_of(&work->tile, shaders, *ids);
         if (shader->blend != BLEND_OPAQUE || work->waiting_count == MOST_WAITING_RUNS)
             shade_waiting(work, shaders);
         if (shader_is_layered(shader)) {
@@ -81,15 +107,17 @@ static void draw_triangles(TileWork *work, const Shader *shaders, const Triangle
 LANES_INLINE void draw_round(TileWork *work, const Shader *shaders, const TriangleIds *list,
                              int channels) {
     Tile *tile = &work->tile;
+    float backdrop[4];
+    const size_t drawn = draw_backdrop(tile, shaders, list, backdrop);
     memset(tile->split, 0, sizeof tile->split);
     UNROLLED for (int c = 0; c < channels; c++) {
-        const Floats background = splat(tile->pass.background[c]);
+        const Floats background = splat(backdrop[c]);
         for (int block = 0; block < TILE_BLOCKS; block++)
             tile->colors[0][block].channel[c] = background;
     }
-    if (list->count == 0)
+    if (drawn == list->count)
         return;
-    draw_triangles(work, shaders, list);
+    draw_triangles(work, shaders, list->items + drawn, list->items + list->count);
     for (int block = 0; tile->coverage.samples > 1 && block < TILE_BLOCKS; block++) {
         if (!tile->split[block])
             continue;

@@ -16,9 +16,13 @@ static void apply_fog(Tile *tile, Blend blend) {
 }
 
 // Narrows each job to the samples that were kept. An opaque effect's then hide what is behind.
-static void apply_discards(Tile *tile, Blend blend) {
+// Returns the jobs that may have some left.
+static VectorSet apply_discards(Tile *tile, Blend blend) {
+    VectorSet kept = 0;
+    for (int i = 0; i < tile->job_count; i++)
+        kept |= vector_if_any(tile->fragments[i].kept, i);
     Coverage *coverage = &tile->coverage;
-    for (int i = 0; i < tile->job_count; i++) {
+    FOR_EACH_VECTOR (i, kept) {
         Job *job = &tile->jobs[i];
         const bool single = job->place.sample != EVERY_SAMPLE;
         const int first = job->place.block * coverage->samples + (single ? job->place.sample : 0);
@@ -31,6 +35,7 @@ static void apply_discards(Tile *tile, Blend blend) {
             put_ints(&hits->id, job->covers[s], splat_int(NO_TRIANGLE));
         }
     }
+    return kept;
 }
 
 // A fragment's clamped colour, and what it writes to the alpha channel: 1, or a mirror's fade.
@@ -70,9 +75,9 @@ LANES_INLINE void split_block(Tile *tile, int block, int channels) {
     }
 }
 
-LANES_INLINE void blend_jobs(Tile *tile, bool holdout, Blend blend, int channels) {
+LANES_INLINE void blend_jobs(Tile *tile, VectorSet set, bool holdout, Blend blend, int channels) {
     const PassConstants pass = tile->pass;
-    for (int i = 0, count = tile->job_count; i < count; i++) {
+    FOR_EACH_VECTOR (i, set) {
         const Job *job = &tile->jobs[i];
         const int block = job->place.block;
         const Floats alpha =
@@ -90,8 +95,8 @@ LANES_INLINE void blend_jobs(Tile *tile, bool holdout, Blend blend, int channels
         if (!tile->split[block])
             split_block(tile, block, channels);
         if (job->place.sample != EVERY_SAMPLE) {
-            blend_into(&tile->colors[job->place.sample][block], job->covers[0], &source, alpha, &pass,
-                       blend, channels);
+            blend_into(&tile->colors[job->place.sample][block], job->covers[0], &source, alpha,
+                       &pass, blend, channels);
             continue;
         }
         UNROLLED for (int s = 0; s < ROUND_SAMPLES; s++) {
@@ -101,24 +106,24 @@ LANES_INLINE void blend_jobs(Tile *tile, bool holdout, Blend blend, int channels
     }
 }
 
-LANES_INLINE void blend_channels(Tile *tile, const Shader *shader, int channels) {
+LANES_INLINE void blend_channels(Tile *tile, VectorSet set, const Shader *shader, int channels) {
     if (shader->needs.holdout)
-        blend_jobs(tile, true, BLEND_OPAQUE, channels);
+        blend_jobs(tile, set, true, BLEND_OPAQUE, channels);
     else if (shader->blend == BLEND_OPAQUE)
-        blend_jobs(tile, false, BLEND_OPAQUE, channels);
+        blend_jobs(tile, set, false, BLEND_OPAQUE, channels);
     else if (shader->blend == BLEND_ALPHA)
-        blend_jobs(tile, false, BLEND_ALPHA, channels);
+        blend_jobs(tile, set, false, BLEND_ALPHA, channels);
     else
-        blend_jobs(tile, false, BLEND_ADDITIVE, channels);
+        blend_jobs(tile, set, false, BLEND_ADDITIVE, channels);
 }
 
 void LANES_NAME(composite)(Tile *tile, const Shader *shader) {
     if (tile->pass.fog_density > 0)
         apply_fog(tile, shader->blend);
-    if (shader->needs.discards)
-        apply_discards(tile, shader->blend);
+    const VectorSet set =
+        shader->needs.discards ? apply_discards(tile, shader->blend) : all_vectors(tile->job_count);
     if (tile->pass.has_alpha)
-        blend_channels(tile, shader, 4);
+        blend_channels(tile, set, shader, 4);
     else
-        blend_channels(tile, shader, 3);
+        blend_channels(tile, set, shader, 3);
 }

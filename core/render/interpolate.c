@@ -3,7 +3,7 @@
 #include "core/render/lighting.h"
 #include "core/render/tile.h"
 
-// What a batch's fragments need. 
+// What a batch's fragments need.
 typedef struct {
     Layout layout;
     bool position, depth;
@@ -30,38 +30,42 @@ LANES_INLINE void fill_in(Fragments *f, Floats *varyings, const PassConstants *p
     const bool constant = style_is_constant(wanted.layout);
     const int copied = constant ? count : 0, sloped = count - copied;
     UNROLLED for (int i = 0; i < copied; i++) {
-            varyings[i] = word(s, SURFACE_VARYINGS + i);
+        varyings[i] = word(s, SURFACE_VARYINGS + i);
     }
     if (constant && !wanted.position && !wanted.depth)
         return;
 
-    const Floats dx = screen.x - word(s, SURFACE_ORIGIN_X), dy = screen.y - word(s, SURFACE_ORIGIN_Y);
-    const Floats depth = word(s, SURFACE_DEPTH) + word(s, SURFACE_DEPTH_DX) * dx + word(s, SURFACE_DEPTH_DY) * dy;
+    const Floats dx = screen.x - word(s, SURFACE_ORIGIN_X),
+                 dy = screen.y - word(s, SURFACE_ORIGIN_Y);
+    const Floats depth =
+        word(s, SURFACE_DEPTH) + word(s, SURFACE_DEPTH_DX) * dx + word(s, SURFACE_DEPTH_DY) * dy;
     const Floats w = pass->orthographic ? splat(1) : 1 / depth;
     const Floats eye_depth = pass->orthographic ? -depth : w;
     UNROLLED for (int i = 0; i < sloped; i++) {
-            varyings[i] = word(s, SURFACE_VARYINGS + i) + w * (word(s, SURFACE_VARYINGS + count + i) * dx +
-                                                               word(s, SURFACE_VARYINGS + 2 * count + i) * dy);
+        varyings[i] =
+            word(s, SURFACE_VARYINGS + i) + w * (word(s, SURFACE_VARYINGS + count + i) * dx +
+                                                 word(s, SURFACE_VARYINGS + 2 * count + i) * dy);
     }
     if (wanted.depth)
         f->eye_depth = eye_depth;
     // A position is found along its pixel's ray, which spares each triangle three more planes.
     if (wanted.position)
-        f->position = matrix_apply(&pass->to_world, (Floats3){(screen.x - pass->centre[0]) * w,
-                                                              (screen.y - pass->centre[1]) * w, eye_depth});
+        f->position =
+            matrix_apply(&pass->to_world, (Floats3){(screen.x - pass->centre[0]) * w,
+                                                    (screen.y - pass->centre[1]) * w, eye_depth});
 }
 
 LANES_INLINE void fill_in_jobs(Tile *tile, int first_varying, Wanted wanted) {
     const PassConstants pass = tile->pass;
     const float *first_surface = band_triangle(tile->coverage.triangles, 0)->surface;
-    FOR_EACH_VECTOR(i, all_vectors(tile->job_count) & ~tile->mixed) {
+    FOR_EACH_VECTOR (i, all_vectors(tile->job_count) & ~tile->mixed) {
         const Job *job = &tile->jobs[i];
         Fragments *f = &tile->fragments[i];
         fill_in(f, f->varyings + first_varying, &pass, wanted, screen_position(job),
                 (Surfaces){.shared = first_surface + (size_t)job->triangles.steps[0] * 2});
     }
     const int words = style_surface_words(wanted.layout);
-    FOR_EACH_VECTOR(i, tile->mixed) {
+    FOR_EACH_VECTOR (i, tile->mixed) {
         const Job *job = &tile->jobs[i];
         Fragments *f = &tile->fragments[i];
         Ints gathered[SURFACE_MOST_WORDS];
@@ -82,5 +86,6 @@ void LANES_NAME(interpolate)(Tile *tile, const Shader *shader) {
     for (int i = 0; inputs & INPUT_SCREEN && i < tile->job_count; i++)
         fragments[i].screen = screen_position(&tile->jobs[i]);
     for (Fragments *f = fragments; shader->smooth && f < fragments + tile->job_count; f++)
-        light_diffusely(tile->pass.lighting, (Floats3){f->diffuse[0], f->diffuse[1], f->diffuse[2]}, f->diffuse);
+        light_diffusely(tile->pass.lighting, (Floats3){f->diffuse[0], f->diffuse[1], f->diffuse[2]},
+                        f->diffuse);
 }

@@ -17,31 +17,42 @@ bool mirror_is_seen(const Snapshot *snapshot, const Shader *shader) {
     return shader->needs.mirror.scale > 0 && shader->flat && shader->visible && height > 0;
 }
 
+typedef uint16_t TwoPixels __attribute__((vector_size(16)));
+
+// Stores up to one row of a square as texels, and returns whether any has a fade. `full` collects
+// the channels that are at the top of their range.
+static inline bool store_texels(Texel *texels, const uint8_t *pixels, int count, TwoPixels *full) {
+    TwoPixels values[SQUARE / 2] = {0}, seen = {0};
+    memcpy(values, pixels, count * sizeof(Texel));
+#pragma GCC unroll 4
+    for (int i = 0; i < SQUARE / 2; i++) {
+        seen |= values[i];
+        *full |= (TwoPixels)(values[i] == UINT16_MAX);
+        values[i] ^= TEXEL_BIAS;
+    }
+    memcpy(texels, values, count * sizeof(Texel));
+    return seen[3] | seen[7];
+}
+
 static bool store_band(void *context, const Band *band, Error *error) {
     (void)error;
     Mirror *mirror = context;
     const TextureLevel *level = mirror->reflection.texture.levels;
-    const int width = level->width, columns = divide_up(width, SQUARE);
-    uint64_t full = 0;
+    const int whole = level->width / SQUARE, rest = level->width % SQUARE,
+              columns = whole + (rest > 0);
+    TwoPixels full = {0};
     for (int y = band->top; y < band->top + band->rows; y++) {
-        // A pixel is one word here: red, green, blue and, at the top, the fade.
         const uint8_t *pixels = band->pixels + (y - band->top) * band->stride;
         Texel *texels = level->texels + (size_t)(y + 1) * level->stride + 1;
         uint8_t *squares = mirror->faded_squares + y / SQUARE * columns;
-        for (int x = 0; x < width; x += SQUARE) {
-            uint64_t words[SQUARE], seen = 0;
-            memcpy(words, pixels + x * sizeof(Texel), sizeof words);
-            for (int i = 0; i < SQUARE; i++) {
-                const uint64_t word = x + i < width ? words[i] : 0;
-                seen |= word;
-                full |= word & ((word & 0x7fff7fff7fff) + 0x000100010001);
-                words[i] = word ^ 0x8000800080008000; // takes TEXEL_BIAS off each
-            }
-            memcpy(texels + x, words, int_min(SQUARE, width - x) * sizeof(Texel));
-            squares[x / SQUARE] = (y % SQUARE > 0 && squares[x / SQUARE]) || seen >> 48;
-        }
+        if (y % SQUARE == 0)
+            memset(squares, 0, columns);
+        for (int i = 0; i < whole; i++, texels += SQUARE, pixels += SQUARE * sizeof(Texel))
+            squares[i] |= store_texels(texels, pixels, SQUARE, &full);
+        if (rest > 0)
+            squares[whole] |= store_texels(texels, pixels, rest, &full);
     }
-    if (full & 0x800080008000)
+    if (full[0] | full[1] | full[2] | full[4] | full[5] | full[6])
         mirror->saturated = true;
     return true;
 }

@@ -66,18 +66,25 @@ LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place 
     }
 }
 
-LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int samples, bool each_sample) {
+LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int samples,
+                               bool each_sample) {
     const Coverage *coverage = &tile->coverage;
     const Hits *hits = shader_is_layered(shader) ? coverage->layer : coverage->opaque;
-    Queue queue = {tile, shader, splat_int(run.first_id), (Uints)splat_int(run.last_id - run.first_id + 1),
-                   shader->needs.quads, 0, 0};
+    Queue queue = {tile,
+                   shader,
+                   splat_int(run.first_id),
+                   (Uints)splat_int(run.last_id - run.first_id + 1),
+                   shader->needs.quads,
+                   0,
+                   0};
     for (int row = run.top; row <= run.bottom; row++) {
         const float y = coverage->top + row * BLOCK_HEIGHT;
         for (int column = run.left; column <= run.right; column++) {
             const int block = row * TILE_COLUMNS + column;
             const float x = coverage->left + column * BLOCK_WIDTH;
             if (!each_sample)
-                queue_jobs(&queue, &hits[block * samples], samples, (Place){block, EVERY_SAMPLE, x + 0.5f, y + 0.5f});
+                queue_jobs(&queue, &hits[block * samples], samples,
+                           (Place){block, EVERY_SAMPLE, x + 0.5f, y + 0.5f});
             for (int s = 0; each_sample && s < samples; s++)
                 queue_jobs(&queue, &hits[block * samples + s], 1,
                            (Place){block, s, x + (float)coverage->sample_x[s] / SUBPIXELS,
@@ -90,11 +97,9 @@ LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int sa
 
 void LANES_NAME(shade_run)(Tile *tile, const Shader *shader, const Run *run) {
     // Where a triangle has one colour, the pixel's centre gives what each sample would.
-    const bool plain =
-        shader->baked && style_is_constant(shader->style) && tile->pass.fog_density == 0;
     if (tile->coverage.samples == 1)
         shade_blocks(tile, shader, *run, 1, false);
-    else if (tile->pass.every_sample && !plain)
+    else if (tile->pass.every_sample && !is_plain(shader, &tile->pass))
         shade_blocks(tile, shader, *run, ROUND_SAMPLES, true);
     else
         shade_blocks(tile, shader, *run, ROUND_SAMPLES, false);

@@ -209,7 +209,8 @@ bool snapshot_prepare_shader(Snapshot *snapshot, Shader *shader, const Reflectio
                                .eye = view->to_world.origin,
                                .clip_x = vec3_scale(view->to_world.x, to_clip.x.x),
                                .clip_z = vec3_scale(view->to_world.z, to_clip.z.z),
-                               .tinted = shader->tinted, .bounds = shader->bounds,
+                               .tinted = shader->tinted,
+                               .bounds = shader->bounds,
                                .plane = shader->plane,
                                .reflection = reflection,
                                .shore = shore};

@@ -50,6 +50,12 @@ typedef struct {
     Fragments fragments[MOST_VECTORS];
 } Tile;
 
+// Whether each of the shader's triangles has one colour all over, which is in its varyings.
+LANES_INLINE bool is_plain(const Shader *shader, const PassConstants *pass) {
+    return shader->baked && style_is_constant(shader->style) && pass->fog_density == 0 &&
+           !pass->in_mirror;
+}
+
 // Shades the samples that see a run's triangles, and lays their colours on the tile.
 void LANES_NAME(shade_run)(Tile *tile, const Shader *shader, const Run *run);
 

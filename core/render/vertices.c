@@ -45,7 +45,7 @@ void LANES_NAME(shade_vertices)(const void *context, const Geometry *geometry, c
                                 int first, int end) {
     const Snapshot *snapshot = ((const Pass *)context)->snapshot;
     const Shader *shader = &snapshot->shaders.items[style_shader(draw->style)];
-        const Mesh *mesh = draw->mesh;
+    const Mesh *mesh = draw->mesh;
     const Matrix for_normals = normal_matrix(draw->to_world);
     const Matrix to_clip =
         shader->needs.per_vertex ? clip_matrix(&geometry->view, draw->to_world) : (Matrix){0};

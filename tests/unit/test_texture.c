@@ -75,10 +75,6 @@ static void assert_bordered(const TextureLevel *level, TextureWrap wrap) {
             assert_int_equal(value_at(level, x, y, 1),
                              value_at(level, wrapped(x, level->width, wrap),
                                       wrapped(y, level->height, wrap), 1));
-    // A sanitizer would stop this read of the last texel of the slack.
-    (void)*(volatile int16_t *)texture_row(level,
-                                           level->height + 1 + TEXTURE_SLACK)[TEXTURE_SLACK - 2]
-        .channel;
 }
 
 static void mipmaps_are_box_filtered_and_bordered_at_any_size(void **state) {
