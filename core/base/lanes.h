@@ -404,7 +404,7 @@ LANES_INLINE Floats lanes_choose(Floats values, Ints index) {
 // and after the table must be readable.
 LANES_INLINE Floats lanes_look_up(const float *table, Ints index) {
     const int start = index[0] - LANES / 2;
-    if (LANES > 4 && all(uints_less((Uints)(index - start), (Uints)splat_int(LANES))))
+    if (all(uints_less((Uints)(index - start), (Uints)splat_int(LANES))) && LANES > 4)
         return lanes_choose(load_floats(table + start), index - start);
 #define TABLE_ENTRY(i) table[index[i]]
     return (Floats){EACH_LANE(TABLE_ENTRY)};

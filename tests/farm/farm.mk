@@ -4,5 +4,4 @@
 
 slurm-test: $(PROGRAM) ## run the farm recipes, killing a task, on a Slurm node of its own
 	@$(INSTALL_MISSING) $(TEST_PACKAGES) slurmctld slurmd slurm-client munge
-	SONARFX=$(abspath $(PROGRAM)) PYTHONPATH=tests/cli $(PYTHON) -m pytest -q \
-		-p no:cacheprovider tests/farm
+	PYTHONPATH=tests/cli $(PYTEST) --numprocesses 0 tests/farm

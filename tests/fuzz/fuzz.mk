@@ -8,7 +8,9 @@ FUZZ_SECONDS ?= 600
 FUZZ_RUNS ?= 2000
 
 FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/fuzz_%)
-FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link'
+# Instrumented loops cannot be vectorised, which clang would report for each `omp simd`.
+FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=clang \
+	CFLAGS='$(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link -Wno-pass-failed'
 
 fuzz: fuzz-deps ## fuzz each of FUZZERS (all) for FUZZ_SECONDS (600); -j runs several at once
 	$(MAKE) $(FUZZ_BUILD) FUZZ_LIMIT=-max_total_time=$(FUZZ_SECONDS) CORPUS=corpus run-fuzzers
