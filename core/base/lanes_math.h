@@ -107,7 +107,7 @@ LANES_INLINE Floats lanes_atan2(Floats y, Floats x) {
     return pick(less(y, splat(0)), -angle, angle);
 }
 
-// For 0 to 1.
+// Both continue above 1.
 LANES_INLINE Floats lanes_srgb_encode(Floats linear) {
     const Floats curve = 1.055f * lanes_pow(linear, 1 / 2.4f) - 0.055f;
     return pick(at_most(linear, splat(0.0031308f)), 12.92f * linear, curve);

@@ -236,41 +236,68 @@ LANES_INLINE bool near_reflection(const Reflection *reflection, const Fragments 
     return reflection->cell_fades[row * reflection->cell_columns + column];
 }
 
-LANES_INLINE void read_taps(const Stage *stage, Floats2 centre, Floats spread, Channels channels,
-                            Texels texels[TAPS]) {
-    Floats2 at[TAPS];
-    UNROLLED for (int tap = 0; tap < TAPS; tap++) {
-        at[tap] = (Floats2){centre.x + taps[tap][0] * spread, centre.y - taps[tap][1] * spread};
+// For each vector: the taps' centre on the screen, how far they spread, and the largest fade.
+typedef struct {
+    Floats2 centres[MOST_VECTORS];
+    Floats spreads[MOST_VECTORS], fades[MOST_VECTORS];
+} Glances;
+
+static void read_tap(const Stage *stage, const Glances *glances, int tap, VectorSet set,
+                     Channels channels, Texels *texels) {
+    Floats2 at[MOST_VECTORS];
+    const float right = taps[tap][0], down = -taps[tap][1];
+    FOR_EACH_VECTOR (i, set) {
+        at[i] = add2(glances->centres[i],
+                     (Floats2){right * glances->spreads[i], down * glances->spreads[i]});
     }
-    sample_at(&stage->reflection->texture, at, all_vectors(TAPS), channels, texels);
+    sample_at(&stage->reflection->texture, at, set, channels, texels);
 }
 
-static void add_reflection(const Stage *stage, Fragments *f) {
-    Floats2 at = {f->screen.x * stage->per_pixel[0], f->screen.y * stage->per_pixel[1]};
-    Texels texels[TAPS];
-    read_taps(stage, at, splat(stage->blur), ALPHA, texels);
-    Floats fade = texels[0].channel[3];
-    UNROLLED for (int tap = 1; tap < TAPS; tap++) {
-        fade = lanes_max(fade, texels[tap].channel[3]);
+// Returns the vectors in which any fade is above 0.
+static VectorSet find_fades(const Stage *restrict stage, const Fragments *fragments, VectorSet set,
+                            Glances *glances) {
+    Texels texels[MOST_VECTORS];
+    FOR_EACH_VECTOR (i, set) {
+        glances->centres[i] = (Floats2){fragments[i].screen.x * stage->per_pixel[0],
+                                        fragments[i].screen.y * stage->per_pixel[1]};
+        glances->spreads[i] = splat(stage->blur);
+        glances->fades[i] = splat(0);
     }
-    if (!any(less(splat(0), fade)))
-        return;
-
-    const Floats2 p = from_center(stage, f);
-    const Floats edge = honeycomb(stage, p.x, p.y);
-    const Mask on_rim = less(splat(-0.02f), edge) & less(edge, splat(0));
-    if (any(on_rim))
-        at = bevelled(stage, at, p.x, p.y, on_rim);
-
-    read_taps(stage, at, stage->blur * (1 - 0.75f * fade), RGB, texels);
-    const Floats gain = stage->strength * stage->reflection->range * fade *
-                        pick(less(splat(0), edge), splat(0.1f), splat(1));
-    UNROLLED for (int c = 0; c < 3; c++) {
-        Floats sum = texels[0].channel[c];
-        UNROLLED for (int tap = 1; tap < TAPS; tap++) {
-            sum += texels[tap].channel[c];
+    for (int tap = 0; tap < TAPS; tap++) {
+        read_tap(stage, glances, tap, set, ALPHA, texels);
+        FOR_EACH_VECTOR (i, set) {
+            glances->fades[i] = lanes_max(glances->fades[i], texels[i].channel[3]);
         }
-        f->color[c] += sum * gain;
+    }
+    VectorSet faded = 0;
+    FOR_EACH_VECTOR (i, set) {
+        faded |= vector_if_any(less(splat(0), glances->fades[i]), i);
+    }
+    return faded;
+}
+
+static void add_reflections(const Stage *restrict stage, Fragments *fragments, VectorSet near) {
+    Glances glances;
+    Floats gains[MOST_VECTORS];
+    const VectorSet set = find_fades(stage, fragments, near, &glances);
+    FOR_EACH_VECTOR (i, set) {
+        const Floats2 p = from_center(stage, &fragments[i]);
+        const Floats edge = honeycomb(stage, p.x, p.y), fade = glances.fades[i];
+        const Mask on_rim = less(splat(-0.02f), edge) & less(edge, splat(0));
+        if (any(on_rim))
+            glances.centres[i] = bevelled(stage, glances.centres[i], p.x, p.y, on_rim);
+        glances.spreads[i] *= 1 - 0.75f * fade;
+        gains[i] = stage->strength * stage->reflection->range * fade *
+                   pick(less(splat(0), edge), splat(0.1f), splat(1));
+    }
+    for (int tap = 0; set && tap < TAPS; tap++) {
+        Texels texels[MOST_VECTORS];
+        read_tap(stage, &glances, tap, set, RGB, texels);
+        FOR_EACH_VECTOR (i, set) {
+            UNROLLED for (int c = 0; c < 3; c++) {
+                fragments[i].color[c] += gains[i] * texels[i].channel[c];
+            }
+        }
     }
 }
 
@@ -303,9 +330,8 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
         }
         f->color[3] = splat(1);
     }
-    FOR_EACH_VECTOR (i, reflecting) {
-        add_reflection(prepared, &fragments[i]);
-    }
+    if (reflecting)
+        add_reflections(prepared, fragments, reflecting);
 }
 
 static double period(const void *settings, const Param *rate, int part, const char **why_not) {

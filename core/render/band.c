@@ -129,8 +129,8 @@ LANES_INLINE void draw_round(TileWork *work, const Shader *shaders, const Triang
 }
 
 // Returns the tile's pixels, block by block.
-LANES_INLINE const Colors *draw_tile(TileWork *work, const Pass *pass, const TriangleIds *list,
-                                     int channels) {
+LANES_INLINE Colors *draw_tile(TileWork *work, const Pass *pass, const TriangleIds *list,
+                               int channels) {
     const SamplePattern *pattern = pass->geometry->view.samples;
     Coverage *coverage = &work->tile.coverage;
     coverage->samples = pattern->samples_per_round;
@@ -170,35 +170,34 @@ static void add_to_canvas(const Pass *pass, const Colors *colors, int left, int 
     }
 }
 
-LANES_INLINE void finish_blocks(const Finish *finish, const Colors *colors, int left, int top,
-                                uint8_t *rows, size_t stride) {
+LANES_INLINE void store_blocks(const Colors *colors, int depth, bool has_alpha, uint8_t *corner,
+                               size_t stride) {
     for (int y = 0; y < TILE_SIDE; y += BLOCK_HEIGHT) {
-        for (int x = left; x < left + TILE_SIDE; x += BLOCK_WIDTH) {
-            const PackedPixels pixels =
-                finish_pixels(finish, colors++, x + BLOCK_X, top + y + BLOCK_Y);
-            if (finish->format.depth == 8) {
-                store_block(rows + y * stride + 4 * x, stride, pixels.low);
+        for (int x = 0; x < TILE_SIDE; x += BLOCK_WIDTH) {
+            const PackedPixels pixels = pack_pixels(colors++, depth, has_alpha);
+            if (depth == 8) {
+                store_block(corner + y * stride + 4 * x, stride, pixels.low);
                 continue;
             }
             uint8_t wide[BLOCK_HEIGHT][8 * BLOCK_WIDTH];
             store_pixels((uint8_t *)wide, pixels, 16);
             UNROLLED for (int row = 0; row < BLOCK_HEIGHT; row++) {
-                memcpy(rows + (y + row) * stride + 8 * x, wide[row], sizeof wide[row]);
+                memcpy(corner + (y + row) * stride + 8 * x, wide[row], sizeof wide[row]);
             }
         }
     }
 }
 
-static void finish_tile(const Pass *pass, const Colors *colors, int left, int top, uint8_t *rows,
+static void finish_tile(const Finish *finish, Colors *colors, int left, int top, uint8_t *rows,
                         size_t stride) {
-    // The commonest case is spelt out, so that the compiler drops all the choices from its loop.
-    static const Finish plain = {.format.depth = 8, .gain = 1};
-    const Finish finish = pass->finish;
-    if (finish.format.depth == 8 && !finish.format.has_alpha && finish.gain == 1 &&
-        finish.vignette == 0 && !finish.tonemap && !finish.encode && !finish.dither)
-        finish_blocks(&plain, colors, left, top, rows, stride);
+    const PixelGrid grid = {left + BLOCK_X, top + BLOCK_Y, TILE_COLUMNS,
+                            TILE_ROWS,      BLOCK_WIDTH,   BLOCK_HEIGHT};
+    LANES_NAME(finish_colors)(finish, &grid, colors);
+    uint8_t *corner = rows + left * image_pixel_bytes(finish->format);
+    if (finish->format.depth == 8)
+        store_blocks(colors, 8, finish->format.has_alpha, corner, stride);
     else
-        finish_blocks(&finish, colors, left, top, rows, stride);
+        store_blocks(colors, 16, finish->format.has_alpha, corner, stride);
 }
 
 bool LANES_NAME(draw_band)(void *context, int index, Error *error) {
@@ -217,12 +216,12 @@ bool LANES_NAME(draw_band)(void *context, int index, Error *error) {
     for (int left = 0; left < pass->geometry->view.width; left += TILE_SIDE) {
         tile->coverage.left = left;
         const TriangleIds *list = &triangles->tiles[left / TILE_SIDE];
-        const Colors *colors =
+        Colors *colors =
             tile->pass.has_alpha ? draw_tile(work, pass, list, 4) : draw_tile(work, pass, list, 3);
         if (pass->canvas)
             add_to_canvas(pass, colors, left, band.top);
         else
-            finish_tile(pass, colors, left, band.top, rows, band.stride);
+            finish_tile(&pass->finish, colors, left, band.top, rows, band.stride);
     }
     return pass->canvas || pass->sink(pass->sink_context, &band, error);
 }

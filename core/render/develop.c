@@ -4,34 +4,51 @@
 #include "core/render/upsample.h"
 #include "core/render/workspace.h"
 
-bool LANES_NAME(develop_band)(void *context, int index, Error *error) {
-    const Development *development = context;
-    const Canvas *canvas = development->canvas;
-    const Glow glow = development->glow;
-    const Finish finish = development->finish;
-    Band band;
-    uint8_t *rows = workspace_band(finish.format, index, &band, error);
-    float *glow_rows = workspace_tile(3 * canvas->grids[0].stride * sizeof(float), error);
-    if (!rows || !glow_rows)
-        return false;
+enum { STRETCH = 32 }; // vectors at a time
 
-    for (int y = band.top; y < band.top + band.rows; y++, rows += band.stride) {
-        const float *between[3] = {0};
-        for (int c = 0; glow.cells && c < 3; c++)
-            between[c] = upsample_row(&glow.cells->grids[c], y, glow.shift,
-                                      glow_rows + c * canvas->grids[0].stride);
-        for (int x = 0; x < finish.format.width; x += LANES) {
-            Colors light = {0};
-            UNROLLED for (int c = 0; c < 4; c++) {
-                if (c < canvas->channels)
-                    light.channel[c] = load_floats(grid_row(&canvas->grids[c], y) + x);
-                if (c < 3 && glow.cells)
-                    light.channel[c] += upsample_columns(between[c], x, glow.shift);
-            }
-            store_pixels(rows + x * image_pixel_bytes(finish.format),
-                         finish_pixels(&finish, &light, x + LANE_NUMBERS, splat_int(y)),
-                         finish.format.depth);
+// `glow_rows` is NULL without bloom.
+LANES_INLINE void load_light(const Development *development, const float *const *glow_rows, int x,
+                             int y, int count, Colors *colors) {
+    const int shift = development->glow.shift;
+    for (int c = 0; c < development->canvas->channels; c++) {
+        const float *row = grid_row(&development->canvas->grids[c], y) + x;
+        const float *glow = glow_rows && c < 3 ? glow_rows[c] : NULL;
+        for (int i = 0; i < count; i++) {
+            const Floats light = load_floats(row + i * LANES);
+            colors[i].channel[c] =
+                glow ? light + upsample_columns(glow, x + i * LANES, shift) : light;
         }
     }
+}
+
+static void develop_row(const Development *development, int y, float *scratch, uint8_t *pixels) {
+    const Glow glow = development->glow;
+    const ImageFormat format = development->finish.format;
+    const float *glow_rows[3] = {0};
+    for (int c = 0; glow.cells && c < 3; c++)
+        glow_rows[c] = upsample_row(&glow.cells->grids[c], y, glow.shift,
+                                    scratch + c * development->canvas->grids[0].stride);
+    for (int x = 0; x < format.width; x += STRETCH * LANES) {
+        Colors colors[STRETCH];
+        const int count = int_min(STRETCH, divide_up(format.width - x, LANES));
+        const PixelGrid grid = {x + LANE_NUMBERS, splat_int(y), count, 1, LANES, 1};
+        load_light(development, glow.cells ? glow_rows : NULL, x, y, count, colors);
+        LANES_NAME(finish_colors)(&development->finish, &grid, colors);
+        for (int i = 0; i < count; i++, pixels += LANES * image_pixel_bytes(format))
+            store_pixels(pixels, pack_pixels(&colors[i], format.depth, format.has_alpha),
+                         format.depth);
+    }
+}
+
+bool LANES_NAME(develop_band)(void *context, int index, Error *error) {
+    const Development *development = context;
+    Band band;
+    uint8_t *rows = workspace_band(development->finish.format, index, &band, error);
+    float *scratch =
+        workspace_tile(3 * development->canvas->grids[0].stride * sizeof(float), error);
+    if (!rows || !scratch)
+        return false;
+    for (int row = 0; row < band.rows; row++)
+        develop_row(development, band.top + row, scratch, rows + row * band.stride);
     return development->sink(development->sink_context, &band, error);
 }

@@ -33,6 +33,34 @@ LANES_INLINE void flush(Queue *queue) {
     queue->mixed = 0;
 }
 
+// Completes the next job, whose triangles and covers have been set.
+LANES_INLINE void add_job(Queue *queue, Place place, bool even) {
+    Job *job = &queue->tile->jobs[queue->count];
+    job->place = place;
+    job->whole_pixels = place.sample == EVERY_SAMPLE && even;
+    if (++queue->count == MOST_VECTORS)
+        flush(queue);
+}
+
+// Whether one triangle of the run has all four samples of all of a block's pixels.
+LANES_INLINE bool is_interior(const Queue *queue, const Hits *hits) {
+    const Ints id = splat_int(hits->id[0]);
+    const Ints strays =
+        (hits[0].id ^ id) | (hits[1].id ^ id) | (hits[2].id ^ id) | (hits[3].id ^ id);
+    return all(ints_equal(strays, splat_int(0)) &
+               uints_less((Uints)(id - queue->first_id), queue->id_count));
+}
+
+// The short way to what queue_jobs gives for such a block.
+LANES_INLINE void queue_interior(Queue *queue, const Hits *hits, Place place) {
+    Job *job = &queue->tile->jobs[queue->count];
+    job->triangles.steps[0] = hits->id[0] * (sizeof(Slot) / 8);
+    UNROLLED for (int s = 0; s < ROUND_SAMPLES; s++) {
+        job->covers[s] = ALL_LANES;
+    }
+    add_job(queue, place, true);
+}
+
 // Queues the jobs for `samples` hits that are shaded together at one place.
 LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place place) {
     Ints pending[ROUND_SAMPLES], id = splat_int(DONE);
@@ -48,7 +76,6 @@ LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place 
         const Ints first = (Ints)lanes_choose((Floats)id, splat_int(first_lane(busy)));
         Job *job = &queue->tile->jobs[queue->count];
         place_rows(&job->triangles, pick_ints(busy, id, first) * (int)(sizeof(Slot) / 8));
-        job->place = place;
         queue->mixed |= vector_if_any(busy & ~ints_equal(id, first), queue->count);
 
         Mask covers[ROUND_SAMPLES], uneven = {0};
@@ -59,10 +86,8 @@ LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place 
             pending[s] = pick_ints(covers[s], splat_int(DONE), pending[s]);
             next = s == 0 ? pending[0] : ints_min(next, pending[s]);
         }
-        job->whole_pixels = place.sample == EVERY_SAMPLE && !any(uneven);
         id = samples == 1 && !queue->quads ? splat_int(DONE) : next;
-        if (++queue->count == MOST_VECTORS)
-            flush(queue);
+        add_job(queue, place, !any(uneven));
     }
 }
 
@@ -77,18 +102,27 @@ LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int sa
                    shader->needs.quads,
                    0,
                    0};
+    float offsets[ROUND_SAMPLES][2];
+    for (int s = 0; s < samples; s++) {
+        offsets[s][0] = (float)coverage->sample_x[s] / SUBPIXELS;
+        offsets[s][1] = (float)coverage->sample_y[s] / SUBPIXELS;
+    }
     for (int row = run.top; row <= run.bottom; row++) {
         const float y = coverage->top + row * BLOCK_HEIGHT;
         for (int column = run.left; column <= run.right; column++) {
             const int block = row * TILE_COLUMNS + column;
             const float x = coverage->left + column * BLOCK_WIDTH;
-            if (!each_sample)
-                queue_jobs(&queue, &hits[block * samples], samples,
-                           (Place){block, EVERY_SAMPLE, x + 0.5f, y + 0.5f});
-            for (int s = 0; each_sample && s < samples; s++)
-                queue_jobs(&queue, &hits[block * samples + s], 1,
-                           (Place){block, s, x + (float)coverage->sample_x[s] / SUBPIXELS,
-                                   y + (float)coverage->sample_y[s] / SUBPIXELS});
+            const Hits *own = &hits[block * samples];
+            const bool interior = samples == ROUND_SAMPLES && is_interior(&queue, own);
+            for (int s = 0; s < (each_sample ? samples : 1); s++) {
+                const Place place = each_sample
+                                        ? (Place){block, s, x + offsets[s][0], y + offsets[s][1]}
+                                        : (Place){block, EVERY_SAMPLE, x + 0.5f, y + 0.5f};
+                if (interior)
+                    queue_interior(&queue, own, place);
+                else
+                    queue_jobs(&queue, own + s, each_sample ? 1 : samples, place);
+            }
         }
     }
     if (queue.count > 0)

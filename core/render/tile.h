@@ -17,7 +17,7 @@ typedef struct {
 
 // Where a vector of fragments comes from and goes to.
 typedef struct {
-    RowPlaces triangles;        // each lane's, from the band's first
+    RowPlaces triangles;        // each lane's, from the band's first; unless mixed, only lane 0's
     Mask covers[ROUND_SAMPLES]; // the samples that get its colour
     Place place;
     bool whole_pixels; // covers is the same for all samples

@@ -22,7 +22,7 @@ _Static_assert(sizeof VIDEO_MARK - 1 == 16, "the endings spell out the mark's le
 #define COMMENT_AND_TRAILER "!\376\020" VIDEO_MARK "\0;"
 
 static const VideoFormat formats[] = {
-    {".mp4", "-c:v libx264 -preset fast -crf 16 -movflags +faststart -f mp4", "-c:a aac -b:a 256k",
+    {".mp4", "-c:v libx264 -preset veryfast -crf 16 -movflags +faststart -f mp4", "-c:a aac -b:a 256k",
      "yuv420p", NULL, ENDING(FREE_BOX)},
     {".mov", "-c:v prores_ks -profile:v 4444 -vendor apl0 -movflags +write_colr -f mov",
      "-c:a pcm_s24le", "yuv444p10le", "yuva444p10le", ENDING(FREE_BOX), .keeps_alpha = true},
