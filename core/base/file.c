@@ -88,6 +88,10 @@ FILE *file_open_stream(const char *path, size_t limit, Error *error) {
     return stream;
 }
 
+size_t text_byte_order_mark_size(const void *text, size_t size) {
+    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 const char *path_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

@@ -25,6 +25,10 @@ bool file_check_regular(const char *path, const struct stat *status, Error *erro
 // Only opens the file, with file_read's checks.
 FILE *file_open_stream(const char *path, size_t limit, Error *error);
 
+// How many of the `size` bytes of `text` are the byte order mark that some editors put before
+// UTF-8: 3 or 0.
+size_t text_byte_order_mark_size(const void *text, size_t size);
+
 // The part after the last slash.
 const char *path_file_name(const char *path);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/base/file.h"
 #include "core/diff/escape.h"
 #include "core/diff/picture_loop.h"
 
@@ -90,10 +91,9 @@ static bool parse_lines(HashList *list, const char *text, Error *error) {
 }
 
 bool hash_list_parse(HashList *list, const char *text, size_t size, Error *error) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (memchr(text, '\0', size))
         return fail_input(error, "holds NUL bytes, as UTF-16 does; save it as UTF-8 text");
-    if (!parse_lines(list, text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0), error))
+    if (!parse_lines(list, text + text_byte_order_mark_size(text, size), error))
         return false;
     sort_entries(list);
     const HashEntry *entries = list->entries.items;
