@@ -132,6 +132,15 @@ LANES_INLINE unsigned mask_bits(Mask mask) {
 #endif
 }
 
+LANES_INLINE Mask mask_from_bits(unsigned bits) {
+#if LANES == 16
+    return bits;
+#else
+    const Ints own = 1 << LANE_NUMBERS;
+    return (splat_int(bits) & own) == own;
+#endif
+}
+
 #define ALL_LANES ints_equal((Ints){0}, (Ints){0})
 
 LANES_INLINE bool any(Mask mask) {

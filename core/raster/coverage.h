@@ -18,9 +18,9 @@ typedef struct {
 
 // Both arrays are indexed by block * samples + sample, with the blocks row by row.
 typedef struct {
-    const BandTriangles *triangles;
-    int left, top; // pixels
-    int samples;   // 1 or ROUND_SAMPLES
+    const Slot *triangles; // the band's
+    int left, top;         // pixels
+    int samples;           // 1 or ROUND_SAMPLES
     const int *sample_x, *sample_y;
     bool has_layer;
     Ints block_x[TILE_COLUMNS], block_y[TILE_ROWS]; // the pixels of each column and row of blocks

@@ -78,7 +78,7 @@ LANES_INLINE void fit_to_tile(TileTriangles *fitted, const Coverage *tile, Ints 
     RowPlaces places;
     Ints words[16];
     place_rows(&places, ids * (int)(sizeof(Slot) / 8));
-    gather_rows(tile->triangles->slots.items, &places, 4, words);
+    gather_rows(tile->triangles, &places, 4, words);
     const Ints *x = words + TRIANGLE_WORD(x), *y = words + TRIANGLE_WORD(y);
     const int centre_x = tile->left * SUBPIXELS + SUBPIXELS / 2;
     const int centre_y = tile->top * SUBPIXELS + SUBPIXELS / 2;

@@ -43,8 +43,8 @@ typedef struct {
     TriangleIds tiles[MOST_TILE_COLUMNS + 1];
 } BandTriangles;
 
-static inline const Triangle *band_triangle(const BandTriangles *triangles, int32_t id) {
-    return (const Triangle *)&triangles->slots.items[id];
+static inline const Triangle *band_triangle(const Slot *slots, int32_t id) {
+    return (const Triangle *)&slots[id];
 }
 
 #ifdef LANES

@@ -1,23 +1,14 @@
-// Draws one band of a pass, tile by tile: visibility, shading, resolving, and on to its pixels.
+// Draws one band of a pass, tile by tile, into its pixels or onto the canvas.
 #include "core/base/lanes.h"
 #include "core/render/tile.h"
 #include "core/render/workspace.h"
-
-enum { MOST_WAITING_RUNS = 256 };
-
-// A thread's memory for one tile.
-typedef struct {
-    Tile tile;
-    Run waiting[MOST_WAITING_RUNS]; // opaque runs, drawn but not yet shaded
-    int waiting_count;
-    Colors sums[TILE_BLOCKS]; // of several rounds of samples
-} TileWork;
 
 static PassConstants pass_constants(const Pass *pass) {
     const Snapshot *snapshot = pass->snapshot;
     const Setting *setting = &snapshot->setting;
     const View *view = &pass->geometry->view;
     PassConstants constants = {
+        .shaders = snapshot->shaders.items,
         .lighting = &snapshot->lighting,
         .orthographic = view->orthographic,
         .every_sample = snapshot->scene->antialias != ANTIALIAS_EDGES,
@@ -45,113 +36,6 @@ static PassConstants pass_constants(const Pass *pass) {
     }
     return constants;
 }
-
-// ---- One round of samples
-
-static void shade_waiting(TileWork *work, const Shader *shaders) {
-    for (const Run *run = work->waiting; run < work->waiting + work->waiting_count; run++)
-        LANES_NAME(shade_run)(&work->tile, &shaders[style_shader(run->style)], run);
-    work->waiting_count = 0;
-}
-
-static const Shader *shader_of(const Tile *tile, const Shader *shaders, int32_t id) {
-    return &shaders[style_shader(band_triangle(tile->coverage.triangles, id)->style)];
-}
-
-// Sets the colour that the tile starts with, and returns how many triangles that has dealt with. A
-// floor or wall of one colour that fills the tile is no more work than the background.
-static int draw_backdrop(Tile *tile, const Shader *shaders, const TriangleIds *list,
-                         float color[4]) {
-    memcpy(color, tile->pass.background, sizeof tile->pass.background);
-    if (list->count == 0)
-        return 0;
-    LANES_NAME(coverage_clear)(&tile->coverage);
-    const Shader *shader = shader_of(tile, shaders, list->items[0]);
-    if (!is_plain(shader, &tile->pass) || shader_is_layered(shader) || shader->needs.holdout)
-        return 0;
-    const int drawn =
-        LANES_NAME(coverage_draw_backdrop)(&tile->coverage, list->items, (int)list->count);
-    if (drawn > 0) {
-        const float *baked =
-            band_triangle(tile->coverage.triangles, list->items[drawn - 1])->surface +
-            SURFACE_VARYINGS;
-        for (int c = 0; c < 4; c++)
-            color[c] = c < 3 ? scalar_clamp(baked[c], 0, tile->pass.ceiling) : 1;
-    }
-    return drawn;
-}
-
-// Opaque triangles are shaded as late as can be, when most of those that are hidden are known.
-static void draw_triangles(TileWork *work, const Shader *shaders, const int32_t *ids,
-                           const int32_t *end) {
-    Coverage *coverage = &work->tile.coverage;
-    work->waiting_count = 0;
-    while (ids < end) {
-        const Shader *shader = shader_of(&work->tile, shaders, *ids);
-        if (shader->blend != BLEND_OPAQUE || work->waiting_count == MOST_WAITING_RUNS)
-            shade_waiting(work, shaders);
-        if (shader_is_layered(shader)) {
-            Run run;
-            ids += LANES_NAME(coverage_draw_layer)(coverage, ids, (int)(end - ids), &run);
-            LANES_NAME(shade_run)(&work->tile, shader, &run);
-        } else {
-            Run *run = &work->waiting[work->waiting_count++];
-            ids += LANES_NAME(coverage_draw_opaque)(coverage, ids, (int)(end - ids), run);
-        }
-    }
-    shade_waiting(work, shaders);
-}
-
-// Leaves each pixel's mean in its first sample. Four equal samples give just that value, so it does
-// not matter which blocks were split.
-LANES_INLINE void draw_round(TileWork *work, const Shader *shaders, const TriangleIds *list,
-                             int channels) {
-    Tile *tile = &work->tile;
-    float backdrop[4];
-    const size_t drawn = draw_backdrop(tile, shaders, list, backdrop);
-    memset(tile->split, 0, sizeof tile->split);
-    UNROLLED for (int c = 0; c < channels; c++) {
-        const Floats background = splat(backdrop[c]);
-        for (int block = 0; block < TILE_BLOCKS; block++)
-            tile->colors[0][block].channel[c] = background;
-    }
-    if (drawn == list->count)
-        return;
-    draw_triangles(work, shaders, list->items + drawn, list->items + list->count);
-    for (int block = 0; tile->coverage.samples > 1 && block < TILE_BLOCKS; block++) {
-        if (!tile->split[block])
-            continue;
-#define SAMPLE(s) tile->colors[s][block].channel[c]
-        UNROLLED for (int c = 0; c < channels; c++) {
-            SAMPLE(0) = ((SAMPLE(0) + SAMPLE(1)) + (SAMPLE(2) + SAMPLE(3))) * 0.25f;
-        }
-    }
-}
-
-// Returns the tile's pixels, block by block.
-LANES_INLINE Colors *draw_tile(TileWork *work, const Pass *pass, const TriangleIds *list,
-                               int channels) {
-    const SamplePattern *pattern = pass->geometry->view.samples;
-    Coverage *coverage = &work->tile.coverage;
-    coverage->samples = pattern->samples_per_round;
-    for (int round = 0; round < pattern->rounds; round++) {
-        coverage->sample_x = pattern->x + round * ROUND_SAMPLES;
-        coverage->sample_y = pattern->y + round * ROUND_SAMPLES;
-        draw_round(work, pass->snapshot->shaders.items, list, channels);
-        if (pattern->rounds == 1)
-            return work->tile.colors[0];
-        for (int block = 0; block < TILE_BLOCKS; block++) {
-            UNROLLED for (int c = 0; c < channels; c++) {
-                const Floats share =
-                    work->tile.colors[0][block].channel[c] * (1.0f / pattern->rounds);
-                work->sums[block].channel[c] = round ? work->sums[block].channel[c] + share : share;
-            }
-        }
-    }
-    return work->sums;
-}
-
-// ---- Where a tile goes
 
 static void add_to_canvas(const Pass *pass, const Colors *colors, int left, int top) {
     for (int c = 0; c < pass->canvas->channels; c++) {
@@ -200,28 +84,48 @@ static void finish_tile(const Finish *finish, Colors *colors, int left, int top,
         store_blocks(colors, 16, finish->format.has_alpha, corner, stride);
 }
 
+// Gives the tile the band's triangles: those of its record, or else new ones.
+static bool find_triangles(Tile *tile, BandTriangles *triangles, const Geometry *geometry, int band,
+                           Error *error) {
+    Record *record = tile->record;
+    if (record->state == RECORD_READY) {
+        tile->coverage.triangles = (const Slot *)record->bytes.items;
+        record->read = record->triangle_bytes;
+        return true;
+    }
+    if (!LANES_NAME(set_up_band)(triangles, geometry, band, error))
+        return false;
+    tile->coverage.triangles = triangles->slots.items;
+    record_write(record, triangles->slots.items, triangles->slots.count * sizeof(Slot));
+    record->triangle_bytes = record->bytes.count;
+    return true;
+}
+
 bool LANES_NAME(draw_band)(void *context, int index, Error *error) {
     const Pass *pass = context;
+    const View *view = &pass->geometry->view;
     BandTriangles *triangles = workspace_triangles();
-    TileWork *work = workspace_tile(sizeof *work, error);
+    Tile *tile = workspace_tile(sizeof *tile, error);
     Band band;
     uint8_t *rows = workspace_band(pass->finish.format, index, &band, error);
-    if (!work || !rows || !LANES_NAME(set_up_band)(triangles, pass->geometry, index, error))
+    if (!tile || !rows)
+        return false;
+    tile->record = &pass->records[index];
+    if (!find_triangles(tile, triangles, pass->geometry, index, error))
         return false;
 
-    Tile *tile = &work->tile;
     tile->pass = pass_constants(pass);
-    tile->coverage.triangles = triangles;
     tile->coverage.top = band.top;
-    for (int left = 0; left < pass->geometry->view.width; left += TILE_SIDE) {
+    for (int left = 0; left < view->width; left += TILE_SIDE) {
         tile->coverage.left = left;
-        const TriangleIds *list = &triangles->tiles[left / TILE_SIDE];
         Colors *colors =
-            tile->pass.has_alpha ? draw_tile(work, pass, list, 4) : draw_tile(work, pass, list, 3);
+            LANES_NAME(draw_tile)(tile, view->samples, &triangles->tiles[left / TILE_SIDE]);
         if (pass->canvas)
             add_to_canvas(pass, colors, left, band.top);
         else
             finish_tile(&pass->finish, colors, left, band.top, rows, band.stride);
     }
+    if (tile->record->state == RECORD_WRITING)
+        tile->record->state = RECORD_READY;
     return pass->canvas || pass->sink(pass->sink_context, &band, error);
 }

@@ -5,7 +5,7 @@
 // Added light fades away in fog; to fade toward the fog's colour would add that colour twice.
 static void apply_fog(Tile *tile, Blend blend) {
     const PassConstants pass = tile->pass;
-    for (Fragments *f = tile->fragments; f < tile->fragments + tile->job_count; f++) {
+    for (Fragments *f = tile->fragments; f < tile->fragments + tile->batch.count; f++) {
         const Floats thickness = pass.fog_density * f->eye_depth;
         const Floats visibility = lanes_exp2(-1.44269504f * thickness * thickness);
         UNROLLED for (int c = 0; c < 3; c++) {
@@ -19,20 +19,20 @@ static void apply_fog(Tile *tile, Blend blend) {
 // Returns the jobs that may have some left.
 static VectorSet apply_discards(Tile *tile, Blend blend) {
     VectorSet kept = 0;
-    for (int i = 0; i < tile->job_count; i++)
+    for (int i = 0; i < tile->batch.count; i++)
         kept |= vector_if_any(tile->fragments[i].kept, i);
     Coverage *coverage = &tile->coverage;
     FOR_EACH_VECTOR (i, kept) {
-        Job *job = &tile->jobs[i];
+        Job *job = &tile->batch.jobs[i];
         const bool single = job->place.sample != EVERY_SAMPLE;
         const int first = job->place.block * coverage->samples + (single ? job->place.sample : 0);
         for (int s = 0; s < (single ? 1 : coverage->samples); s++) {
-            job->covers[s] &= tile->fragments[i].kept;
+            job->covers[s] &= mask_bits(tile->fragments[i].kept);
             if (blend != BLEND_OPAQUE)
                 continue;
             Hits *hits = &coverage->opaque[first + s];
-            put(&hits->depth, job->covers[s], coverage->layer[first + s].depth);
-            put_ints(&hits->id, job->covers[s], splat_int(NO_TRIANGLE));
+            put(&hits->depth, mask_from_bits(job->covers[s]), coverage->layer[first + s].depth);
+            put_ints(&hits->id, mask_from_bits(job->covers[s]), splat_int(NO_TRIANGLE));
         }
     }
     return kept;
@@ -50,8 +50,9 @@ LANES_INLINE Colors source_colors(const PassConstants *pass, const Fragments *f,
     return source;
 }
 
-LANES_INLINE void blend_into(Colors *target, Mask mask, const Colors *source, Floats alpha,
+LANES_INLINE void blend_into(Colors *target, unsigned covers, const Colors *source, Floats alpha,
                              const PassConstants *pass, Blend blend, int channels) {
+    const Mask mask = mask_from_bits(covers);
     UNROLLED for (int c = 0; c < channels; c++) {
         Floats result = source->channel[c];
         if (blend == BLEND_ALPHA)
@@ -78,7 +79,7 @@ LANES_INLINE void split_block(Tile *tile, int block, int channels) {
 LANES_INLINE void blend_jobs(Tile *tile, VectorSet set, bool holdout, Blend blend, int channels) {
     const PassConstants pass = tile->pass;
     FOR_EACH_VECTOR (i, set) {
-        const Job *job = &tile->jobs[i];
+        const Job *job = &tile->batch.jobs[i];
         const int block = job->place.block;
         const Floats alpha =
             blend == BLEND_OPAQUE ? splat(1) : saturate(tile->fragments[i].color[3]);
@@ -120,8 +121,8 @@ LANES_INLINE void blend_channels(Tile *tile, VectorSet set, const Shader *shader
 void LANES_NAME(composite)(Tile *tile, const Shader *shader) {
     if (tile->pass.fog_density > 0)
         apply_fog(tile, shader->blend);
-    const VectorSet set =
-        shader->needs.discards ? apply_discards(tile, shader->blend) : all_vectors(tile->job_count);
+    const VectorSet set = shader->needs.discards ? apply_discards(tile, shader->blend)
+                                                 : all_vectors(tile->batch.count);
     if (tile->pass.has_alpha)
         blend_channels(tile, set, shader, 4);
     else

@@ -57,19 +57,20 @@ LANES_INLINE void fill_in(Fragments *f, Floats *varyings, const PassConstants *p
 
 LANES_INLINE void fill_in_jobs(Tile *tile, int first_varying, Wanted wanted) {
     const PassConstants pass = tile->pass;
-    const float *first_surface = band_triangle(tile->coverage.triangles, 0)->surface;
-    FOR_EACH_VECTOR (i, all_vectors(tile->job_count) & ~tile->mixed) {
-        const Job *job = &tile->jobs[i];
+    const Slot *slots = tile->coverage.triangles;
+    FOR_EACH_VECTOR (i, all_vectors(tile->batch.count) & ~tile->batch.mixed) {
+        const Job *job = &tile->batch.jobs[i];
         Fragments *f = &tile->fragments[i];
         fill_in(f, f->varyings + first_varying, &pass, wanted, screen_position(job),
-                (Surfaces){.shared = first_surface + (size_t)job->triangles.steps[0] * 2});
+                (Surfaces){.shared = band_triangle(slots, job->triangle)->surface});
     }
     const int words = style_surface_words(wanted.layout);
-    FOR_EACH_VECTOR (i, tile->mixed) {
-        const Job *job = &tile->jobs[i];
+    FOR_EACH_VECTOR (i, tile->batch.mixed) {
+        const Job *job = &tile->batch.jobs[i];
         Fragments *f = &tile->fragments[i];
         Ints gathered[SURFACE_MOST_WORDS];
-        gather_rows(first_surface, &job->triangles, divide_up(words, 4), gathered);
+        gather_rows(band_triangle(slots, 0)->surface, &tile->lane_triangles[i], divide_up(words, 4),
+                    gathered);
         fill_in(f, f->varyings + first_varying, &pass, wanted, screen_position(job),
                 (Surfaces){true, .gathered = gathered});
     }
@@ -83,9 +84,9 @@ void LANES_NAME(interpolate)(Tile *tile, const Shader *shader) {
     WITH_LAYOUT(shader->style, FILL_IN);
 
     Fragments *fragments = tile->fragments;
-    for (int i = 0; inputs & INPUT_SCREEN && i < tile->job_count; i++)
-        fragments[i].screen = screen_position(&tile->jobs[i]);
-    for (Fragments *f = fragments; shader->smooth && f < fragments + tile->job_count; f++)
+    for (int i = 0; inputs & INPUT_SCREEN && i < tile->batch.count; i++)
+        fragments[i].screen = screen_position(&tile->batch.jobs[i]);
+    for (Fragments *f = fragments; shader->smooth && f < fragments + tile->batch.count; f++)
         light_diffusely(tile->pass.lighting, (Floats3){f->diffuse[0], f->diffuse[1], f->diffuse[2]},
                         f->diffuse);
 }

@@ -66,25 +66,44 @@ static bool bakes_animation(const Snapshot *snapshot) {
     return false;
 }
 
-bool pass_draw(Pass *pass, const View *view, PassMemory *memory, Error *error) {
-    Geometry *geometry = &memory->geometry;
-    pass->geometry = geometry;
-    if (memory->built_at < pass->snapshot->still_since) {
-        memory->built_at = 0;
-        geometry->view = *view;
-        if (!list_draws(pass, view, memory, error) ||
-            !geometry_build(geometry, memory->draws.items, (int)memory->draws.count,
-                            ISA_PICK(shade_vertices), pass, error))
+static bool build_geometry(Pass *pass, const View *view, PassMemory *memory, Error *error) {
+    memory->built_at = 0;
+    memory->geometry.view = *view;
+    if (!list_draws(pass, view, memory, error) ||
+        !geometry_build(&memory->geometry, memory->draws.items, (int)memory->draws.count,
+                        ISA_PICK(shade_vertices), pass, error))
+        return false;
+    while (memory->records.count < (size_t)memory->geometry.band_count)
+        if (!list_append(&memory->records, (Record){0}, error))
             return false;
-        // Mirrors take turns with one memory.
-        if (!pass->mirror && !bakes_animation(pass->snapshot))
-            memory->built_at = pass->snapshot->number;
+    // Mirrors take turns with one memory.
+    if (!pass->mirror && !bakes_animation(pass->snapshot))
+        memory->built_at = pass->snapshot->number;
+    return true;
+}
+
+bool pass_draw(Pass *pass, const View *view, PassMemory *memory, Error *error) {
+    const bool still = memory->built_at >= pass->snapshot->still_since;
+    if (!still && !build_geometry(pass, view, memory, error))
+        return false;
+    // Recording waits for a second time, so that a single picture does not pay for it.
+    for (size_t i = 0; i < memory->records.count; i++) {
+        Record *record = &memory->records.items[i];
+        if (!still || record->state == RECORD_EMPTY) {
+            record->state = still ? RECORD_WRITING : RECORD_EMPTY;
+            record->bytes.count = 0;
+        }
     }
-    return parallel_for(geometry->band_count, ISA_PICK(draw_band), pass, error);
+    pass->geometry = &memory->geometry;
+    pass->records = memory->records.items;
+    return parallel_for(memory->geometry.band_count, ISA_PICK(draw_band), pass, error);
 }
 
 void pass_memory_free(PassMemory *memory) {
     geometry_free(&memory->geometry);
     free(memory->draws.items);
     free(memory->blended.items);
+    for (size_t i = 0; i < memory->records.count; i++)
+        free(memory->records.items[i].bytes.items);
+    free(memory->records.items);
 }

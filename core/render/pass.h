@@ -5,6 +5,7 @@
 #include "core/base/parallel.h"
 #include "core/raster/geometry.h"
 #include "core/render/canvas.h"
+#include "core/render/record.h"
 #include "core/render/renderer.h"
 #include "core/render/snapshot.h"
 
@@ -23,7 +24,9 @@ typedef struct {
     BandSink *sink;
     void *sink_context;
 
-    const Geometry *geometry; // set by pass_draw
+    // Set by pass_draw.
+    const Geometry *geometry;
+    Record *records;
 } Pass;
 
 typedef struct {
@@ -36,6 +39,7 @@ typedef struct {
     Geometry geometry;
     LIST(Draw) draws;
     LIST(SortKey) blended;
+    LIST(Record) records; // one for each band
     int64_t built_at; // the snapshot's number, or 0 if the geometry is of no use at another time
 } PassMemory;
 

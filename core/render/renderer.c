@@ -50,11 +50,13 @@ void renderer_free(Renderer *renderer) {
 
 size_t renderer_memory(const Scene *scene) {
     size_t geometry = 0, planes = 0;
+    bool still = !scene->camera_moves;
     for (int i = 0; i < scene->object_count; i++) {
         const Mesh *mesh = scene->objects[i].mesh;
         geometry += sizeof(Draw) + sizeof(Pose) +
                     3 * sizeof(Slot) * (mesh->vertex_count + MESH_PADDING) +
                     2 * sizeof(BinnedTriangle) * mesh->triangle_count;
+        still &= !scene->objects[i].motion;
         planes += scene->materials[scene->objects[i].material].type->kernel->on_plane;
     }
     Setting setting;
@@ -65,7 +67,9 @@ size_t renderer_memory(const Scene *scene) {
         has_bloom || scene->motion_blur.samples > 1 || scene->loop == LOOP_CROSSFADE;
     const size_t pixels = (size_t)scene->format.width * scene->format.height;
     const size_t for_each_plane = 2 * pixels + (2 << 20); // a mirror at half size, or a shore
-    return sizeof(Renderer) + (planes ? 2 : 1) * geometry + (has_canvas ? 20 * pixels : 0) +
+    const size_t records = still ? (size_t)image_band_count(scene->format) * RECORD_MOST_BYTES : 0;
+    return sizeof(Renderer) + records + (planes ? 2 : 1) * geometry +
+           (has_canvas ? 20 * pixels : 0) +
            (planes < MOST_MIRRORS ? planes : MOST_MIRRORS) * for_each_plane;
 }
 

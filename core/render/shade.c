@@ -7,17 +7,51 @@
 
 enum { DONE = INT32_MAX };
 
-static void run_batch(Tile *tile, const Shader *shader) {
+// ---- Batches
+
+static void run_batch(Tile *tile) {
+    const Shader *shader = &tile->pass.shaders[tile->batch.shader];
     LANES_NAME(interpolate)(tile, shader);
     if (!shader->baked)
-        shader->material->type->kernel->shade(shader->prepared, tile->fragments, tile->job_count);
+        shader->material->type->kernel->shade(shader->prepared, tile->fragments, tile->batch.count);
     LANES_NAME(composite)(tile, shader);
 }
+
+static void record_batch(const Tile *tile) {
+    const Batch *batch = &tile->batch;
+    if (tile->record->state != RECORD_WRITING)
+        return;
+    record_write(tile->record, batch, offsetof(Batch, jobs) + batch->count * sizeof(Job));
+    FOR_EACH_VECTOR (i, batch->mixed) {
+        record_write(tile->record, &tile->lane_triangles[i], sizeof(RowPlaces));
+    }
+}
+
+void LANES_NAME(end_batches)(Tile *tile) {
+    tile->batch.count = 0;
+    tile->batch.mixed = 0;
+    record_batch(tile);
+}
+
+void LANES_NAME(play_batches)(Tile *tile) {
+    Batch *batch = &tile->batch;
+    for (;;) {
+        record_read(tile->record, batch, offsetof(Batch, jobs));
+        if (batch->count == 0)
+            return;
+        record_read(tile->record, batch->jobs, batch->count * sizeof(Job));
+        FOR_EACH_VECTOR (i, batch->mixed) {
+            record_read(tile->record, &tile->lane_triangles[i], sizeof(RowPlaces));
+        }
+        run_batch(tile);
+    }
+}
+
+// ---- Jobs
 
 // Where a run's jobs are being queued. It is kept apart from the tile so as to stay in registers.
 typedef struct {
     Tile *tile;
-    const Shader *shader;
     Ints first_id;
     Uints id_count;
     bool quads;
@@ -26,17 +60,22 @@ typedef struct {
 } Queue;
 
 LANES_INLINE void flush(Queue *queue) {
-    queue->tile->job_count = queue->count;
-    queue->tile->mixed = queue->mixed;
-    run_batch(queue->tile, queue->shader);
+    queue->tile->batch.count = queue->count;
+    queue->tile->batch.mixed = queue->mixed;
+    record_batch(queue->tile);
+    run_batch(queue->tile);
     queue->count = 0;
     queue->mixed = 0;
 }
 
-// Completes the next job, whose triangles and covers have been set.
-LANES_INLINE void add_job(Queue *queue, Place place, bool even) {
-    Job *job = &queue->tile->jobs[queue->count];
+LANES_INLINE void add_job(Queue *queue, Place place, const unsigned covers[ROUND_SAMPLES],
+                          int32_t triangle, bool even) {
+    Job *job = &queue->tile->batch.jobs[queue->count];
     job->place = place;
+    UNROLLED for (int s = 0; s < ROUND_SAMPLES; s++) {
+        job->covers[s] = covers[s];
+    }
+    job->triangle = triangle;
     job->whole_pixels = place.sample == EVERY_SAMPLE && even;
     if (++queue->count == MOST_VECTORS)
         flush(queue);
@@ -53,12 +92,8 @@ LANES_INLINE bool is_interior(const Queue *queue, const Hits *hits) {
 
 // The short way to what queue_jobs gives for such a block.
 LANES_INLINE void queue_interior(Queue *queue, const Hits *hits, Place place) {
-    Job *job = &queue->tile->jobs[queue->count];
-    job->triangles.steps[0] = hits->id[0] * (sizeof(Slot) / 8);
-    UNROLLED for (int s = 0; s < ROUND_SAMPLES; s++) {
-        job->covers[s] = ALL_LANES;
-    }
-    add_job(queue, place, true);
+    const unsigned every = mask_bits(ALL_LANES);
+    add_job(queue, place, (unsigned[]){every, every, every, every}, hits->id[0], true);
 }
 
 // Queues the jobs for `samples` hits that are shaded together at one place.
@@ -74,20 +109,21 @@ LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place 
             id = quad_min(id);
         const Mask busy = ints_less(id, splat_int(DONE));
         const Ints first = (Ints)lanes_choose((Floats)id, splat_int(first_lane(busy)));
-        Job *job = &queue->tile->jobs[queue->count];
-        place_rows(&job->triangles, pick_ints(busy, id, first) * (int)(sizeof(Slot) / 8));
+        place_rows(&queue->tile->lane_triangles[queue->count],
+                   pick_ints(busy, id, first) * (int)(sizeof(Slot) / 8));
         queue->mixed |= vector_if_any(busy & ~ints_equal(id, first), queue->count);
 
-        Mask covers[ROUND_SAMPLES], uneven = {0};
+        unsigned covers[ROUND_SAMPLES] = {0}, uneven = 0;
         Ints next = splat_int(DONE);
         UNROLLED for (int s = 0; s < samples; s++) {
-            job->covers[s] = covers[s] = busy & ints_equal(pending[s], id);
+            const Mask covered = busy & ints_equal(pending[s], id);
+            covers[s] = mask_bits(covered);
             uneven |= covers[s] ^ covers[0];
-            pending[s] = pick_ints(covers[s], splat_int(DONE), pending[s]);
+            pending[s] = pick_ints(covered, splat_int(DONE), pending[s]);
             next = s == 0 ? pending[0] : ints_min(next, pending[s]);
         }
         id = samples == 1 && !queue->quads ? splat_int(DONE) : next;
-        add_job(queue, place, !any(uneven));
+        add_job(queue, place, covers, first[0], !uneven);
     }
 }
 
@@ -96,7 +132,6 @@ LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int sa
     const Coverage *coverage = &tile->coverage;
     const Hits *hits = shader_is_layered(shader) ? coverage->layer : coverage->opaque;
     Queue queue = {tile,
-                   shader,
                    splat_int(run.first_id),
                    (Uints)splat_int(run.last_id - run.first_id + 1),
                    shader->needs.quads,
@@ -116,8 +151,8 @@ LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int sa
             const bool interior = samples == ROUND_SAMPLES && is_interior(&queue, own);
             for (int s = 0; s < (each_sample ? samples : 1); s++) {
                 const Place place = each_sample
-                                        ? (Place){block, s, x + offsets[s][0], y + offsets[s][1]}
-                                        : (Place){block, EVERY_SAMPLE, x + 0.5f, y + 0.5f};
+                                        ? (Place){x + offsets[s][0], y + offsets[s][1], block, s}
+                                        : (Place){x + 0.5f, y + 0.5f, block, EVERY_SAMPLE};
                 if (interior)
                     queue_interior(&queue, own, place);
                 else
@@ -129,7 +164,9 @@ LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int sa
         flush(&queue);
 }
 
-void LANES_NAME(shade_run)(Tile *tile, const Shader *shader, const Run *run) {
+void LANES_NAME(shade_run)(Tile *tile, const Run *run) {
+    tile->batch.shader = style_shader(run->style);
+    const Shader *shader = &tile->pass.shaders[tile->batch.shader];
     // Where a triangle has one colour, the pixel's centre gives what each sample would.
     if (tile->coverage.samples == 1)
         shade_blocks(tile, shader, *run, 1, false);

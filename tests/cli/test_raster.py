@@ -134,3 +134,17 @@ def test_a_negative_scale_mirrors_and_stays_visible(sonarfx):
 
     assert len(np.unique(picture(1))) >= 4
     assert (picture(1) != picture(-1)[:, ::-1]).any(2).mean() < 0.005
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("rock_last", [False, True])
+def test_frames_from_a_still_camera_are_the_same_alone_as_in_a_sequence(sonarfx, mode, rock_last):
+    """From its third frame on, a renderer plays back what it recorded of the second."""
+    rock = {"mesh": "sphere", "scale": 2, "effect": {"type": "sonar", "interval": 2, "speed": 1}}
+    others = [floor(40, unlit(0, 0.3, 0.5), position=[0, -0.5, 0]), floor(9, {"type": "ocean"}, position=[0, -0.1, 0]),
+              {"mesh": "disc", "scale": 4, "effect": {"type": "ripple"}}]
+    sonarfx.write("pond.json", {"size": [100, 70], "frames": 5, "fps": 7, "antialias": mode, "camera": {"position": [0, 5, -5]},
+                                "objects": others + [rock] if rock_last else [rock] + others})
+    together = sonarfx("hash", "pond.json", "--threads", 1).stdout.splitlines()
+    assert len({line.split()[0] for line in together}) == 5
+    assert together[2:] == [sonarfx("hash", "pond.json", "--frames", n).stdout.strip() for n in (2, 3, 4)]
