@@ -3,6 +3,7 @@
 
 #include <png.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "core/image/png_chunks.h"
 
@@ -28,8 +29,9 @@ PngText stamp_chunk(const Stamp *stamp) {
     return (PngText){key, stamp->text};
 }
 
-bool stamp_is_frame(const Stamp *stamp) {
-    return strstr(stamp->text, " frame=") != NULL;
+long stamp_frame(const Stamp *stamp) {
+    const char *field = strstr(stamp->text, " frame=");
+    return field ? strtol(field + strlen(" frame="), NULL, 10) : -1;
 }
 
 // Other programs save JPEG, GIF, WebP, TIFF, OpenEXR and BMP under any name that they are given.

@@ -15,8 +15,8 @@ Stamp stamp_for_frame(const Selection *selection, int frame);
 Stamp stamp_for_sheet(const Scene *scene);
 PngText stamp_chunk(const Stamp *stamp);
 
-// Whether it is a numbered frame's, of any scene.
-bool stamp_is_frame(const Stamp *stamp);
+// The number in a frame's stamp, of any scene. Negative for any other stamp, or none.
+long stamp_frame(const Stamp *stamp);
 
 // What a file's bytes, or its first bytes, say of it.
 typedef struct {

@@ -1,6 +1,7 @@
 // Judging the files of a sequence, on all threads.
 #include "core/sequence/survey.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +29,7 @@ static FrameState judge(const Selection *selection, int frame, const OldImage *i
     if (strcmp(scan->stamp.text, wanted.text) == 0 && scan->width == (uint32_t)format.width &&
         scan->height == (uint32_t)format.height)
         return FRAME_DONE;
-    if (!stamp_is_frame(&scan->stamp))
+    if (stamp_frame(&scan->stamp) < 0)
         return FRAME_STILL;
     return (uint64_t)scan->width * scan->height > (uint64_t)format.width * format.height
                ? FRAME_LARGER
@@ -76,17 +77,35 @@ uint8_t *survey_frames(const Selection *selection, const NamePattern *pattern, b
     return NULL;
 }
 
+// "shot2####.png" has names that "shot####.png" matches too, since padding is a minimum. Their
+// stamps tell: shot20007.png is frame 7, not 20007.
+static bool is_of_another_sequence(const NamePattern *pattern, int frame, Bytes *scratch) {
+    char path[PATH_MAX];
+    OldImage image;
+    Error ignored; // a file that cannot be read stays an extra, and is reported as one
+    if (snprintf(NULL, 0, "%d", frame) <= pattern->digits ||
+        !old_image_read(name_pattern_path(pattern, frame, path), &(InputFiles){0}, false, scratch,
+                        &image, &ignored))
+        return false;
+    const long stamped = stamp_frame(&image.scan.stamp);
+    return stamped >= 0 && stamped != frame;
+}
+
 bool survey_extras(const Scene *scene, const NamePattern *pattern, FrameList *frames,
                    Error *error) {
     frames->count = 0;
     if (pattern->digits > 0 && !name_pattern_find(pattern, frames, error))
         return false;
+    Bytes scratch = {0};
     size_t kept = 0;
     for (size_t i = 0; i < frames->count; i++) {
         const int frame = frames->items[i];
-        if (frame < scene->first_frame || frame - scene->first_frame >= scene->frame_count)
+        const bool outside =
+            frame < scene->first_frame || frame - scene->first_frame >= scene->frame_count;
+        if (outside && !is_of_another_sequence(pattern, frame, &scratch))
             frames->items[kept++] = frame;
     }
     frames->count = kept;
+    free(scratch.items);
     return true;
 }

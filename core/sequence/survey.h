@@ -20,5 +20,6 @@ typedef enum {
 uint8_t *survey_frames(const Selection *selection, const NamePattern *pattern, bool thorough,
                        Ticker ticker, Error *error);
 
-// Replaces `frames` with the numbers of the files that match but lie outside the scene's range.
+// Replaces `frames` with the numbers of the files that match but lie outside the scene's range,
+// leaving out the frames of another sequence whose name ends in a digit.
 bool survey_extras(const Scene *scene, const NamePattern *pattern, FrameList *frames, Error *error);

@@ -146,3 +146,16 @@ def test_a_folder_or_pipe_with_a_frames_name_is_refused(sonarfx, make):
     make(sonarfx.folder / "frames/s_0004.png")
     assert "not a file" in sonarfx("render", "s.json", "--force", status=2).stderr
     assert numbers(sonarfx.folder / "frames") == [4]
+
+
+def test_clean_spares_a_sequence_whose_names_the_pattern_also_matches(sonarfx):
+    sonarfx.write("s.json", counter(frames=3))
+    sonarfx("render", "s.json", "-o", "out/shot2####.png")
+    neighbours = contents(sonarfx.folder / "out")
+    sonarfx("render", "s.json", "-o", "out/shot####.png")
+    sonarfx("verify", "s.json", "-o", "out/shot####.png")
+    sonarfx("render", "s.json", "-o", "out/shot####.png", "--set", "first_frame=30000", "--frames",
+            30000)
+    result = sonarfx("render", "s.json", "-o", "out/shot####.png", "--clean", "--json")
+    assert json.loads(result.stdout)["removed"] == 1
+    assert neighbours.items() <= contents(sonarfx.folder / "out").items()
