@@ -31,7 +31,7 @@ static bool drop_kept_frames(Selection *selection, const NamePattern *pattern, R
         const int frame = frames->items[i];
         if (states[i] == FRAME_FOREIGN && !policy.force)
             ok = old_file_refuse(name_pattern_path(pattern, frame, path), "an image", error);
-        else if (states[i] == FRAME_LARGER && !policy.force && pattern->digits > 0)
+        else if (states[i] == FRAME_LARGER && !policy.force)
             ok = refuse_larger(selection->scene, name_pattern_path(pattern, frame, path), error);
         else if (states[i] != FRAME_DONE || !policy.resume)
             frames->items[count++] = frame;

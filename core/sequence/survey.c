@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/file.h"
 #include "core/base/parallel.h"
 #include "core/sequence/old_file.h"
 
@@ -17,7 +18,17 @@ typedef struct {
     uint8_t *states;
 } Survey;
 
-static FrameState judge(const Selection *selection, int frame, const OldImage *image) {
+// A script may name each frame itself, as in "-o shot_0007.png", so a lone name can be a
+// sequence's.
+static bool is_in_sequence(const NamePattern *pattern, const Stamp *stamp) {
+    const long frame = stamp_frame(stamp);
+    char number[24];
+    snprintf(number, sizeof number, "%04ld", frame);
+    return frame >= 0 && (pattern->digits > 0 || strstr(path_file_name(pattern->text), number));
+}
+
+static FrameState judge(const Survey *survey, int frame, const OldImage *image) {
+    const Selection *selection = survey->selection;
     const StampScan *scan = &image->scan;
     const ImageFormat format = selection->scene->format;
     if (!scan->is_image)
@@ -29,7 +40,7 @@ static FrameState judge(const Selection *selection, int frame, const OldImage *i
     if (strcmp(scan->stamp.text, wanted.text) == 0 && scan->width == (uint32_t)format.width &&
         scan->height == (uint32_t)format.height)
         return FRAME_DONE;
-    if (stamp_frame(&scan->stamp) < 0)
+    if (!is_in_sequence(survey->pattern, &scan->stamp))
         return FRAME_STILL;
     return (uint64_t)scan->width * scan->height > (uint64_t)format.width * format.height
                ? FRAME_LARGER
@@ -43,7 +54,7 @@ static bool look_at(const Survey *survey, int index, bool thorough, Error *error
     if (!old_image_read(name_pattern_path(survey->pattern, frame, path), &survey->inputs, thorough,
                         &survey->scratch[parallel_thread()], &image, error))
         return false;
-    survey->states[index] = judge(survey->selection, frame, &image);
+    survey->states[index] = judge(survey, frame, &image);
     return true;
 }
 

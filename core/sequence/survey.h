@@ -11,7 +11,7 @@ typedef enum {
     FRAME_FOREIGN, // an image that sonarfx did not write
     FRAME_STALE,   // sonarfx's own, from other inputs or for another frame
     FRAME_LARGER,  // stale and whole, with more pixels than the scene has
-    FRAME_STILL,   // stale, and no frame at all: a sheet or a picture at a time
+    FRAME_STILL,   // stale, and no part of a sequence: a sheet or a lone picture
 } FrameState;
 
 // Gives a FrameState for each selected frame, to be released with free(). Unless `thorough`, only

@@ -159,3 +159,14 @@ def test_clean_spares_a_sequence_whose_names_the_pattern_also_matches(sonarfx):
     result = sonarfx("render", "s.json", "-o", "out/shot####.png", "--clean", "--json")
     assert json.loads(result.stdout)["removed"] == 1
     assert neighbours.items() <= contents(sonarfx.folder / "out").items()
+
+
+def test_a_preview_does_not_replace_a_larger_frame_named_in_full(sonarfx):
+    sonarfx.write("s.json", counter())
+    sonarfx("render", "s.json")
+    finished = contents(sonarfx.folder / "frames")
+    for choice in "--frames=3", "--time=1":
+        result = sonarfx("render", "s.json", choice, "--size=4x4", "-o", "frames/s_0003.png",
+                         status=2)
+        assert "larger than 4x4" in result.stderr
+    assert contents(sonarfx.folder / "frames") == finished
