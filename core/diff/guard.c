@@ -87,8 +87,8 @@ static bool check_heat_maps(const Diff *diff, const Inputs *inputs, const char *
 }
 
 static bool check_report(const Inputs *inputs, const char *path, Error *error) {
-    if (path && path_has_extension(path, ".png"))
-        return fail_input(error, "%s is a name for an image, not for a report", path);
+    if (path && (path_has_extension(path, ".png") || picture_set_kind(path) == SET_SCENE))
+        return fail_input(error, "%s is a name for an image or a scene, not for a report", path);
     return check_output(inputs, path, error);
 }
 

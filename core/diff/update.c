@@ -1,6 +1,7 @@
 // Replaces golden images, all or none.
 #include "core/diff/update.h"
 
+#include "core/base/file.h"
 #include "core/base/output_file.h"
 #include "core/sequence/stamp.h"
 
@@ -40,8 +41,10 @@ static bool stage_golden(void *context, int index, PictureWorker *worker, Error 
 
 bool update_goldens(const Diff *diff, bool clean, Ticker ticker, Error *error) {
     const Pair *pairs = diff->pairs.items;
+    // A damaged golden is replaced, but a file by another kind of name may be someone's work.
     for (size_t i = 0; i < diff->pairs.count; i++)
-        if (pairs[i].actual_unreadable)
+        if (pairs[i].actual_unreadable ||
+            (pairs[i].problem && !path_has_extension(pairs[i].golden.path, ".png")))
             return fail_input(error, "nothing was updated: %s", pairs[i].problem);
     const bool staged =
         picture_loop(&diff->actual, diff->pairs.count, stage_golden, (void *)diff, ticker, error) ||

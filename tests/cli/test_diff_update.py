@@ -114,3 +114,16 @@ def test_another_scenes_goldens_are_never_replaced(sonarfx):
     sonarfx("diff", "golden/shot_####.png", "shot.json", "--update", "--clean")
     sonarfx("diff", "golden", "shot.json", "--update", "--clean", "--size", "8x8")
     assert before.items() < snapshot(sonarfx.folder / "golden").items()
+
+
+def test_a_file_that_is_no_png_by_name_or_content_is_not_replaced(sonarfx, goldens):
+    result = sonarfx("diff", "golden/README", "new/1.png", "--update", status=2)
+    assert "nothing was updated: golden/README" in result.stderr
+    assert snapshot(sonarfx.folder / "golden") == goldens
+
+
+@pytest.mark.parametrize("option, name", [("--html", "other.json"), ("--junit", "-")])
+def test_a_report_does_not_take_a_scenes_name(sonarfx, goldens, option, name):
+    scene = sonarfx.write(name, "{}")
+    assert "not for a report" in sonarfx("diff", "golden", "new", option, name, status=2).stderr
+    assert scene.read_text() == "{}"
