@@ -60,13 +60,6 @@ static void sort_without_repeats(FrameList *frames) {
     frames->count = kept;
 }
 
-static bool narrow_by(const Arguments *arguments, const Option *option, FrameList *frames,
-                      Error *error) {
-    GivenOption given = {option, option_value(arguments, option)};
-    return !given.value ||
-           scene_options_narrow(&(Arguments){.options = {&given, 1, 1}}, frames, error);
-}
-
 bool picture_options_narrow(const Arguments *arguments, PictureSet *set, PictureSet *other,
                             Error *error) {
     if (option_given(arguments, &option_time) ||
@@ -75,9 +68,7 @@ bool picture_options_narrow(const Arguments *arguments, PictureSet *set, Picture
     FrameList frames = {0};
     bool ok = add_numbers(set, &frames, error) && add_numbers(other, &frames, error);
     sort_without_repeats(&frames);
-    ok = ok && narrow_by(arguments, &option_frames, &frames, error) &&
-         (frames.count > 0 || fail_input(error, "--frames: there is none of those frames")) &&
-         narrow_by(arguments, &option_shard, &frames, error);
+    ok = ok && scene_options_narrow(arguments, &frames, error);
     picture_set_keep(set, &frames);
     if (other)
         picture_set_keep(other, &frames);

@@ -99,16 +99,15 @@ static bool mark_range(const FrameList *list, Range range, bool *marks) {
 
 static bool mark_ranges(const FrameList *list, const char *text, bool *marks, Error *error) {
     const int first = list->items[0], last = list->items[list->count - 1];
-    const bool unbroken = frame_list_is_unbroken(list);
     for (int length;; text += length + 1) {
         length = (int)strcspn(text, ",");
         Range range;
         if (!parse_range(text, length, &range, error))
             return false;
-        if (!mark_range(list, range, marks) &&
-            (unbroken || range.last < first || range.first > last))
-            return fail_input(error, "\"%.*s\" is outside the frames %d-%d", length, text, first,
-                              last);
+        if (!mark_range(list, range, marks))
+            return fail_input(error, "\"%.*s\" is %s the frames %d-%d", length, text,
+                              range.first > first && range.last < last ? "in a gap of" : "outside",
+                              first, last);
         if (!text[length])
             return true;
     }

@@ -9,8 +9,7 @@ typedef LIST(int) FrameList;
 // Replaces the contents with `count` frames from `first` on.
 bool frame_list_fill(FrameList *list, int first, int count, Error *error);
 
-// Keeps the frames that `text` names. A range that lies wholly before the list's first frame or
-// after its last is an error.
+// Keeps the frames that `text` names. An item that names none of them is an error.
 bool frame_list_keep(FrameList *list, const char *text, Error *error);
 
 // Keeps one of `count` runs of neighbours, whose lengths differ by at most 1. It may be empty.

@@ -159,3 +159,11 @@ def test_shards_cover_frames_that_only_one_side_has(sonarfx):
         ["extra", "passed"], ["passed", "passed"], ["missing", "missing"]]
     sonarfx("diff", "golden", "shot.json", "--frames", "1-3")
     assert statuses(sonarfx, "golden", "shot.json", "--frames=4", "--shard=1/2", status=0) == {}
+
+
+def test_a_chosen_frame_that_neither_side_has_does_not_pass(sonarfx):
+    for name in "a/f_0.png", "a/f_8.png", "b/f_0.png", "b/f_8.png":
+        sonarfx.write(name, png(noise(0)))
+    assert sonarfx("diff", "a", "b", "--frames", "0-8").stdout == "2 frames passed\n"
+    for command in ["diff", "a", "b"], ["hash", "a"]:
+        assert '"5" is in a gap' in sonarfx(*command, "--frames", "0,5", status=2).stderr
