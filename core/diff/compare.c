@@ -1,9 +1,8 @@
 // Measures how two pictures differ, row by row, and judges the result.
 #include "core/diff/compare.h"
 
-#include <stdlib.h>
-
 #include "core/base/exact_math.h"
+#include "core/base/limits.h"
 #include "core/base/vector.h"
 #include "core/diff/tally_run.h"
 
@@ -34,32 +33,28 @@ void tally_add(Tally *sum, const Tally *part) {
     sum->translucent |= part->translucent;
 }
 
-static Tally tally_any_depth(const Image *expected, const Image *actual, int left, int y, int count,
-                             int tolerance) {
-    Tally tally = {.compared = count};
-    for (int x = left; x < left + count; x++) {
-        const Pixel a = pixel_at(expected, x, y), b = pixel_at(actual, x, y);
-        int apart[4];
-        for (int c = 0; c < 4; c++) {
-            apart[c] = abs(a.rgba[c] - b.rgba[c]);
-            tally.squared_error += (uint64_t)apart[c] * apart[c];
-        }
-        const int color = int_max(int_max(apart[0], apart[1]), apart[2]);
-        tally.differing += int_max(color, apart[ALPHA]) > tolerance;
-        tally.color_max = int_max(tally.color_max, color);
-        tally.alpha_max = int_max(tally.alpha_max, apart[ALPHA]);
-        tally.translucent |= (a.rgba[ALPHA] & b.rgba[ALPHA]) != SAMPLE_MAX;
-    }
-    return tally;
+static const uint8_t *run_at(const Image *image, int x, int y) {
+    return image->pixels + y * image_row_bytes(image->format) +
+           x * image_pixel_bytes(image->format);
+}
+
+// A tally is the same with its pictures swapped, so either may be the 8-bit one.
+static Tally tally_mixed(const uint8_t *narrow, const uint8_t *deep, int count, int tolerance) {
+    uint16_t widened[4 * LIMIT_SIDE + CACHE_LINE];
+#pragma omp simd
+    for (int i = 0; i < 4 * count; i++)
+        widened[i] = narrow[i] * LEVEL;
+    return ISA_PICK(tally_run_16)((const uint8_t *)widened, deep, count, tolerance);
 }
 
 static Tally tally_pixels(const Image *expected, const Image *actual, int x, int y, int count,
                           int tolerance) {
-    if (expected->format.depth != 8 || actual->format.depth != 8)
-        return tally_any_depth(expected, actual, x, y, count, tolerance);
-    const size_t offset = y * image_row_bytes(expected->format) + 4 * x;
-    return ISA_PICK(tally_run)(expected->pixels + offset, actual->pixels + offset, count,
-                               tolerance);
+    const uint8_t *a = run_at(expected, x, y), *b = run_at(actual, x, y);
+    const bool a_is_narrow = expected->format.depth == 8;
+    if (expected->format.depth != actual->format.depth)
+        return tally_mixed(a_is_narrow ? a : b, a_is_narrow ? b : a, count, tolerance);
+    return a_is_narrow ? ISA_PICK(tally_run_8)(a, b, count, tolerance)
+                       : ISA_PICK(tally_run_16)(a, b, count, tolerance);
 }
 
 // Moves from the start of the run that holds the largest difference to the pixel that has it.

@@ -1,4 +1,4 @@
-// Compares 8-bit pixels, a vector at a time.
+// Compares pixels, a vector at a time.
 #include "core/diff/tally_run.h"
 
 #include "core/base/lanes.h"
@@ -8,6 +8,7 @@
 #define ITSELF(lane) (lane)
 
 typedef uint16_t PixelHalves __attribute__((vector_size(sizeof(Pixels))));
+typedef uint64_t DeepPixels __attribute__((vector_size(sizeof(Pixels)))); // 16 bits a sample
 
 // A lane's squares cannot overflow: 4 channels * 255^2 * LIMIT_SIDE / 4 lanes is below 2^30.
 typedef struct {
@@ -33,8 +34,8 @@ LANES_INLINE void add_pixels(Sums *sums, Octets a, Octets b, Octets tolerance) {
     sums->common_bits &= a & b;
 }
 
-Tally LANES_NAME(tally_run)(const uint8_t *expected, const uint8_t *actual, int count,
-                            int tolerance) {
+Tally LANES_NAME(tally_run_8)(const uint8_t *expected, const uint8_t *actual, int count,
+                              int tolerance) {
     const Octets levels = (Octets){0} + (uint8_t)(tolerance / LEVEL);
     Sums sums = {.common_bits = ~(Octets){0}};
     int x = 0;
@@ -54,6 +55,48 @@ Tally LANES_NAME(tally_run)(const uint8_t *expected, const uint8_t *actual, int 
             tally.color_max = int_max(tally.color_max, sums.largest[4 * lane + c] * LEVEL);
         tally.alpha_max = int_max(tally.alpha_max, sums.largest[4 * lane + ALPHA] * LEVEL);
         tally.translucent |= sums.common_bits[4 * lane + ALPHA] != 0xff;
+    }
+    return tally;
+}
+
+LANES_INLINE PixelHalves halves_max(PixelHalves a, PixelHalves b) {
+    return b ^ ((a ^ b) & (PixelHalves)(a > b));
+}
+
+// A square of 16 bits fills a word, so two of them are added in 64 bits.
+LANES_INLINE DeepPixels sum_of_deep_squares(Pixels samples) {
+    const DeepPixels squares = (DeepPixels)(samples * samples);
+    return (squares & 0xffffffff) + (squares >> 32);
+}
+
+Tally LANES_NAME(tally_run_16)(const uint8_t *expected, const uint8_t *actual, int count,
+                               int tolerance) {
+    const PixelHalves allowed = (PixelHalves){0} + (uint16_t)tolerance;
+    const Pixels pixel_of_lane = (Pixels){EACH_LANE(ITSELF)} / 2;
+    DeepPixels squares = {0}, differing = {0};
+    PixelHalves largest = {0}, common_bits = ~largest;
+    for (int x = 0; x < count; x += LANES / 2) {
+        const Pixels past = (Pixels)(pixel_of_lane >= (uint32_t)(count - x));
+        const PixelHalves a = (PixelHalves)(pixels_load(expected + 8 * x) | past);
+        const PixelHalves b = (PixelHalves)(pixels_load(actual + 8 * x) | past);
+        const PixelHalves higher = halves_max(a, b), apart = (higher - a) | (higher - b);
+        squares +=
+            sum_of_deep_squares((Pixels)apart & 0xffff) + sum_of_deep_squares((Pixels)apart >> 16);
+        // Any value but 0 has its top bit set, or its negative has.
+        const DeepPixels beyond = (DeepPixels)(apart > allowed);
+        differing += (beyond | -beyond) >> 63;
+        largest = halves_max(largest, apart);
+        common_bits &= a & b;
+    }
+
+    Tally tally = {.compared = count};
+    for (int pixel = 0; pixel < LANES / 2; pixel++) {
+        tally.squared_error += squares[pixel];
+        tally.differing += differing[pixel];
+        for (int c = 0; c < ALPHA; c++)
+            tally.color_max = int_max(tally.color_max, largest[4 * pixel + c]);
+        tally.alpha_max = int_max(tally.alpha_max, largest[4 * pixel + ALPHA]);
+        tally.translucent |= common_bits[4 * pixel + ALPHA] != SAMPLE_MAX;
     }
     return tally;
 }

@@ -99,8 +99,19 @@ def test_figures_agree_with_numpy(sonarfx, channels, depth, isa):
         actual[y, x, channel] * 255 / peak, abs=1e-3)
 
 
-def test_the_widest_row_overflows_no_sum(sonarfx):
-    black, white = (png(flat([level] * 4, 16384, 1)) for level in (0, 255))
+@pytest.mark.parametrize("isa", ["", "baseline"])
+def test_pictures_of_two_depths_are_measured_on_one_scale(sonarfx, isa):
+    narrow, deep = noise(5, 53, 19, 4), noise(6, 53, 19, 4, 16)
+    apart = abs(narrow * 257 - deep)
+    for pair in (png(narrow), png(deep, 16)), (png(deep, 16), png(narrow)):
+        frame = measure(sonarfx, *pair, "--tolerance", 150, env={"SONARFX_ISA": isa})["frames"][0]
+        assert frame["differing_pixels"] == (apart.max(axis=2) > 150 * 257).sum()
+        assert frame["psnr"] == pytest.approx(10 * np.log10(65535 ** 2 / np.mean(apart ** 2.0)))
+
+
+@pytest.mark.parametrize("depth", [8, 16])
+def test_the_widest_row_overflows_no_sum(sonarfx, depth):
+    black, white = png(flat([0] * 4, 16384, 1)), png(flat([2 ** depth - 1] * 4, 16384, 1), depth)
     assert measure(sonarfx, black, white, env={"SONARFX_ISA": "baseline"})["psnr"] == 0
 
 
