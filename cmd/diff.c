@@ -153,7 +153,7 @@ static bool apply_update(const Arguments *arguments, const DiffOutputs *outputs,
 static void print_changes(const Diff *diff, bool cleaned) {
     size_t counts[CHANGE_COUNT] = {0};
     for (size_t i = 0; i < diff->pairs.count; i++) {
-        const Change change = update_change(diff, &diff->pairs.items[i], cleaned);
+        const Change change = update_change(&diff->pairs.items[i], cleaned);
         counts[change]++;
         if (change == CHANGE_NONE)
             continue;
@@ -172,7 +172,7 @@ static void print_json_result(const Diff *diff, const DiffOutputs *outputs) {
     for (Change change = CHANGE_ADD; outputs->update && change < CHANGE_COUNT; change++) {
         printf(",\n  \"%s\": [", change_names[change]);
         for (size_t i = 0, listed = 0; i < diff->pairs.count; i++) {
-            if (update_change(diff, &diff->pairs.items[i], outputs->clean) != change)
+            if (update_change(&diff->pairs.items[i], outputs->clean) != change)
                 continue;
             fputs(listed++ > 0 ? ", " : "", stdout);
             escape_json_string(stdout, diff->pairs.items[i].golden.name);

@@ -34,6 +34,20 @@ static bool mark_unreadable(Pair *pair, const Loaded *side, Error *error) {
     return pair->problem || fail_memory(error);
 }
 
+static bool judge_pixels(Pair *pair, const Rule *rule, const Image *expected, const Image *actual,
+                         Error *error) {
+    if (!compare_images(expected, actual, rule, &pair->difference, error))
+        return fail_within(error, "%s", pair->golden.path);
+    pair->verdict =
+        rule_accepts(rule, &pair->difference.tally) ? VERDICT_PASSED : VERDICT_DIFFERENT;
+    Difference whole = pair->difference;
+    if (rule->ignored.count > 0 && tally_max(&whole.tally) == 0 &&
+        !compare_images(expected, actual, &(Rule){0}, &whole, error))
+        return false;
+    pair->identical = tally_max(&whole.tally) == 0;
+    return true;
+}
+
 static bool give_verdict(Pair *pair, const Rule *rule, const Loaded *expected, const Loaded *actual,
                          Error *error) {
     if (expected->image)
@@ -50,11 +64,8 @@ static bool give_verdict(Pair *pair, const Rule *rule, const Loaded *expected, c
         pair->verdict = expected->image ? VERDICT_MISSING : VERDICT_EXTRA;
     else if (!same_size(pair->expected_format, pair->actual_format))
         pair->verdict = VERDICT_RESIZED;
-    else if (compare_images(expected->image, actual->image, rule, &pair->difference, error))
-        pair->verdict =
-            rule_accepts(rule, &pair->difference.tally) ? VERDICT_PASSED : VERDICT_DIFFERENT;
     else
-        return fail_within(error, "%s", pair->golden.path);
+        return judge_pixels(pair, rule, expected->image, actual->image, error);
     return true;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Verdict verdict;
     ImageFormat expected_format, actual_format; // all zeros for a picture that was not loaded
     Difference difference;                      // all zeros unless the pixels were compared
+    bool identical;                             // in the ignored regions too
     char *problem;                              // why a file is unreadable
     bool actual_unreadable;
 } Pair;

@@ -5,14 +5,12 @@
 #include "core/base/output_file.h"
 #include "core/sequence/stamp.h"
 
-Change update_change(const Diff *diff, const Pair *pair, bool clean) {
+Change update_change(const Pair *pair, bool clean) {
     if (!pair->actual)
         return clean ? CHANGE_REMOVE : CHANGE_NONE;
     if (!pair->has_golden)
         return CHANGE_ADD;
-    const bool known_equal = pair_was_compared(pair) && diff->rule.ignored.count == 0 &&
-                             tally_max(&pair->difference.tally) == 0;
-    return known_equal ? CHANGE_NONE : CHANGE_REPLACE;
+    return pair->identical ? CHANGE_NONE : CHANGE_REPLACE;
 }
 
 // A file is decoded once more, so that the bytes that are copied are bytes that were checked.
@@ -32,7 +30,7 @@ static bool write_actual(const Picture *actual, PictureWorker *worker, OutputFil
 static bool stage_golden(void *context, int index, PictureWorker *worker, Error *error) {
     const Diff *diff = context;
     const Pair *pair = &diff->pairs.items[index];
-    if (update_change(diff, pair, false) == CHANGE_NONE)
+    if (update_change(pair, false) == CHANGE_NONE)
         return true;
     OutputFile file;
     return output_file_open(&file, pair->golden.path, error) &&
@@ -52,7 +50,7 @@ bool update_goldens(const Diff *diff, bool clean, Ticker ticker, Error *error) {
     if (!output_files_commit(staged, error))
         return false;
     for (size_t i = 0; i < diff->pairs.count; i++)
-        if (update_change(diff, &pairs[i], clean) == CHANGE_REMOVE &&
+        if (update_change(&pairs[i], clean) == CHANGE_REMOVE &&
             !output_file_remove(pairs[i].golden.path, error))
             return false;
     return true;

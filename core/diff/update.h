@@ -7,7 +7,7 @@ typedef enum { CHANGE_NONE, CHANGE_ADD, CHANGE_REPLACE, CHANGE_REMOVE, CHANGE_CO
 
 // What an update does to a judged pair. A golden with the same pixels is left as it is, and one
 // that ACTUAL lacks is removed only if `clean`.
-Change update_change(const Diff *diff, const Pair *pair, bool clean);
+Change update_change(const Pair *pair, bool clean);
 
 // Every new golden is written in full before the first one takes its name, so a failure or a signal
 // changes nothing. Fails if any of ACTUAL is unreadable.

@@ -127,3 +127,11 @@ def test_a_report_does_not_take_a_scenes_name(sonarfx, goldens, option, name):
     scene = sonarfx.write(name, "{}")
     assert "not for a report" in sonarfx("diff", "golden", "new", option, name, status=2).stderr
     assert scene.read_text() == "{}"
+
+
+def test_an_ignored_region_does_not_decide_what_is_replaced(sonarfx, goldens):
+    marked = noise(2)
+    marked[0, 0] ^= 1
+    sonarfx.write("new/2.png", png(marked))
+    result = sonarfx("diff", "golden", "new", "--update", "--ignore", "0,0,1,1", "--json")
+    assert json.loads(result.stdout)["replaced"] == ["1.png", "2.png"]
