@@ -11,11 +11,10 @@ typedef struct {
     const char *summary;            // a few words for the list of commands
     const char *details;            // a paragraph for its own help; wrapped when printed
     const char *example;            // a whole command line; several are parted by "\n  "
-    const Option *const *options;   // OPTIONS(...), or NO_OPTIONS
+    const Option *const *options;   // OPTIONS(...)
 
     // The thread count is already set, and standard output is checked afterwards.
     ExitCode (*run)(const Arguments *arguments);
 } Command;
 
 #define OPTIONS(...) ((const Option *const[]){__VA_ARGS__, NULL})
-#define NO_OPTIONS ((const Option *const[]){NULL})

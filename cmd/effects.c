@@ -124,6 +124,6 @@ const Command command_effects = {
     .details = "Lists the effects. Given one, lists its parameters, each with its default, its "
                "range and the Unity property that it corresponds to.",
     .example = "sonarfx effects sonar",
-    .options = OPTIONS(&option_json),
+    .options = OPTIONS(&option_quiet, &option_json),
     .run = run,
 };

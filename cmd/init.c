@@ -53,6 +53,6 @@ const Command command_init = {
     .details = "Prints a small scene that shows an effect and needs no other file. "
                "`sonarfx effects` lists the effects.",
     .example = "sonarfx init ocean > sea.json && sonarfx render sea.json",
-    .options = OPTIONS(&option_json),
+    .options = OPTIONS(&option_quiet, &option_json),
     .run = run,
 };

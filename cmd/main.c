@@ -7,6 +7,7 @@
 #include "cmd/process.h"
 #include "core/base/isa.h"
 #include "core/base/parallel.h"
+#include "core/base/spelling.h"
 #include "core/base/thread_count.h"
 
 // In the order of the help.
@@ -89,6 +90,20 @@ static ExitCode run_command(const Command *command, int argc, char **argv) {
     return code;
 }
 
+static ExitCode refuse_command(const char *name) {
+    Spelling spelling = {.word = name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        spelling_offer(&spelling, commands[i]->name);
+    Error error;
+    if (spelling.nearest)
+        error_set(&error, ERROR_INPUT, "\"%s\" is not a command; did you mean \"%s\"?", name,
+                  spelling.nearest);
+    else
+        error_set(&error, ERROR_INPUT, "\"%s\" is not a command; \"sonarfx --help\" lists them",
+                  name);
+    return print_error(&error);
+}
+
 static ExitCode dispatch(int argc, char **argv) {
     Error error;
     const char *isa = getenv("SONARFX_ISA");
@@ -114,8 +129,7 @@ static ExitCode dispatch(int argc, char **argv) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(name, commands[i]->name) == 0)
             return help ? print_help(commands[i]) : run_command(commands[i], argc - 1, argv + 1);
-    error_set(&error, ERROR_INPUT, "\"%s\" is not a command; \"sonarfx --help\" lists them", name);
-    return print_error(&error);
+    return refuse_command(name);
 }
 
 int main(int argc, char **argv) {

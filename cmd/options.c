@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/spelling.h"
+
 enum { MAX_OPTIONS = 48, FIRST_LONG_CODE = 256, HELP_INDENT = 24, HELP_WIDTH = 80 };
 
 const Option option_help = {"help", NULL, "print this help", 'h'};
@@ -48,6 +50,11 @@ static bool fail_option(const Parser *parser, const char *word, Error *error) {
         return fail_input(error, "--%s takes no value", known->name);
     if (optopt)
         return fail_input(error, "there is no option -%c", optopt);
+    Spelling spelling = {.word = word + strlen("--")};
+    for (int i = 0; i < parser->count; i++)
+        spelling_offer(&spelling, parser->options[i]->name);
+    if (spelling.nearest)
+        return fail_input(error, "%s is not an option; did you mean --%s?", word, spelling.nearest);
     return fail_input(error, "%s is not an option, or is short for several", word);
 }
 

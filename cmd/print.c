@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/diff/escape.h"
+
 static atomic_bool json_is_incomplete;
 
 ExitCode print_error(const Error *error) {
@@ -42,11 +44,16 @@ char *json_finish(cJSON *json, Error *error) {
     return text;
 }
 
+void print_json_text(const char *text) {
+    escape_write(stdout, text, ESCAPE_STRAY_BYTES);
+    putchar('\n');
+}
+
 bool print_json(cJSON *json, Error *error) {
     char *text = json_finish(json, error);
     if (!text)
         return false;
-    puts(text);
+    print_json_text(text);
     free(text);
     return true;
 }

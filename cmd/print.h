@@ -26,7 +26,10 @@ void print_json_watch_memory(void);
 // of memory, so the calls that built the value need no checks: they all accept NULL.
 char *json_finish(cJSON *json, Error *error);
 
-// The same, to standard output.
+// cJSON copies a file name's bytes as they are, and a JSON reader refuses what is not UTF-8.
+void print_json_text(const char *text);
+
+// Both of those steps.
 bool print_json(cJSON *json, Error *error);
 
 // For "%zu frame%s".

@@ -280,6 +280,6 @@ const Command command_schema = {
     .details = "Prints a JSON Schema of scenes and effect parameter files. An editor completes and "
                "checks a file whose \"$schema\" is the path of the saved schema.",
     .example = "sonarfx schema > sonarfx.schema.json",
-    .options = OPTIONS(&option_json),
+    .options = OPTIONS(&option_quiet, &option_json),
     .run = run,
 };

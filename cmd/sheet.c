@@ -26,7 +26,8 @@ static const Option option_pad = {"pad", "N", "clear pixels on each side of a pi
 typedef struct {
     const char *image;
     char description[PATH_MAX];
-} SheetPaths;
+    bool small;
+} SheetFiles;
 
 static bool read_layout(const Arguments *arguments, SheetLayout *layout, Error *error) {
     int grid[2] = {8, 8}, cell[2] = {256, 256}, pad = 0;
@@ -41,28 +42,28 @@ static bool read_layout(const Arguments *arguments, SheetLayout *layout, Error *
     return sheet_check_layout(*layout, error);
 }
 
-static bool read_paths(const Arguments *arguments, SheetPaths *paths, Error *error) {
-    paths->image = option_value(arguments, &option_output);
-    if (!paths->image || !path_has_extension(paths->image, ".png"))
+static bool read_names(const Arguments *arguments, SheetFiles *files, Error *error) {
+    files->image = option_value(arguments, &option_output);
+    if (!files->image || !path_has_extension(files->image, ".png"))
         return fail_input(error, "sheet needs -o with a name that ends in .png");
-    const int stem = (int)(strlen(paths->image) - strlen(".png"));
-    return snprintf(paths->description, PATH_MAX, "%.*s.sheet.json", stem, paths->image) <
+    const int stem = (int)(strlen(files->image) - strlen(".png"));
+    return snprintf(files->description, PATH_MAX, "%.*s.sheet.json", stem, files->image) <
                PATH_MAX ||
            fail_input(error, "the name of the sheet is too long");
 }
 
-static bool check_old_files(const Scene *scene, const SheetPaths *paths, bool force, Error *error) {
+static bool check_old_files(const Scene *scene, const SheetFiles *files, bool force, Error *error) {
     InputFiles inputs;
     Bytes scratch = {0};
     OldImage old;
     int description = -1;
     bool ok = input_files_find(scene, &inputs, error) &&
-              old_image_read(paths->image, &inputs, false, &scratch, &old, error) &&
-              old_file_open(paths->description, &inputs, &description, NULL, error);
+              old_image_read(files->image, &inputs, false, &scratch, &old, error) &&
+              old_file_open(files->description, &inputs, &description, NULL, error);
     if (ok && !force && old.scan.is_image && !*old.scan.stamp.text)
-        ok = old_file_refuse(paths->image, "an image", error);
+        ok = old_file_refuse(files->image, "an image", error);
     if (ok && !force && description >= 0 && !old_file_has_mark(description, DESCRIPTION_FORMAT))
-        ok = old_file_refuse(paths->description, "a file", error);
+        ok = old_file_refuse(files->description, "a file", error);
     if (description >= 0)
         close(description);
     free(scratch.items);
@@ -122,16 +123,14 @@ static char *describe(const Sheet *sheet, const char *image_path, Error *error) 
     return json_finish(json, error);
 }
 
-static bool write_image(const Arguments *arguments, const Sheet *sheet, OutputFile *file,
-                        Error *error) {
+static bool write_image(const Arguments *arguments, const Sheet *sheet, bool small,
+                        OutputFile *file, Error *error) {
     const Stamp stamp = stamp_for_sheet(sheet->selection->scene);
     Image image = {0};
     Progress progress;
     const Ticker ticker =
         progress_start(&progress, arguments, "rendering", sheet_picture_count(sheet));
-    bool small;
-    const bool ok = output_options_small(arguments, &small, error) &&
-                    sheet_draw(sheet, &image, ticker, error) &&
+    const bool ok = sheet_draw(sheet, &image, ticker, error) &&
                     (small ? png_encode_small : png_encode_fast)(&image, stamp_chunk(&stamp),
                                                                  output_file_write, file, error);
     progress_finish(&progress);
@@ -139,16 +138,17 @@ static bool write_image(const Arguments *arguments, const Sheet *sheet, OutputFi
     return ok;
 }
 
-static bool write_files(const Arguments *arguments, const Sheet *sheet, const SheetPaths *paths,
+static bool write_files(const Arguments *arguments, const Sheet *sheet, const SheetFiles *files,
                         const char *description, Error *error) {
     OutputFile image, text;
-    if (!output_file_prepare(paths->image, error) ||
-        !output_file_open(&text, paths->description, error))
+    if (!output_file_prepare(files->image, error) ||
+        !output_file_open(&text, files->description, error))
         return false;
-    const bool ok = output_file_write(&text, description, strlen(description), error) &&
-                    output_file_write(&text, "\n", 1, error) &&
-                    output_file_open(&image, paths->image, error) &&
-                    output_file_close(&image, write_image(arguments, sheet, &image, error), error);
+    const bool ok =
+        output_file_write(&text, description, strlen(description), error) &&
+        output_file_write(&text, "\n", 1, error) && output_file_open(&image, files->image, error) &&
+        output_file_close(&image, write_image(arguments, sheet, files->small, &image, error),
+                          error);
     return output_file_close(&text, ok, error);
 }
 
@@ -159,25 +159,29 @@ static bool make_sheet(const Arguments *arguments, Selection *selection, ExitCod
                    .evenly = !option_given(arguments, &option_frames) &&
                              !option_given(arguments, &option_shard) &&
                              !option_given(arguments, &option_time)};
-    SheetPaths paths;
-    if (!read_layout(arguments, &sheet.layout, error) || !read_paths(arguments, &paths, error))
+    SheetFiles files;
+    if (!read_layout(arguments, &sheet.layout, error) || !read_names(arguments, &files, error) ||
+        !output_options_small(arguments, &files.small, error))
         return false;
     const int count = sheet_picture_count(&sheet), cells = sheet.layout.columns * sheet.layout.rows;
     if (count > cells)
         return fail_input(error, "%d frames do not fit the %d cells of --grid %dx%d", count, cells,
                           sheet.layout.columns, sheet.layout.rows);
-    if (count == 0)
+    if (count == 0) { // an empty shard writes nothing
+        if (option_given(arguments, &option_json))
+            print_json_text("{\"count\": 0, \"frames\": []}");
         return true;
-    char *description = describe(&sheet, paths.image, error);
+    }
+    char *description = describe(&sheet, files.image, error);
     const bool ok =
         description &&
-        check_old_files(selection->scene, &paths, option_given(arguments, &option_force), error) &&
-        write_files(arguments, &sheet, &paths, description, error);
+        check_old_files(selection->scene, &files, option_given(arguments, &option_force), error) &&
+        write_files(arguments, &sheet, &files, description, error);
     if (ok)
         print_note(arguments, "rendered %d picture%s to %s, described in %s", count, plural(count),
-                   paths.image, paths.description);
+                   files.image, files.description);
     if (ok && option_given(arguments, &option_json))
-        puts(description);
+        print_json_text(description);
     free(description);
     return ok;
 }

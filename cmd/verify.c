@@ -94,7 +94,8 @@ static bool report(const Arguments *arguments, const char *output, size_t count,
                    const Findings *findings, Error *error) {
     if (option_given(arguments, &option_print_missing))
         return print_list(stdout, "", &findings->to_render, error) &&
-               print_list(stderr, "extra", &findings->faults[FAULT_EXTRA], error);
+               (option_given(arguments, &option_quiet) ||
+                print_list(stderr, "extra", &findings->faults[FAULT_EXTRA], error));
     return option_given(arguments, &option_json) ? print_as_json(output, count, findings, error)
                                                  : print_as_text(output, count, findings, error);
 }

@@ -28,7 +28,11 @@ static int character_length(const uint8_t *bytes) {
 static const char *take_piece(const char *text, Escape escape, char piece[LONGEST_PIECE]) {
     const uint8_t byte = *text;
     const int length = character_length((const uint8_t *)text);
-    const bool control = byte < ' ' || byte == 0x7f, json = escape == ESCAPE_JSON;
+    const bool control = byte < ' ' || byte == 0x7f;
+    const bool json = escape == ESCAPE_JSON || escape == ESCAPE_STRAY_BYTES;
+    *(char *)mempcpy(piece, text, length) = '\0';
+    if (length > 0 && escape == ESCAPE_STRAY_BYTES)
+        return text + length;
     if (length == 0 || (control && !json))
         snprintf(piece, LONGEST_PIECE, json ? "\\\\x%02x" : "\\x%02x", byte);
     else if (byte == '\\' || (json && byte == '"'))
@@ -37,8 +41,6 @@ static const char *take_piece(const char *text, Escape escape, char piece[LONGES
         snprintf(piece, LONGEST_PIECE, "\\u%04x", byte);
     else if (escape == ESCAPE_XML && strchr("<>&\"", byte))
         snprintf(piece, LONGEST_PIECE, "&#%d;", byte);
-    else
-        *(char *)mempcpy(piece, text, length) = '\0';
     return text + (length > 0 ? length : 1);
 }
 

@@ -7,9 +7,10 @@
 #include "core/base/memory.h"
 
 typedef enum {
-    ESCAPE_LINE, // control characters are spelled \xNN too, and a backslash is doubled
-    ESCAPE_XML,  // the same, with character references for markup
-    ESCAPE_JSON, // inside a string, which in turn may be inside an HTML script element
+    ESCAPE_LINE,        // control characters are spelled \xNN too, and a backslash is doubled
+    ESCAPE_XML,         // the same, with character references for markup
+    ESCAPE_JSON,        // inside a string, which in turn may be inside an HTML script element
+    ESCAPE_STRAY_BYTES, // nothing else: for JSON text whose strings were escaped as bytes
 } Escape;
 
 void escape_write(FILE *out, const char *text, Escape escape);

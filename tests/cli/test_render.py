@@ -215,3 +215,25 @@ def test_version_help_and_unknown_commands(sonarfx):
     assert "needs SCENE" in sonarfx("render", status=2).stderr
     with open("/dev/full", "w") as full:
         assert start(sonarfx, "--help", stdout=full).wait() == 3
+
+
+def test_a_misspelt_command_or_option_gets_the_nearest(sonarfx):
+    assert 'did you mean "render"?' in sonarfx("rendr", status=2).stderr
+    assert "did you mean --frames?" in sonarfx("render", "s.json", "--frmes", 3, status=2).stderr
+
+
+@pytest.mark.parametrize("command, status", [
+    ("init sonar", 0), ("effects", 0), ("schema", 0),
+    ("verify s.json --set frames=5 --print-missing", 1)])
+def test_any_command_can_be_quiet(sonarfx, command, status):
+    sonarfx.write("s.json", counter())
+    sonarfx("render", "s.json")
+    assert sonarfx(*command.split(), "--quiet", status=status).stderr == ""
+
+
+@pytest.mark.parametrize("command, key", [("render", "output"), ("sheet", "image")])
+def test_json_stays_valid_for_a_name_that_is_not_utf_8(sonarfx, command, key):
+    sonarfx.write("s.json", counter(frames=1))
+    name = os.fsdecode(b'caf\xe9 "\xc3\xa9".png')
+    result = sonarfx(command, "s.json", "-o", name, "--size=4x4", "--json", "--quiet")
+    assert json.loads(result.stdout)[key] == 'caf\\xe9 "\u00e9".png'

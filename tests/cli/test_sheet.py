@@ -103,3 +103,11 @@ def test_other_files_are_not_replaced(sonarfx):
     for name in "art", "notes":
         sonarfx(*command, f"{name}.png", "--force")
         assert description(sonarfx, name)["count"] == 64
+
+
+def test_a_sheet_that_is_not_drawn_leaves_nothing(sonarfx):
+    sonarfx.write("s.json", counter())
+    sonarfx("sheet", "s.json", "-o", "out/s.png", "--png", "tiny", status=2)
+    result = sonarfx("sheet", "s.json", "-o", "out/s.png", "--frames=1", "--shard=1/2", "--json")
+    assert json.loads(result.stdout)["count"] == 0
+    assert names(sonarfx.folder) == ["s.json"]
