@@ -1,5 +1,5 @@
 # Each tests/fuzz/fuzz_NAME.c is a libFuzzer target, which starts from tests/fuzz/seeds/NAME/.
-# What it learns, and any input that fails, is kept in $(BUILD)/fuzz/tests/fuzz/.
+# What it learns, and any input that fails, is kept beside its program in $(BUILD).
 
 .PHONY: fuzz fuzz-quick fuzz-deps run-fuzzers
 
@@ -9,15 +9,17 @@ FUZZ_RUNS ?= 2000
 
 FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/fuzz_%)
 # Instrumented loops cannot be vectorised, which clang would report for each `omp simd`.
-FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=clang \
-	CFLAGS='$(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link -Wno-pass-failed'
+FUZZ_FLAGS := $(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link -Wno-pass-failed
 
 fuzz: fuzz-deps ## fuzz each of FUZZERS (all) for FUZZ_SECONDS (600); -j runs several at once
-	$(MAKE) $(FUZZ_BUILD) FUZZ_LIMIT=-max_total_time=$(FUZZ_SECONDS) CORPUS=corpus run-fuzzers
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' \
+		FUZZ_LIMIT=-max_total_time=$(FUZZ_SECONDS) run-fuzzers
 
+# At -O0, since clang takes minutes to optimise the instrumented vector code.
 fuzz-quick: fuzz-deps ## fuzz each for a few seconds, from the seeds alone and with a fixed seed
-	rm -rf $(BUILD)/fuzz/tests/fuzz/*.quick
-	$(MAKE) $(FUZZ_BUILD) FUZZ_LIMIT='-seed=1 -runs=$(FUZZ_RUNS)' CORPUS=quick run-fuzzers
+	rm -rf $(BUILD)/fuzz-quick/tests/fuzz/*.corpus
+	$(MAKE) BUILD=$(BUILD)/fuzz-quick CC=clang CFLAGS='$(FUZZ_FLAGS) -O0' \
+		FUZZ_LIMIT='-seed=1 -runs=$(FUZZ_RUNS)' run-fuzzers
 
 fuzz-deps:
 	@$(INSTALL_MISSING) $(CLANG_PACKAGES)
@@ -28,8 +30,8 @@ $(FUZZ_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(SUPPORT_LIBRARY) $(CORE_LIBRARY
 
 run-fuzzers: $(FUZZ_PROGRAMS:%=%.run)
 $(FUZZ_PROGRAMS:%=%.run): $(BUILD)/tests/fuzz/fuzz_%.run: $(BUILD)/tests/fuzz/fuzz_% FORCE
-	@mkdir -p $<.$(CORPUS)
+	@mkdir -p $<.corpus
 	@$(SANITIZE_ENVIRONMENT) $< $(FUZZ_LIMIT) -timeout=25 -artifact_prefix=$<. \
 		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
-		$<.$(CORPUS) $(wildcard tests/fuzz/seeds/$*) >$<.log 2>&1 || { tail -n 60 $<.log; exit 1; }
+		$<.corpus $(wildcard tests/fuzz/seeds/$*) >$<.log 2>&1 || { tail -n 60 $<.log; exit 1; }
 	@echo "fuzz_$*: $$(grep '^Done ' $<.log)"
