@@ -10,15 +10,17 @@ FUZZ_RUNS ?= 2000
 FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/fuzz_%)
 # Instrumented loops cannot be vectorised, which clang would report for each `omp simd`.
 FUZZ_FLAGS := $(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link -Wno-pass-failed
+# With ASan's frames made by alloca, clang 14 misaligns an AVX-512 struct that is passed by value.
+FUZZ_COMPILER := CC=clang CPPFLAGS='-mllvm -asan-stack-dynamic-alloca=0'
 
 fuzz: fuzz-deps ## fuzz each of FUZZERS (all) for FUZZ_SECONDS (600); -j runs several at once
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' \
+	$(MAKE) BUILD=$(BUILD)/fuzz $(FUZZ_COMPILER) CFLAGS='$(FUZZ_FLAGS)' \
 		FUZZ_LIMIT=-max_total_time=$(FUZZ_SECONDS) run-fuzzers
 
 # At -O0, since clang takes minutes to optimise the instrumented vector code.
 fuzz-quick: fuzz-deps ## fuzz each for a few seconds, from the seeds alone and with a fixed seed
 	rm -rf $(BUILD)/fuzz-quick/tests/fuzz/*.corpus
-	$(MAKE) BUILD=$(BUILD)/fuzz-quick CC=clang CFLAGS='$(FUZZ_FLAGS) -O0' \
+	$(MAKE) BUILD=$(BUILD)/fuzz-quick $(FUZZ_COMPILER) CFLAGS='$(FUZZ_FLAGS) -O0' \
 		FUZZ_LIMIT='-seed=1 -runs=$(FUZZ_RUNS)' run-fuzzers
 
 fuzz-deps:
