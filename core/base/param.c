@@ -92,12 +92,9 @@ static void add_vector(Phrase *phrase, const Param *param) {
 
 Phrase param_describe(const Param *param) {
     static const char *const plain[] = {
-        [PARAM_BOOL] = "true or false",
-        [PARAM_CHOICE] = "",
-        [PARAM_TEXTURE] = "a texture",
-        [PARAM_CELLS] = "\"all\" or a list of [i, j]",
-        [PARAM_TEXT] = "a string",
-        [PARAM_PATH] = "a file's path",
+        [PARAM_BOOL] = "true or false", [PARAM_CHOICE] = "",
+        [PARAM_TEXTURE] = "a texture",  [PARAM_CELLS] = "\"all\" or a list of [i, j]",
+        [PARAM_TEXT] = "a string",      [PARAM_PATH] = "a file's path",
         [PARAM_SECTION] = "an object",
     };
     Phrase phrase = {""};

@@ -34,9 +34,9 @@ void spelling_offer(Spelling *spelling, const char *candidate) {
     const int length = (int)strnlen(spelling->word, LONGEST_WORD);
     const int other_length = (int)strnlen(candidate, LONGEST_WORD);
     const int distance = edits_between(spelling->word, length, candidate, other_length);
-    const bool is_piece = int_min(length, other_length) >= 3 &&
-                          (strcasestr(candidate, spelling->word) != NULL ||
-                           strcasestr(spelling->word, candidate) != NULL);
+    const bool is_piece =
+        int_min(length, other_length) >= 3 && (strcasestr(candidate, spelling->word) != NULL ||
+                                               strcasestr(spelling->word, candidate) != NULL);
     const bool is_close = is_piece || distance <= (int_max(length, other_length) + 1) / 3;
     if (is_close && (!spelling->nearest || distance < spelling->distance)) {
         spelling->nearest = candidate;

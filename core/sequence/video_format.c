@@ -22,8 +22,8 @@ _Static_assert(sizeof VIDEO_MARK - 1 == 16, "the endings spell out the mark's le
 #define COMMENT_AND_TRAILER "!\376\020" VIDEO_MARK "\0;"
 
 static const VideoFormat formats[] = {
-    {".mp4", "-c:v libx264 -preset veryfast -crf 16 -movflags +faststart -f mp4", "-c:a aac -b:a 256k",
-     "yuv420p", NULL, ENDING(FREE_BOX)},
+    {".mp4", "-c:v libx264 -preset veryfast -crf 16 -movflags +faststart -f mp4",
+     "-c:a aac -b:a 256k", "yuv420p", NULL, ENDING(FREE_BOX)},
     {".mov", "-c:v prores_ks -profile:v 4444 -vendor apl0 -movflags +write_colr -f mov",
      "-c:a pcm_s24le", "yuv444p10le", "yuva444p10le", ENDING(FREE_BOX), .keeps_alpha = true},
     {".webm", "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",

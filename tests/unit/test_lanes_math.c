@@ -49,10 +49,10 @@ static void each_is_as_close_to_libm_as_it_claims(void **state) {
         Probe probe;
         double low, high, absolute, relative;
     } claims[] = {
-        {PROBE_FLOOR, -9, 9, 0, 0},           {PROBE_FLOOR, -1e10, 1e10, 0, 0},
-        {PROBE_LOG2, 1e-6, 2, 0, 1.3e-6},     {PROBE_LOG2, 1, 1e20, 0, 1.3e-6},
-        {PROBE_EXP2, -60, 60, 0, 2.5e-7},     {PROBE_SIN, -1, 1, 1.5e-6, 0},
-        {PROBE_ATAN2, -5, 5, 3e-6, 0},        {PROBE_SRGB_ENCODE, 0, 1, 1e-6, 0},
+        {PROBE_FLOOR, -9, 9, 0, 0},         {PROBE_FLOOR, -1e10, 1e10, 0, 0},
+        {PROBE_LOG2, 1e-6, 2, 0, 1.3e-6},   {PROBE_LOG2, 1, 1e20, 0, 1.3e-6},
+        {PROBE_EXP2, -60, 60, 0, 2.5e-7},   {PROBE_SIN, -1, 1, 1.5e-6, 0},
+        {PROBE_ATAN2, -5, 5, 3e-6, 0},      {PROBE_SRGB_ENCODE, 0, 1, 1e-6, 0},
         {PROBE_SRGB_DECODE, 0, 1, 1e-6, 0},
     };
     for (size_t k = 0; k < COUNT_OF(claims); k++) {
@@ -60,7 +60,8 @@ static void each_is_as_close_to_libm_as_it_claims(void **state) {
         ISA_PICK(lanes_probe)(claims[k].probe, first, second, results, COUNT);
         for (int i = 0; i < COUNT; i++) {
             const double wanted = exact(claims[k].probe, first[i], second[i]);
-            if (!(fabs(results[i] - wanted) <= claims[k].absolute + claims[k].relative * fabs(wanted)))
+            if (!(fabs(results[i] - wanted) <=
+                  claims[k].absolute + claims[k].relative * fabs(wanted)))
                 fail_msg("claim %zu at %.9g: %.9g, not %.9g", k, first[i], results[i], wanted);
         }
     }
@@ -68,8 +69,8 @@ static void each_is_as_close_to_libm_as_it_claims(void **state) {
 
 static void every_width_gives_the_same_bits_even_at_the_extremes(void **state) {
     (void)state;
-    static const float extremes[] = {0, -0.0f, 1, -1, 0.5f, 1e-45f, -1e-30f, 0x1p23f, -0x1p31f, 3e38f,
-                                     INFINITY, -INFINITY, NAN};
+    static const float extremes[] = {0,       -0.0f,    1,     -1,       0.5f,      1e-45f, -1e-30f,
+                                     0x1p23f, -0x1p31f, 3e38f, INFINITY, -INFINITY, NAN};
     static float expected[COUNT];
     fill(-100, 100);
     for (size_t i = 0; i < COUNT_OF(extremes) * COUNT_OF(extremes); i++) {
