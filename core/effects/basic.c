@@ -96,7 +96,6 @@ EFFECT(unlit) = {
 
 EFFECT(holdout) = {
     .name = "holdout",
-    .irreplaceable = true,
     .summary = "hides what lies behind it and shows the background",
     .kernel = &(const EffectKernel){.needs = holdout_needs},
 };

@@ -11,7 +11,6 @@ typedef struct {
     const char *summary; // one line
     ParamTable params;   // describes the effect's settings
     bool translucent;    // its objects default to "blend": "alpha" and "reflect": false
-    bool irreplaceable;  // its objects keep it under camera.effect
 
     // For exact loops: the travel (rate times time) after which one part of a PARAM_RATE row gives
     // the same picture again. It is 0 if there is none, and *why_not then says so in a phrase. An

@@ -31,7 +31,7 @@ static const Param camera_rows[] = {
      .help = "Degrees by which the position is turned about the vertical through look_at, "
              "clockwise as seen from above."},
     {PARAM(CameraKeys, effect, PARAM_JSON, NULL), EFFECT_FORM,
-     .help = "Draws every object but the holdouts with this effect in place of its own."},
+     .help = "Draws every object with this effect in place of its own."},
 };
 static const ParamTable camera_keys = PARAM_TABLE(CameraKeys, camera_rows);
 

@@ -73,7 +73,7 @@ static bool read_object(Loader *loader, const Node *node, const Effect *camera_e
     if (loader->stopped || !cJSON_IsObject(node->json))
         return false;
     const Effect *effect = effect_read_object(loader, &(Node){keys->effect, node, 0});
-    if (effect && camera_effect && !effect->type->irreplaceable)
+    if (effect && camera_effect)
         effect = camera_effect;
     if (keys->mesh && !loader->stopped)
         object->geometry = library_geometry(loader, &(Node){keys->mesh, node, 0});

@@ -226,9 +226,9 @@ static void the_effect_that_draws_an_object_gives_its_defaults(void **state) {
     scene_free(own);
 
     Scene *swept = scene_from("{'camera': {'effect': 'sonar'}, %s}", objects);
-    assert_true(swept->has_camera_effect && swept->material_count == 2);
+    assert_true(swept->has_camera_effect && swept->material_count == 1);
     assert_string_equal(swept->materials[swept->objects[0].material].type->name, "sonar");
-    assert_string_equal(swept->materials[swept->objects[2].material].type->name, "holdout");
+    assert_string_equal(swept->materials[swept->objects[2].material].type->name, "sonar");
     assert_int_equal(swept->objects[0].blend, BLEND_OPAQUE);
     assert_true(swept->objects[3].blend == BLEND_ADDITIVE && !swept->objects[3].reflect);
     scene_free(swept);
