@@ -1,6 +1,8 @@
 // Moves each rate to the nearest one that travels a whole number of its periods in the scene.
 #include "core/scene/loop.h"
 
+#include <string.h>
+
 // Differences below this share of the values are rounding.
 #define TOLERANCE 1e-9
 
@@ -66,32 +68,33 @@ static bool close_part(Loader *loader, const Animated *animated, const EffectTyp
     return true;
 }
 
-static bool tell(Loader *loader, const Animated *animated, const Track *moved, Parts factors) {
+// A change too small to show in the message goes untold.
+static bool tell(Loader *loader, const Animated *animated, const Track *moved) {
     const Param *param = animated->param;
     const Track *written = &animated->track;
-    if (written->kind == TRACK_KEYS)
+    const bool is_keyed = written->kind == TRACK_KEYS, is_rate = param->flags & PARAM_RATE;
+    const Phrase from = parts_describe(is_rate && !is_keyed ? written->base : written->gain, param);
+    const Phrase to = parts_describe(is_rate && !is_keyed ? moved->base : moved->gain, param);
+    if (strcmp(from.text, to.text) == 0)
+        return true;
+    if (is_keyed)
         return loader_note(loader, "%s: the keys are multiplied by %s to close the loop",
-                           animated->place, parts_describe(factors, param).text);
-    const bool is_rate = param->flags & PARAM_RATE;
+                           animated->place, to.text);
     return loader_note(loader, "%s: %smoved from %s to %s to close the loop", animated->place,
-                       is_rate ? "" : "per_second is ",
-                       parts_describe(is_rate ? written->base : written->gain, param).text,
-                       parts_describe(is_rate ? moved->base : moved->gain, param).text);
+                       is_rate ? "" : "per_second is ", from.text, to.text);
 }
 
 bool loop_close(Loader *loader, const Animated *animated, const EffectType *effect,
                 const void *settings, Track *track) {
-    Parts factors = {0};
-    bool moved = false;
     for (int part = 0; part < param_parts(animated->param); part++) {
-        if (!close_part(loader, animated, effect, settings, part, &factors.part[part]))
+        double factor;
+        if (!close_part(loader, animated, effect, settings, part, &factor))
             return false;
-        moved |= factors.part[part] != 1;
-        track->gain.part[part] *= factors.part[part];
+        track->gain.part[part] *= factor;
         if (animated->param->flags & PARAM_RATE)
-            track->base.part[part] *= factors.part[part];
+            track->base.part[part] *= factor;
     }
-    return !moved || tell(loader, animated, track, factors);
+    return tell(loader, animated, track);
 }
 
 // A multiple of the duration is named, so that repeating keys still close.

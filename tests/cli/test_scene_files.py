@@ -128,3 +128,10 @@ def test_a_model_keeps_its_own_colours_unless_they_are_given(sonarfx):
 def test_plain_textures_have_their_colours(sonarfx, space):
     for name, level in [("Black", 0), ("gray", 128), ("white", 255)]:
         assert centre(sonarfx, {"color_space": space, **effect("unlit", texture=name)}) == [level] * 3
+
+
+def test_an_exact_loop_tells_only_of_changes_that_show(sonarfx):
+    def notes(speed):
+        return facts(sonarfx, {"loop": "exact", "duration": 3, **effect("sonar", speed=speed)}).get("notes")
+    assert not notes(6.6666667)
+    assert "moved from 6.666 to 6.66667" in notes(6.666)[0]
