@@ -138,10 +138,9 @@ static void watch_log(const char *message, char *context) {
 
 static bool choose_importer(Import *import, ImportFormat format, Gltf *gltf, Error *error) {
     Bytes *contents = &import->contents;
-    if (contents->count >= 3 && memcmp(contents->items, "\xef\xbb\xbf", 3) == 0) {
-        contents->count -= 3;
-        memmove(contents->items, contents->items + 3, contents->count + 1);
-    }
+    const size_t mark_size = text_byte_order_mark_size(contents->items, contents->count);
+    contents->count -= mark_size;
+    memmove(contents->items, contents->items + mark_size, contents->count + 1);
     if (format == IMPORT_GLTF) {
         if (!gltf_parse(gltf, contents, error))
             return false;
@@ -200,8 +199,8 @@ bool import_with_assimp(const char *path, ImportFormat format, ModelDraft *draft
         !start_limits(&import, error) || !choose_importer(&import, format, &gltf, error) ||
         !run_assimp(&import, library, &scene, error))
         return false;
-    end_limits(
-        &import); // instances may make far more than the file holds; LIMIT_TRIANGLES bounds it
+    // Instances may make far more than the file holds; LIMIT_TRIANGLES bounds them.
+    end_limits(&import);
     for (size_t i = 0; i < import.buffers.list.count; i++) {
         const char *buffer = import.buffers.list.items[i];
         Blob blob;

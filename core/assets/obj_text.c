@@ -5,14 +5,15 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/base/file.h"
+
 bool obj_begin_text(Cursor *cursor, size_t size, Error *error) {
     const char *text = cursor->at;
     if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
         return fail_input(error, "is UTF-16 or UTF-32 text; save it as UTF-8");
     if (memchr(text, 0, size < 1024 ? size : 1024))
         return fail_input(error, "holds NUL bytes, so it is binary data or UTF-16, not UTF-8 text");
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-        cursor->at += 3;
+    cursor->at += text_byte_order_mark_size(text, size);
     return true;
 }
 

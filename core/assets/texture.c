@@ -22,7 +22,6 @@ static bool allocate_levels(Texture *texture, int width, int height, Error *erro
         texture->levels[texture->level_count] = (TextureLevel){width, height, (int)stride, NULL};
         starts[texture->level_count++] = used;
         used += stride * (height + 2);
-
         more = texture->filter == FILTER_TRILINEAR && (width > 1 || height > 1);
     }
     Texel *block = memory_aligned(used, sizeof *block, error);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/file.h"
 #include "core/base/limits.h"
 #include "core/base/memory.h"
 
@@ -231,7 +232,7 @@ static bool scan_document(Scanner *scanner) {
 }
 
 bool json_check_syntax(char *text, size_t size, const char *name, Error *error) {
-    const size_t mark_size = starts_with(text, "\ufeff") ? 3 : 0;
+    const size_t mark_size = text_byte_order_mark_size(text, size);
     memset(text, ' ', mark_size);
     Scanner scanner = {text + mark_size, text + size, error};
     if (scan_document(&scanner))

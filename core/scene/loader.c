@@ -2,7 +2,6 @@
 #include "core/scene/loader.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -116,15 +115,13 @@ Digest seen_key(const char *kind, const void *bytes, size_t size) {
 
 // Links to one file from two folders stay apart, as the paths inside it lead to different files.
 Digest seen_file_key(const char *kind, const char *path) {
-    const char *name = path_file_name(path);
     char folder[PATH_MAX];
     struct stat status;
-    const int length = snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
-    if (length >= PATH_MAX || stat(folder, &status) != 0)
+    if (stat(path_folder(path, folder), &status) != 0)
         return seen_key(kind, path, strlen(path));
     const uint64_t identity[] = {status.st_dev, status.st_ino};
     Digest key = seen_key(kind, identity, sizeof identity);
-    digest_add_text(&key, name);
+    digest_add_text(&key, path_file_name(path));
     return key;
 }
 
