@@ -15,7 +15,8 @@ enum { LONGEST_NUMBER = 63 }; // characters: all that cJSON reads of one
 typedef struct {
     char *at;
     const char *end;
-    Error *error; // about the text at `at`
+    const char *key; // the last one passed, from its opening quote
+    Error *error;    // about the text at `at`
 } Scanner;
 
 static const char digits[] = "0123456789";
@@ -160,6 +161,7 @@ static bool scan_number(Scanner *scanner) {
 static bool scan_key(Scanner *scanner) {
     if (*scanner->at != '"')
         return fail_unexpected(scanner, "a key in double quotes");
+    scanner->key = scanner->at;
     if (!scan_string(scanner) || !skip_blanks(scanner))
         return false;
     if (*scanner->at != ':')
@@ -173,12 +175,16 @@ static bool scan_value(Scanner *scanner, int depth);
 static bool scan_container(Scanner *scanner, int depth) {
     const bool is_object = *scanner->at == '{';
     const char closer = is_object ? '}' : ']';
+    // Counted here, as cJSON would take seconds and gigabytes over so long a list.
+    const bool lists_objects = depth == 2 && starts_with(scanner->key, "\"objects\"");
     if (depth > LIMIT_NESTING)
         return fail_input(scanner->error, "nested deeper than the limit of %d", LIMIT_NESTING);
     scanner->at++;
     if (!skip_blanks(scanner))
         return false;
-    while (*scanner->at != closer) {
+    for (int count = 1; *scanner->at != closer; count++) {
+        if (lists_objects && count > LIMIT_OBJECTS)
+            return fail_input(scanner->error, "more objects than the limit of %d", LIMIT_OBJECTS);
         if ((is_object && !scan_key(scanner)) || !scan_value(scanner, depth) ||
             !skip_blanks(scanner))
             return false;
@@ -234,7 +240,7 @@ static bool scan_document(Scanner *scanner) {
 bool json_check_syntax(char *text, size_t size, const char *name, Error *error) {
     const size_t mark_size = text_byte_order_mark_size(text, size);
     memset(text, ' ', mark_size);
-    Scanner scanner = {text + mark_size, text + size, error};
+    Scanner scanner = {text + mark_size, text + size, "", error};
     if (scan_document(&scanner))
         return true;
     int line = 1, column = 1;

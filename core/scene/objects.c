@@ -92,12 +92,8 @@ bool objects_read(Loader *loader, const Node *objects, const Effect *camera_effe
                   ObjectList *list) {
     if (!cJSON_IsArray(objects->json))
         return node_reject(loader, objects, "a list of objects in [ ]", NULL);
-    const int count = cJSON_GetArraySize(objects->json);
-    if (count > LIMIT_OBJECTS)
-        return node_fail(loader, objects, "%d objects are over the limit of %d", count,
-                         LIMIT_OBJECTS);
     Draft draft;
-    list->items = loader_scratch(loader, count, sizeof(ListedObject));
+    list->items = loader_scratch(loader, cJSON_GetArraySize(objects->json), sizeof(ListedObject));
     if (!list->items || !draft_create(loader, &object_keys, NULL, &draft))
         return false;
     bool ok = true;

@@ -38,7 +38,7 @@ BEYOND = {
     "duration": ({"duration": 1e9}, "10000000"),
     "copies": (cube(repeat={"count": [1000, 1, 1001]}), "1000000"),
     "copies beyond any integer": (cube(repeat={"count": [1e6, 1e6, 1e6]}), "1000000"),
-    "listed objects": ('{"objects": [' + "{}," * 1_000_000 + "{}]}", "1000000"),
+    "listed objects": ('{"objects": [' + "[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]," * 1_000_000 + "{}]}", "1000000"),
     "triangles of copies": (cube(mesh="sphere", repeat={"count": [1000, 1, 1000]}), "100000000"),
     "triangles of one mesh": (cube(mesh={"type": "plane", "segments": 1e9, "rings": 1e9}), "100000000"),
     "triangles in all": ({"objects": [{"mesh": FINE_SPHERE}, {"mesh": {**FINE_SPHERE, "rings": 5999}}]},
