@@ -252,7 +252,8 @@ static void define_the_rest(cJSON *definitions) {
     add(mesh, NULL, reference("shape"));
 
     cJSON *texture = define_forms(definitions, "texture");
-    add_words(texture, plain_texture_names);
+    add_plain_numbers(texture,
+                      &(Param){.kind = PARAM_COLOR, .max = 1, .choices = plain_texture_names});
     add_words(texture, pattern_names);
     add(texture, NULL, parsed("%s", path));
     add(texture, NULL, reference("texture_object"));

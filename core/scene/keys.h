@@ -102,5 +102,5 @@ extern const ParamTable scene_keys, light_keys, object_keys, shape_keys, texture
 enum { TRACK_FORMS = 3 };
 extern const ParamTable track_keys[TRACK_FORMS]; // indexed by TrackKind
 
-// The textures of one plain colour, darkest first. Ends with NULL.
+// The textures of the plain shades 0, 1/2 and 1. Ends with NULL.
 extern const char *const plain_texture_names[];

@@ -1,6 +1,4 @@
 // Collects the textures that are asked for, then makes them all, a picture to a thread.
-#include <string.h>
-
 #include "core/assets/image_file.h"
 #include "core/assets/patterns.h"
 #include "core/base/parallel.h"
@@ -82,12 +80,12 @@ const Texture *library_texture(Loader *loader, const TextureChoice *choice, bool
     return &stored->texture;
 }
 
-static bool draw_plain(Image *image, int plain, Error *error) {
-    static const uint16_t levels[] = {0, 32768, 65535};
-    const uint16_t pixel[] = {levels[plain], levels[plain], levels[plain], 65535};
-    if (!image_create(image, (ImageFormat){1, 1, 16, false}, error))
+static bool draw_plain(Image *image, Color color, Error *error) {
+    const double parts[] = {color.r, color.g, color.b, color.a};
+    if (!image_create(image, (ImageFormat){1, 1, 16, true}, error))
         return false;
-    memcpy(image->pixels, pixel, sizeof pixel);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        ((uint16_t *)image->pixels)[i] = (uint16_t)(parts[i] * UINT16_MAX + 0.5);
     return true;
 }
 

@@ -23,7 +23,7 @@ bool read_numbers(Loader *loader, const Node *node, const Param *param, Draft fi
 // A picture, the way it is sampled, and where that was said.
 typedef struct TextureChoice {
     enum { CHOSE_NOTHING, CHOSE_WORD, CHOSE_PLAIN, CHOSE_PATTERN, CHOSE_FILE } kind;
-    int plain;   // an index into plain_texture_names
+    Color plain; // each part from 0 to 1
     Draft draft; // of TextureKeys
     const char *place;
 } TextureChoice;

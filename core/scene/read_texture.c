@@ -6,7 +6,7 @@
 #include "core/scene/read.h"
 
 static bool reject_texture(Loader *loader, const Node *node, const Param *param) {
-    Phrase allowed = {"a PNG or JPEG file, an object with \"file\" or \"pattern\""};
+    Phrase allowed = {"a PNG or JPEG file, a colour, an object with \"file\" or \"pattern\""};
     const char *const *lists[] = {param->choices, plain_texture_names};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const char *const *word = lists[i]; word && *word; word++)
@@ -15,8 +15,20 @@ static bool reject_texture(Loader *loader, const Node *node, const Param *param)
     return node_reject(loader, node, allowed.text, pattern_names);
 }
 
-static bool read_name(Loader *loader, const Node *node, const Param *param, TextureChoice *choice,
-                      TextureKeys *keys) {
+static bool read_color(Loader *loader, const Node *node, TextureChoice *choice) {
+    static const Param any_color = {.kind = PARAM_COLOR};
+    Color *color = &choice->plain;
+    choice->kind = CHOSE_PLAIN;
+    if (!read_numbers(loader, node, &any_color, (Draft){(char *)color, &(Slot){0}}))
+        return false;
+    return fmax(fmax(color->r, color->g), fmax(color->b, color->a)) <= 1 ||
+           node_reject(loader, node, "a texture's colour, with no part above 1", NULL);
+}
+
+static bool read_shorthand(Loader *loader, const Node *node, const Param *param,
+                           TextureChoice *choice, TextureKeys *keys) {
+    if (cJSON_IsArray(node->json))
+        return read_color(loader, node, choice);
     const char *name = cJSON_IsNull(node->json) ? "none" : cJSON_GetStringValue(node->json);
     if (!name)
         return reject_texture(loader, node, param);
@@ -25,12 +37,15 @@ static bool read_name(Loader *loader, const Node *node, const Param *param, Text
         keys->file = node_path(loader, node);
         return keys->file != NULL;
     }
+    if (name[0] == '#')
+        return read_color(loader, node, choice);
     const int word = param_find_word(param->choices, name);
-    choice->plain = param_find_word(plain_texture_names, name);
+    const int shade = param_find_word(plain_texture_names, name);
+    choice->plain = (Color){shade / 2.0, shade / 2.0, shade / 2.0, 1};
     keys->pattern = param_find_word(pattern_names, name);
     keys->use.word = int_max(word, 0);
     choice->kind = word >= 0            ? CHOSE_WORD
-                   : choice->plain >= 0 ? CHOSE_PLAIN
+                   : shade >= 0         ? CHOSE_PLAIN
                    : keys->pattern >= 0 ? CHOSE_PATTERN
                                         : CHOSE_NOTHING;
     return choice->kind != CHOSE_NOTHING || (json_is_none(node->json) && !param->fallback) ||
@@ -70,7 +85,7 @@ bool read_texture(Loader *loader, const Node *node, const Param *param, Draft fi
         *choice = *before;
     choice->draft = draft;
     if (is_object ? !read_object(loader, node, choice, draft)
-                  : !read_name(loader, node, param, choice, (TextureKeys *)draft.fields))
+                  : !read_shorthand(loader, node, param, choice, (TextureKeys *)draft.fields))
         return false;
     if (names_picture && !(choice->place = node_keep_place(loader, node)))
         return false;

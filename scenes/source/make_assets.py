@@ -53,10 +53,6 @@ def main() -> None:
         "glow": textures.glow(),
         "rings": textures.rings(),
         "rays": textures.rays(default_rng(1)),
-        "dusk-light": textures.plain("#ff9a78"),
-        "dusk-dark": textures.plain("#1c2058"),
-        "lagoon-light": textures.plain("#40d0e0"),
-        "lagoon-dark": textures.plain("#063c78"),
         "windows": textures.windows(default_rng(1)),
     }
     for name, texels in pictures.items():

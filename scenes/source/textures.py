@@ -3,17 +3,13 @@
 import numpy as np
 from numpy.random import Generator
 
-from modelling import Array, ramp, rgb
+from modelling import Array, ramp
 
 STRIP = 4  # texels across a texture that changes only along v
 
 
 def strip(values: Array) -> Array:
     return np.repeat(values.reshape(len(values), 1, -1), STRIP, axis=1)
-
-
-def plain(color: str) -> Array:
-    return strip(np.tile(rgb(color), (STRIP, 1)))
 
 
 def shock_front() -> Array:

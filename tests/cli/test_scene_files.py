@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scene_checks import TRIANGLE, cube, effect, facts, fingerprint, png, tone
+from scene_checks import TRIANGLE, cube, effect, errors, facts, fingerprint, png, tone
 
 SCENE = {
     "size": [8, 8], "audio": {"file": "a.wav"}, "post": {"bloom": {}},
@@ -135,3 +135,15 @@ def test_an_exact_loop_tells_only_of_changes_that_show(sonarfx):
         return facts(sonarfx, {"loop": "exact", "duration": 3, **effect("sonar", speed=speed)}).get("notes")
     assert not notes(6.6666667)
     assert "moved from 6.666 to 6.66667" in notes(6.666)[0]
+
+
+@pytest.mark.parametrize("space", ["gamma", "linear"])
+def test_a_texture_may_be_a_plain_colour(sonarfx, space):
+    def shown(texture):
+        quad = {"mesh": "quad", "scale": 50, "blend": "alpha", "effect": {"type": "unlit", "texture": texture}}
+        scene = {"size": [1, 1], "background": "transparent", "color_space": space, "objects": [quad]}
+        return sonarfx.picture(scene)[0, 0].tolist()
+    assert shown("#FF8800") == [255, 136, 0, 255]
+    assert shown([0.2, 0.4, 1, 0.6]) == shown("#3366ff99") == [51, 102, 255, 153]
+    assert "no part above 1" in errors(sonarfx, effect("unlit", texture=[255, 136, 0]))[0]
+    assert "#rrggbb" in errors(sonarfx, effect("unlit", texture="#f80"))[0]

@@ -48,7 +48,8 @@ def test_the_schema_accepts_the_loose_forms_that_the_loader_does(sonarfx, schema
              "camera": {"ortho_size": None, "effect": None, "comment": ""}, "effects": {"comment": 1}},
             cube(mesh="Cube", blend=None, scale={"keys": [[0, 1], [1, [1, 2, 3]]], "ease": "Step"}),
             effect("Sonar", mode="Spherical", wave_color={"from": "#FF8800", "per_second": [-0.1, 0, 0]}),
-            effect("ocean", depth="None", shore_cells=[[0, 1]], noise="White", map={"tiling": 2})]:
+            effect("ocean", depth="None", shore_cells=[[0, 1]], noise="White", map={"tiling": 2},
+                   light="#40D0E0", dark=[0, 0.2, 0.5, 1])]:
         jsonschema.Draft7Validator(schema).validate(scene)
         facts(sonarfx, scene)
 
