@@ -89,6 +89,22 @@ static bool convert_texture(Converter *converter, const char *name, Surface *sur
            draft_add_blob(converter->draft, name, strlen(name), &surface->texture_name, error);
 }
 
+static void convert_sampler(const struct aiMaterial *material, Surface *surface) {
+    enum { GLTF_NEAREST = 9728 };
+    static const char *const keys[] = {_AI_MATKEY_MAPPINGMODE_U_BASE,
+                                       _AI_MATKEY_MAPPINGMODE_V_BASE};
+    for (int axis = 0; axis < 2; axis++) {
+        int mode = aiTextureMapMode_Wrap;
+        copy_property(material, keys[axis], aiTextureType_DIFFUSE, &mode, sizeof mode);
+        surface->wrap[axis] = mode == aiTextureMapMode_Clamp    ? WRAP_CLAMP
+                              : mode == aiTextureMapMode_Mirror ? WRAP_MIRROR
+                                                                : WRAP_REPEAT;
+    }
+    int filter = 0;
+    copy_property(material, "$tex.mappingfiltermag", aiTextureType_DIFFUSE, &filter, sizeof filter);
+    surface->filter = filter == GLTF_NEAREST ? FILTER_NEAREST : FILTER_TRILINEAR;
+}
+
 static bool convert_material(Converter *converter, const struct aiMaterial *material,
                              Error *error) {
     const unsigned own = aiTextureType_NONE, diffuse = aiTextureType_DIFFUSE;
@@ -114,6 +130,7 @@ static bool convert_material(Converter *converter, const struct aiMaterial *mate
                              : (Affine){.x.x = given.mScaling.x,
                                         .y.y = given.mScaling.y,
                                         .origin = {given.mTranslation.x, given.mTranslation.y, 0}};
+    convert_sampler(material, &surface);
     int uv_set = 0;
     copy_property(material, _AI_MATKEY_UVWSRC_BASE, diffuse, &uv_set, sizeof uv_set);
     return list_append(&converter->draft->surfaces, surface, error) &&

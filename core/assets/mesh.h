@@ -1,8 +1,7 @@
 // Triangle meshes, in the scene's left-handed space with clockwise fronts.
 #pragma once
 
-#include "core/base/vector.h"
-#include "core/image/image.h"
+#include "core/assets/texture.h"
 
 // Each attribute is an array of its own, so that vertices load straight into lanes. Every array,
 // the corners too, is padded to a multiple of MESH_PADDING by repeating its last entry.
@@ -26,6 +25,8 @@ typedef struct {
     Mesh mesh;
     Color color;          // sRGB-encoded like a scene's colours; white if the file gives none
     const Image *texture; // NULL if it has none; parts may share one
+    TextureWrap wrap;
+    TextureFilter filter;
 } ModelPart;
 
 // All zeros is safe to free.

@@ -143,13 +143,31 @@ static bool map_uvs(Mesh *mesh, const Affine *map, Error *error) {
     return true;
 }
 
+static bool leaves_texture(const Mesh *mesh, int axis) {
+    const float rounding = 1e-3f;
+    for (int i = 0; i < mesh->vertex_count; i++)
+        if (mesh->uv[axis][i] < -rounding || mesh->uv[axis][i] > 1 + rounding)
+            return true;
+    return false;
+}
+
+// A texture has one wrap for both axes, so it takes that of the axis along which it matters.
+static bool choose_wrap(Loader *loader, const Surface *surface, ModelPart *part, Error *error) {
+    const bool v_matters = surface->wrap[0] != surface->wrap[1] && leaves_texture(&part->mesh, 1);
+    const bool both_matter = v_matters && leaves_texture(&part->mesh, 0);
+    part->wrap = surface->wrap[v_matters && !both_matter];
+    return !both_matter ||
+           add_note(loader, "wrapT", "as a texture wraps along v as it does along u", error);
+}
+
 static bool add_part(void *context, int surface_index, Mesh *mesh, Error *error) {
     Loader *loader = context;
     const Surface *surface = &loader->draft.surfaces.items[surface_index];
-    ModelPart part = {*mesh, surface->color, NULL};
+    ModelPart part = {*mesh, surface->color, .filter = surface->filter};
     const bool ok =
-        (!surface->texture_name.size || (find_texture(loader, surface, &part.texture, error) &&
-                                         map_uvs(mesh, &surface->uv_map, error))) &&
+        (!surface->texture_name.size ||
+         (find_texture(loader, surface, &part.texture, error) &&
+          map_uvs(mesh, &surface->uv_map, error) && choose_wrap(loader, surface, &part, error))) &&
         list_append(&loader->model->parts, part, error);
     if (!ok)
         mesh_free(mesh);

@@ -7,7 +7,7 @@
 typedef struct {
     LIST(ModelPart) parts;    // at least one
     LIST(Image *) images;     // what the parts' textures point to
-    LIST(const char *) notes; // for the user: a material library or texture that was not found
+    LIST(const char *) notes; // for the user: what the model is drawn without
     Sources sources;          // the file itself first, then its libraries, buffers and images
     Arena arena;
 } Model;

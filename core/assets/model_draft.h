@@ -11,10 +11,12 @@ typedef struct {
 
 // A material.
 typedef struct {
-    Color color;       // sRGB-encoded
-    Blob texture_name; // as the file gives it, relative to the model; empty without a texture
-    Blob embedded;     // the texture's file, if the model holds it
-    Affine uv_map;     // takes (u, v, 0) to the place in the texture
+    Color color;         // sRGB-encoded
+    Blob texture_name;   // as the file gives it, relative to the model; empty without a texture
+    Blob embedded;       // the texture's file, if the model holds it
+    Affine uv_map;       // takes (u, v, 0) to the place in the texture
+    TextureWrap wrap[2]; // along u and v
+    TextureFilter filter;
 } Surface;
 
 // All zeros is an empty draft.

@@ -63,6 +63,9 @@ static bool read_texture(Parser *parser, Error *error) {
     double scale[2] = {1, 1}, offset[2] = {0, 0}, ignored[2];
     while (obj_has_more(cursor) && *cursor->at == '-') {
         const Word option = obj_read_word(cursor);
+        if (obj_word_is(option, "-clamp") && obj_has_more(cursor) &&
+            obj_word_is(obj_read_word(&(Cursor){cursor->at, 0}), "on"))
+            parser->surface->wrap[0] = parser->surface->wrap[1] = WRAP_CLAMP;
         read_option_values(cursor, obj_word_is(option, "-s")   ? scale
                                    : obj_word_is(option, "-o") ? offset
                                                                : ignored);

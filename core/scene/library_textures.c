@@ -21,7 +21,7 @@ static const TextureKeys *keys_of(const TextureChoice *choice) {
 static Digest picture_digest(const TextureChoice *choice, const Geometry *model,
                              const Image *image) {
     const TextureKeys *keys = keys_of(choice);
-    if (model) {
+    if (image) {
         size_t first_user = 0;
         while (model->parts[first_user].texture != image)
             first_user++;
@@ -60,24 +60,25 @@ static void set_digest(StoredTexture *stored, const Picture *picture) {
     DIGEST_ADD_NUMBERS(&stored->digest, stored->wrap, stored->filter, stored->decodes);
 }
 
-const Texture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
-                               const Geometry *model, const Image *image) {
+const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
+                                     const Geometry *geometry, const ModelPart *part) {
     const TextureKeys *keys = keys_of(choice);
-    Picture *picture = find_picture(loader, choice, model, image);
+    const TextureWrap wrap = part && !choice->sets_wrap ? part->wrap : keys->wrap;
+    const TextureFilter filter = part && !choice->sets_filter ? part->filter : keys->filter;
+    Picture *picture = find_picture(loader, choice, geometry, part ? part->texture : NULL);
     if (!picture)
         return NULL;
     for (StoredTexture *stored = picture->textures; stored; stored = stored->next)
-        if (stored->wrap == keys->wrap && stored->filter == keys->filter &&
-            stored->decodes == decodes)
-            return &stored->texture;
+        if (stored->wrap == wrap && stored->filter == filter && stored->decodes == decodes)
+            return stored;
     StoredTexture *stored = loader_lasting(loader, 1, sizeof *stored);
     if (!stored || !loader_append(loader, &loader->store->textures, stored))
         return NULL;
     *stored = (StoredTexture){
-        .next = picture->textures, .wrap = keys->wrap, .filter = keys->filter, .decodes = decodes};
+        .next = picture->textures, .wrap = wrap, .filter = filter, .decodes = decodes};
     set_digest(stored, picture);
     picture->textures = stored;
-    return &stored->texture;
+    return stored;
 }
 
 static bool draw_plain(Image *image, Color color, Error *error) {

@@ -55,17 +55,19 @@ static bool set_offset_cycle(Loader *loader, const Param *row, TextureWrap wrap,
     return true;
 }
 
-static bool complete_texture(Loader *loader, const Param *row, const Geometry *model,
-                             const Image *image, Draft field) {
+// `part` is NULL unless its texture is to be used.
+static bool complete_texture(Loader *loader, const Param *row, const Geometry *geometry,
+                             const ModelPart *part, Draft field) {
     const TextureChoice *choice = field.slots->texture;
-    if (!choice || (!image && (choice->kind == CHOSE_NOTHING || choice->kind == CHOSE_WORD)))
+    if (!choice || (!part && (choice->kind == CHOSE_NOTHING || choice->kind == CHOSE_WORD)))
         return true;
     const bool decodes =
         loader->scene->color_space == COLOR_SPACE_LINEAR && !(row->flags & PARAM_DATA);
-    TextureUse *use = (TextureUse *)field.fields;
-    use->texture = library_texture(loader, choice, decodes, image ? model : NULL, image);
-    return use->texture &&
-           set_offset_cycle(loader, row, ((const TextureKeys *)choice->draft.fields)->wrap, field);
+    const StoredTexture *stored = library_texture(loader, choice, decodes, geometry, part);
+    if (!stored)
+        return false;
+    ((TextureUse *)field.fields)->texture = &stored->texture;
+    return set_offset_cycle(loader, row, stored->wrap, field);
 }
 
 // `part` is NULL for a built-in mesh.
@@ -80,7 +82,8 @@ static bool complete(Loader *loader, const Effect *effect, const Geometry *geome
             *(Color *)field.fields = part->color;
             material->vertex_colors = part->mesh.color[0] != NULL;
         } else if (row->kind == PARAM_TEXTURE) {
-            if (!complete_texture(loader, row, geometry, from_model ? part->texture : NULL, field))
+            if (!complete_texture(loader, row, geometry, from_model && part->texture ? part : NULL,
+                                  field))
                 return false;
         } else if (param_parts(row) > 0 && !complete_numbers(loader, effect, row, field)) {
             return false;

@@ -23,8 +23,9 @@ bool read_numbers(Loader *loader, const Node *node, const Param *param, Draft fi
 // A picture, the way it is sampled, and where that was said.
 typedef struct TextureChoice {
     enum { CHOSE_NOTHING, CHOSE_WORD, CHOSE_PLAIN, CHOSE_PATTERN, CHOSE_FILE } kind;
-    Color plain; // each part from 0 to 1
-    Draft draft; // of TextureKeys
+    Color plain;                 // each part from 0 to 1
+    Draft draft;                 // of TextureKeys
+    bool sets_wrap, sets_filter; // else a model's texture keeps its own
     const char *place;
 } TextureChoice;
 

@@ -58,6 +58,8 @@ static bool read_object(Loader *loader, const Node *node, TextureChoice *choice,
         return false;
     if (has_file && has_pattern)
         return node_fail(loader, node, "give \"file\" or \"pattern\", not both");
+    choice->sets_wrap |= node_has(node, "wrap");
+    choice->sets_filter |= node_has(node, "filter");
     if (has_file || has_pattern)
         choice->kind = has_file ? CHOSE_FILE : CHOSE_PATTERN;
     if (choice->kind == CHOSE_NOTHING || choice->kind == CHOSE_WORD)

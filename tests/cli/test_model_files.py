@@ -7,7 +7,9 @@ import struct
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
+
+from scene_checks import facts
 
 # Its rows run from the top, so the picture of a square that wears it is equal to it.
 SWATCH = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
@@ -160,6 +162,42 @@ def test_a_texture_transform_applies(sonarfx, transform, expected):
     assert (quarters(sonarfx, "a.glb") == expected).all()
 
 
+REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
+
+
+def sampled(sampler, **transform):
+    texture = {"index": 0, "extensions": {"KHR_texture_transform": transform}}
+    return glb(*square(materials=[{"pbrMetallicRoughness": {"baseColorTexture": texture}}],
+                       textures=[{"source": 0, "sampler": 0}], samplers=[sampler],
+                       extensionsUsed=["KHR_texture_transform"]))
+
+
+@pytest.mark.parametrize("along_u, along_v, offset, expected", [
+    (REPEAT, REPEAT, [1, 1], SWATCH),
+    (CLAMP, CLAMP, [1, 1], SWATCH[1, 1]),
+    (MIRROR, MIRROR, [1, 1], SWATCH[::-1, ::-1]),
+    (MIRROR, CLAMP, [1, 0], SWATCH[:, ::-1]),
+    (REPEAT, CLAMP, [0, 1], SWATCH[[1, 1]]),
+])
+def test_a_sampler_wraps_unless_the_effect_says_otherwise(sonarfx, along_u, along_v, offset, expected):
+    sonarfx.write("a.glb", sampled({"wrapS": along_u, "wrapT": along_v}, offset=offset))
+    assert (quarters(sonarfx, "a.glb") == expected).all()
+    repeating = {"type": "unlit", "texture": {"wrap": "repeat"}}
+    assert (quarters(sonarfx, "a.glb", effect=repeating) == SWATCH).all()
+
+
+def test_two_wraps_that_both_matter_are_reported(sonarfx):
+    sonarfx.write("a.glb", sampled({"wrapS": REPEAT, "wrapT": CLAMP}, offset=[1, 1]))
+    assert "wrapT" in facts(sonarfx, scene("a.glb"))["notes"][0]
+
+
+def test_pixel_art_stays_sharp_unless_the_effect_says_otherwise(sonarfx):
+    sonarfx.write("a.glb", sampled({"magFilter": 9728}, offset=[0.4, 0.4], scale=[0.2, 0.2]))
+    assert (sonarfx.picture(scene("a.glb"))[..., :3] == TEXTURE).all()
+    smooth = {"type": "unlit", "texture": {"filter": "bilinear"}}
+    assert (sonarfx.picture(scene("a.glb", effect=smooth))[..., :3] != TEXTURE).any()
+
+
 def test_an_fbx_has_its_colour_or_its_texture(sonarfx):
     sonarfx.write("a.FBX", fbx())
     assert (quarters(sonarfx, "a.FBX") == [255, 102, 51]).all()
@@ -205,6 +243,10 @@ def test_an_obj_wears_the_texture_of_its_library(sonarfx):
     sonarfx.write("a.mtl", f"newmtl a\nKd 0 0 0\n{texture}\nnewmtl b\n{texture}\n")
     sonarfx.write("my swatch.png", encoded(TEXTURE))
     assert (quarters(sonarfx, "a.obj") == SWATCH[:, ::-1]).all()
+    for clamp, expected in [("on", SWATCH[:, [1, 1]]), ("off", SWATCH)]:
+        sonarfx.write("a.mtl", "".join(f"newmtl {name}\nmap_Kd -clamp {clamp} -o 1 my swatch.png\n"
+                                       for name in "ab"))
+        assert (quarters(sonarfx, "a.obj") == expected).all()
     sonarfx.write("my swatch.png", encoded(TEXTURE)[:50])
     assert "my swatch.png" in refusal(sonarfx, "a.obj")
 
