@@ -23,6 +23,85 @@ static bool find_json_chunk(const Bytes *file, const char **text, size_t *size, 
     return true;
 }
 
+static bool list_items(const cJSON *array, GltfItems *items, Error *error) {
+    const cJSON *item;
+    cJSON_ArrayForEach (item, array)
+        if (!list_append(items, item, error))
+            return false;
+    return true;
+}
+
+static const cJSON *numbered(const GltfItems *items, const cJSON *number) {
+    return cJSON_IsNumber(number) && (size_t)number->valueint < items->count
+               ? items->items[number->valueint]
+               : NULL;
+}
+
+// ---- What assimp would misread without a word
+
+static bool check_extensions(const cJSON *root, Error *error) {
+    const cJSON *name;
+    cJSON_ArrayForEach (name, member(root, "extensionsUsed"))
+        if (cJSON_IsString(name) && strcmp(name->valuestring, "EXT_mesh_gpu_instancing") == 0)
+            return fail_input(error,
+                              "uses %s, which cannot be read; export it without GPU instances",
+                              name->valuestring);
+    cJSON_ArrayForEach (name, member(root, "extensionsRequired"))
+        if (cJSON_IsString(name) && strstr(name->valuestring, "_meshopt_compression"))
+            return fail_input(error, "needs %s, which cannot be read; export it uncompressed",
+                              name->valuestring);
+    return true;
+}
+
+static bool check_node(const cJSON *node, Error *error) {
+    static const struct {
+        const char *key;
+        int count;
+    } lists[] = {{"matrix", 16}, {"translation", 3}, {"rotation", 4}, {"scale", 3}};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        const cJSON *list = member(node, lists[i].key);
+        if (list && cJSON_GetArraySize(list) != lists[i].count)
+            return fail_input(error, "is damaged: a node's %s is not %d numbers", lists[i].key,
+                              lists[i].count);
+    }
+    return true;
+}
+
+static bool check_attributes(const Gltf *gltf, const cJSON *attributes, Error *error) {
+    enum { FLOAT_COMPONENTS = 5126 };
+    static const char *const keys[] = {"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1"};
+    const cJSON *positions = numbered(&gltf->accessors, member(attributes, keys[0]));
+    for (size_t i = 0; positions && i < COUNT_OF(keys); i++) {
+        const cJSON *accessor = numbered(&gltf->accessors, member(attributes, keys[i]));
+        if (!accessor)
+            continue;
+        if (cJSON_GetNumberValue(member(accessor, "componentType")) != FLOAT_COMPONENTS)
+            return fail_input(
+                error,
+                "stores %s as integers, which cannot be read; export it without quantisation",
+                keys[i]);
+        if (!cJSON_Compare(member(accessor, "count"), member(positions, "count"), true))
+            return fail_input(error, "is damaged: its %s and POSITION differ in count", keys[i]);
+    }
+    return true;
+}
+
+static bool check_contents(const Gltf *gltf, const cJSON *root, Error *error) {
+    if (!check_extensions(root, error))
+        return false;
+    for (size_t i = 0; i < gltf->nodes.count; i++)
+        if (!check_node(gltf->nodes.items[i], error))
+            return false;
+    const cJSON *mesh, *primitive;
+    cJSON_ArrayForEach (mesh, member(root, "meshes"))
+        cJSON_ArrayForEach (primitive, member(mesh, "primitives"))
+            if (!check_attributes(gltf, member(primitive, "attributes"), error))
+                return false;
+    return true;
+}
+
+// ---- The document and its nodes
+
 bool gltf_parse(Gltf *gltf, const Bytes *file, Error *error) {
     const char *text = (const char *)file->items;
     size_t size = file->count;
@@ -31,7 +110,7 @@ bool gltf_parse(Gltf *gltf, const Bytes *file, Error *error) {
         return false;
     if (text[strspn(text, " \t\r\n")] != '{')
         return fail_input(error, "is not a glTF file: it is neither GLB nor JSON in UTF-8");
-    const cJSON *root = cJSON_ParseWithLength(text, size), *node;
+    const cJSON *root = cJSON_ParseWithLength(text, size);
     if (!root)
         return fail_input(error, "is damaged or cut off: its JSON is not valid");
     const char *version = cJSON_GetStringValue(member(member(root, "asset"), "version"));
@@ -40,16 +119,13 @@ bool gltf_parse(Gltf *gltf, const Bytes *file, Error *error) {
     const cJSON *scene = member(root, "scene");
     gltf->roots =
         member(cJSON_GetArrayItem(member(root, "scenes"), scene ? scene->valueint : 0), "nodes");
-    cJSON_ArrayForEach (node, member(root, "nodes"))
-        if (!list_append(&gltf->nodes, node, error))
-            return false;
-    return true;
+    return list_items(member(root, "nodes"), &gltf->nodes, error) &&
+           list_items(member(root, "accessors"), &gltf->accessors, error) &&
+           check_contents(gltf, root, error);
 }
 
 const cJSON *gltf_node(const Gltf *gltf, const cJSON *number) {
-    return cJSON_IsNumber(number) && (size_t)number->valueint < gltf->nodes.count
-               ? gltf->nodes.items[number->valueint]
-               : NULL;
+    return gltf ? numbered(&gltf->nodes, number) : NULL;
 }
 
 const cJSON *gltf_children(const cJSON *node) {

@@ -1,5 +1,5 @@
-// What is read from a glTF file's JSON beside assimp: whether it is one, and its nodes' transforms,
-// which assimp composes in single precision and with roundings that differ between CPUs.
+// What is read from a glTF file's JSON beside assimp: whether assimp can read it, and its nodes'
+// transforms, which assimp composes in single precision, with roundings that differ between CPUs.
 #pragma once
 
 #include <cjson/cJSON.h>
@@ -7,10 +7,12 @@
 #include "core/base/memory.h"
 #include "core/base/vector.h"
 
+typedef LIST(const cJSON *) GltfItems; // by number
+
 typedef struct {
     bool binary;
-    const cJSON *roots;        // the scene's list of node numbers
-    LIST(const cJSON *) nodes; // by number
+    const cJSON *roots; // the scene's list of node numbers
+    GltfItems nodes, accessors;
 } Gltf;
 
 // `file` is followed by a NUL. Only an import's child process calls this, so nothing frees it.

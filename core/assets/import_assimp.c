@@ -126,12 +126,15 @@ static void close_served(struct aiFileIO *io, struct aiFile *file) {
     fclose((FILE *)file->UserData);
 }
 
-// Two faults show only in the log: assimp drops faces, and it offers a file that the right importer
-// turned down to some forty others. Once there is trouble no file is served, so they see nothing.
+// Some faults show only in the log: assimp drops faces, and it offers a file that the right
+// importer turned down to some forty others. Once there is trouble no file is served, so they see
+// nothing.
 static void watch_log(const char *message, char *context) {
     Error *trouble = &((Import *)context)->trouble;
     if (trouble->kind == ERROR_NONE && strstr(message, "out-of-range indices"))
         error_set(trouble, ERROR_INPUT, "a face has a vertex index that is out of range");
+    if (trouble->kind == ERROR_NONE && strstr(message, "not compatible with the TRIANGLES mode"))
+        error_set(trouble, ERROR_INPUT, "is damaged: its last triangle lacks a corner");
     if (trouble->kind == ERROR_NONE && strstr(message, "File extension not known"))
         error_set(trouble, ERROR_INPUT, "is damaged: its header or its JSON is not valid");
 }

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from harness import SANITIZED
 from scene_checks import facts
 
 # Its rows run from the top, so the picture of a square that wears it is equal to it.
@@ -208,7 +209,19 @@ def test_an_fbx_has_its_colour_or_its_texture(sonarfx):
     assert (quarters(sonarfx, "a.FBX") == SWATCH[::-1]).all()
 
 
+def with_accessor(index, **changes):
+    document, buffer = square()
+    document["accessors"][index].update(changes)
+    return glb(document, buffer)
+
+
 DAMAGED = {
+    "integers.glb": (with_accessor(2, componentType=5123, normalized=True), "TEXCOORD_0 as integers"),
+    "few uvs.glb": (with_accessor(2, count=2), "differ in count"),
+    "corner.glb": (with_accessor(0, count=5), "lacks a corner"),
+    "node.glb": (glb(*square(nodes=[{"mesh": 0, "translation": [9, 0]}])), "not 3 numbers"),
+    "gpu.glb": (glb(*square(extensionsUsed=["EXT_mesh_gpu_instancing"])), "GPU instances"),
+    "packed.glb": (glb(*square(extensionsRequired=["EXT_meshopt_compression"])), "uncompressed"),
     "cut.glb": (glb(*square())[:-30], "cut off"),
     "cut.gltf": (json.dumps(square()[0])[:-30], "cut off"),
     "cut.fbx": (fbx()[:300], "cut off"),
@@ -233,6 +246,16 @@ def test_a_damaged_model_is_refused_with_the_cause(sonarfx, name):
     sonarfx.write(name, content)
     message = refusal(sonarfx, name)
     assert name in message and cause in message
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers end the process when memory is refused")
+def test_a_small_model_may_not_take_gigabytes(sonarfx):
+    document, buffer = square()
+    document["meshes"][0]["primitives"][0]["attributes"] = {"POSITION": 1}
+    document["accessors"][1] = {"componentType": 5126, "type": "VEC3", "count": 10**8, "sparse": {
+        "count": 1, "indices": {"bufferView": 0, "componentType": 5125}, "values": {"bufferView": 1}}}
+    sonarfx.write("a.glb", glb(document, buffer))
+    assert "far more memory than its size allows" in refusal(sonarfx, "a.glb")
 
 
 def test_an_obj_wears_the_texture_of_its_library(sonarfx):
