@@ -91,7 +91,7 @@ static bool read_draft(Loader *loader, Error *error) {
 }
 
 // A texture that is missing or of another format is left out, as many effects have no use for it.
-// A damaged one is an error.
+// A damaged one is an error. The model's uvs refer to the pixels as they are stored.
 static bool load_texture(Loader *loader, const Surface *surface, const Image **texture,
                          Error *error) {
     Model *model = loader->model;
@@ -104,7 +104,7 @@ static bool load_texture(Loader *loader, const Surface *surface, const Image **t
     Image *image = arena_new(&model->arena, 1, sizeof *image, error);
     if (!image || !list_reserve(&model->images, model->images.count + 1, error))
         return false;
-    if (path ? image_file_load(image, path, &model->sources, error)
+    if (path ? image_file_load(image, path, false, &model->sources, error)
              : image_decode(loader->draft.data.items + embedded.start, embedded.size, image,
                             error) ||
                    fail_within(error, "%s", name)) {

@@ -96,7 +96,7 @@ static bool make_image(Picture *picture, Image *image) {
         return draw_plain(image, picture->choice->plain, &picture->error);
     if (picture->choice->kind == CHOSE_PATTERN)
         return pattern_draw(image, keys->pattern, (uint32_t)keys->seed, &picture->error);
-    if (!image_file_load(image, keys->file, &picture->sources, &picture->error))
+    if (!image_file_load(image, keys->file, true, &picture->sources, &picture->error))
         return false;
     picture->digest = seen_key("file", picture->sources.digest, sizeof picture->sources.digest);
     return true;

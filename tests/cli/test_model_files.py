@@ -291,6 +291,16 @@ def test_a_jpeg_reads_as_another_decoder_reads_it(sonarfx, mode, progressive):
     assert np.abs(sonarfx.picture(scene("quad", **JPEG_QUAD))[..., :3] - expected).max() <= 1
 
 
+@pytest.mark.parametrize("orientation", range(10))
+def test_a_photograph_is_turned_upright(sonarfx, orientation):
+    exif = Image.Exif()
+    exif.endian = "<>"[orientation % 2]
+    exif.update({0x10f: "A camera", 0x112: orientation})
+    file = sonarfx.write("a.jpg", encoded(TEXTURE[::2], "JPEG", exif=exif))
+    expected = ImageOps.exif_transpose(Image.open(file)).resize((16, 16), Image.NEAREST)
+    assert np.abs(sonarfx.picture(scene("quad", **JPEG_QUAD))[..., :3] - np.asarray(expected)).max() <= 1
+
+
 def test_a_damaged_jpeg_is_refused_with_the_cause(sonarfx):
     whole = encoded(TEXTURE, "JPEG")
     sides = whole.index(b"\xff\xc0") + 5
