@@ -1,12 +1,10 @@
 // The track is filtered as it is decoded, and only each band's energy in every 1/60 s is kept.
 #include "core/assets/audio.h"
 
-#include <errno.h>
-#include <sndfile.h>
 #include <stdlib.h>
 
+#include "core/assets/sound_file.h"
 #include "core/base/exact_math.h"
-#include "core/base/file.h"
 #include "core/base/vector.h"
 
 static const struct {
@@ -21,8 +19,6 @@ static const double widest_spread = 25; // dB below the highest band's peak
 // The narrow low band takes this long to swell, while its note leaks into the others at once. So
 // the highest band's peak is taken from this far ahead.
 enum { LOOK_AHEAD_STEPS = 6 };
-
-enum { BUFFER_SAMPLES = 8192 };
 
 // A biquad band-pass with a gain of 1 at its centre, in transposed direct form II.
 typedef struct {
@@ -77,37 +73,28 @@ static bool end_slice(Analyser *analyser, Error *error) {
     return list_append(&analyser->audio->steps, step, error);
 }
 
-// A sample that is not finite counts as silence, and one far beyond full scale is clipped, so that
-// it cannot hold the peaks up for the rest of the track.
-static void mix_to_mono(float *samples, int frames, int channels) {
-    const float loudest = 4;
-    for (int i = 0; i < frames; i++) {
-        float sum = 0;
-        for (int c = 0; c < channels; c++) {
-            const float sample = samples[i * channels + c];
-            sum += fabsf(sample) <= loudest ? sample
-                   : isfinite(sample)       ? copysignf(loudest, sample)
-                                            : 0;
-        }
-        samples[i] = sum / (float)channels;
-    }
+static bool tune(Analyser *analyser, int rate, Error *error) {
+    if (rate < AUDIO_STEPS_PER_SECOND)
+        return fail_input(error, "its sample rate of %d Hz is too low for sound", rate);
+    analyser->rate = rate;
+    analyser->slice_end = slice_start(analyser, 1);
+    for (int k = 0; k < AUDIO_BANDS; k++)
+        analyser->bands[k] = band_pass(band_filters[k].hertz / rate, band_filters[k].q);
+    return true;
 }
 
-static bool measure(Analyser *analyser, SNDFILE *file, int channels, Error *error) {
-    float samples[BUFFER_SAMPLES];
-    for (int got; (got = (int)sf_readf_float(file, samples, BUFFER_SAMPLES / channels)) > 0;) {
-        mix_to_mono(samples, got, channels);
-        for (int done = 0, count; done < got; done += count) {
-            count = int_min(got - done, (int)(analyser->slice_end - analyser->frames));
-            filter(analyser->bands, samples + done, count);
-            analyser->frames += count;
-            if (analyser->frames == analyser->slice_end && !end_slice(analyser, error))
-                return false;
-        }
+static bool measure(void *context, int rate, const float *samples, int count, Error *error) {
+    Analyser *analyser = context;
+    if (analyser->frames == 0 && !tune(analyser, rate, error))
+        return false;
+    for (int done = 0, part; done < count; done += part) {
+        part = int_min(count - done, (int)(analyser->slice_end - analyser->frames));
+        filter(analyser->bands, samples + done, part);
+        analyser->frames += part;
+        if (analyser->frames == analyser->slice_end && !end_slice(analyser, error))
+            return false;
     }
-    if (sf_error(file) != SF_ERR_NO_ERROR)
-        return fail_input(error, "is damaged or cut off: %s", sf_strerror(file));
-    return analyser->frames > 0 ? end_slice(analyser, error) : fail_input(error, "holds no sound");
+    return true;
 }
 
 static double highest_ahead(const Audio *audio, size_t step) {
@@ -144,51 +131,12 @@ static void turn_into_levels(Audio *audio, AudioResponse response) {
     }
 }
 
-// libsndfile shortens a cut-off WAV file without a word, so its data chunk's stated size is looked
-// up. A writer that could not seek leaves a size near 2 or 4 GiB. MP3 lengths are only estimates.
-static bool is_cut_off(SNDFILE *file, const SF_INFO *info, int64_t frames_read, int64_t file_size) {
-    const int container = info->format & SF_FORMAT_TYPEMASK;
-    if (container == SF_FORMAT_FLAC)
-        return info->frames != SF_COUNT_MAX && frames_read < info->frames;
-    SF_CHUNK_INFO data = {.id = "data", .id_size = 4};
-    const SF_CHUNK_ITERATOR *chunk = container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX
-                                         ? sf_get_chunk_iterator(file, &data)
-                                         : NULL;
-    return chunk && sf_get_chunk_size(chunk, &data) == SF_ERR_NO_ERROR &&
-           data.datalen > file_size && data.datalen < 0x7ff00000;
-}
-
-static bool analyse(Audio *audio, SNDFILE *file, const SF_INFO *info, int64_t file_size,
-                    Error *error) {
-    if (info->samplerate < AUDIO_STEPS_PER_SECOND)
-        return fail_input(error, "its sample rate of %d Hz is too low for sound", info->samplerate);
-    Analyser analyser = {audio, .rate = info->samplerate};
-    analyser.slice_end = slice_start(&analyser, 1);
-    for (int k = 0; k < AUDIO_BANDS; k++)
-        analyser.bands[k] = band_pass(band_filters[k].hertz / info->samplerate, band_filters[k].q);
-    if (!measure(&analyser, file, info->channels, error))
-        return false;
-    audio->duration = (double)analyser.frames / info->samplerate;
-    return !is_cut_off(file, info, analyser.frames, file_size) ||
-           fail_input(error, "is cut off: it is shorter than its header says");
-}
-
-// libsndfile opens the file by name, as only the extension tells it of some MP3 files.
 static bool read_track(Audio *audio, const char *path, Error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return file_fail_to_read(path, error);
-    SF_INFO info = {0};
-    errno = 0; // libsndfile has no public code for a lack of memory
-    SNDFILE *file = sf_open(strcmp(path, "-") == 0 ? "./-" : path, SFM_READ, &info);
-    if (!file && errno == ENOMEM)
-        return fail_memory(error);
-    if (!file)
-        return fail_input(error, "%s: is not a whole WAV, FLAC, Ogg or MP3 file", path);
-    const bool ok =
-        analyse(audio, file, &info, status.st_size, error) || fail_within(error, "%s", path);
-    sf_close(file);
-    return ok;
+    Analyser analyser = {.audio = audio};
+    if (!sound_file_read(path, measure, &analyser, error))
+        return fail_within(error, "%s", path);
+    audio->duration = (double)analyser.frames / (double)analyser.rate;
+    return end_slice(&analyser, error);
 }
 
 bool audio_load(Audio *audio, const char *path, AudioResponse response, Error *error) {
