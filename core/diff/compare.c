@@ -33,11 +33,6 @@ void tally_add(Tally *sum, const Tally *part) {
     sum->translucent |= part->translucent;
 }
 
-static const uint8_t *run_at(const Image *image, int x, int y) {
-    return image->pixels + y * image_row_bytes(image->format) +
-           x * image_pixel_bytes(image->format);
-}
-
 // A tally is the same with its pictures swapped, so either may be the 8-bit one.
 static Tally tally_mixed(const uint8_t *narrow, const uint8_t *deep, int count, int tolerance) {
     uint16_t widened[4 * LIMIT_SIDE + CACHE_LINE];
@@ -49,7 +44,7 @@ static Tally tally_mixed(const uint8_t *narrow, const uint8_t *deep, int count, 
 
 static Tally tally_pixels(const Image *expected, const Image *actual, int x, int y, int count,
                           int tolerance) {
-    const uint8_t *a = run_at(expected, x, y), *b = run_at(actual, x, y);
+    const uint8_t *a = image_pixel(expected, x, y), *b = image_pixel(actual, x, y);
     const bool a_is_narrow = expected->format.depth == 8;
     if (expected->format.depth != actual->format.depth)
         return tally_mixed(a_is_narrow ? a : b, a_is_narrow ? b : a, count, tolerance);

@@ -85,8 +85,7 @@ static bool run_with_scene(void *context, int index, FrameWorker *frames, Error 
     worker->frames = frames;
     if (!loop->job(loop->context, index, worker, error))
         return false;
-    if (loop->ticker.advance)
-        loop->ticker.advance(loop->ticker.context);
+    ticker_advance(loop->ticker);
     return true;
 }
 

@@ -39,6 +39,11 @@ static inline size_t image_bytes(ImageFormat format) {
     return format.height * image_row_bytes(format);
 }
 
+static inline uint8_t *image_pixel(const Image *image, int x, int y) {
+    return image->pixels + y * image_row_bytes(image->format) +
+           x * image_pixel_bytes(image->format);
+}
+
 static inline int image_band_count(ImageFormat format) {
     return (format.height + BAND_ROWS - 1) / BAND_ROWS;
 }

@@ -74,8 +74,7 @@ static bool run_job(void *context, int index, Error *error) {
     const Loop *loop = context;
     if (!loop->job(loop->context, index, &loop->workers[parallel_thread()], error))
         return false;
-    if (loop->ticker.advance)
-        loop->ticker.advance(loop->ticker.context);
+    ticker_advance(loop->ticker);
     return true;
 }
 

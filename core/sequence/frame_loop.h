@@ -25,6 +25,11 @@ typedef struct {
     void *context;
 } Ticker;
 
+static inline void ticker_advance(Ticker ticker) {
+    if (ticker.advance)
+        ticker.advance(ticker.context);
+}
+
 // Takes the picture of selection->frames.items[index]. It is lent for the length of the call, and
 // may be changed.
 typedef bool ImageSink(void *context, int index, Image *image, Error *error);

@@ -4,11 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint8_t *pixel_at(const Image *image, int x, int y) {
-    return image->pixels + y * image_row_bytes(image->format) +
-           x * image_pixel_bytes(image->format);
-}
-
 // Sizes that the compiler can see make plain moves of these.
 static inline void copy_color(uint8_t *to, const uint8_t *from, int depth) {
     if (depth == 8)
@@ -30,7 +25,7 @@ static void sweep(const Image *image, Area area, uint16_t *distances, int step) 
     const int left = step > 0 ? 0 : area.width - 1;
     for (int row = 0; row < area.height; row++) {
         const int y = step > 0 ? row : area.height - 1 - row;
-        uint8_t *start = pixel_at(image, area.x + left, area.y + y);
+        uint8_t *start = image_pixel(image, area.x + left, area.y + y);
         for (int column = 0; column < area.width; column++) {
             uint8_t *pixel = start + column * pixel_step;
             uint16_t *distance = distances + (y * area.width + left + column * step);
@@ -78,7 +73,7 @@ void touch_up_premultiply(Image *image) {
 
 void touch_up_paste(Image *target, const Image *source, int x, int y) {
     for (int row = 0; row < source->format.height; row++)
-        memcpy(pixel_at(target, x, y + row), pixel_at(source, 0, row),
+        memcpy(image_pixel(target, x, y + row), image_pixel(source, 0, row),
                image_row_bytes(source->format));
 }
 
@@ -86,8 +81,9 @@ void touch_up_extend(Image *target, const Image *source) {
     touch_up_paste(target, source, 0, 0);
     for (int y = 0; y < source->format.height; y++)
         for (int x = source->format.width; x < target->format.width; x++)
-            memcpy(pixel_at(target, x, y), pixel_at(target, x - 1, y),
+            memcpy(image_pixel(target, x, y), image_pixel(target, x - 1, y),
                    image_pixel_bytes(target->format));
     for (int y = source->format.height; y < target->format.height; y++)
-        memcpy(pixel_at(target, 0, y), pixel_at(target, 0, y - 1), image_row_bytes(target->format));
+        memcpy(image_pixel(target, 0, y), image_pixel(target, 0, y - 1),
+               image_row_bytes(target->format));
 }
