@@ -45,8 +45,9 @@ static bool read_header(Reading *reading, ImageFormat *format) {
     const int depth = fields[8], color_type = fields[9];
     const int methods = fields[10] | fields[11] | fields[12]; // compression, filter, interlace
     *format = (ImageFormat){(int)width, (int)height, depth, color_type == PNG_COLOR_TYPE_RGBA};
-    return width >= 1 && width <= LIMIT_SIDE && height >= 1 && height <= LIMIT_SIDE && depth == 8 &&
-           (format->has_alpha || color_type == PNG_COLOR_TYPE_RGB) && methods == 0;
+    return width >= 1 && width <= LIMIT_SIDE && height >= 1 && height <= LIMIT_SIDE &&
+           (depth == 8 || depth == 16) && (format->has_alpha || color_type == PNG_COLOR_TYPE_RGB) &&
+           methods == 0;
 }
 
 static void feed_inflater(Reading *reading) {
@@ -87,7 +88,8 @@ static bool read_end(Reading *reading) {
 
 static bool read_rows(Reading *reading, PngDecoder *decoder, ImageFormat format) {
     const size_t row_bytes = png_filtered_row_bytes(format);
-    const size_t scratch_bytes = unfilter_scratch_pixels(format) * sizeof(uint32_t);
+    const size_t scratch_bytes =
+        unfilter_planes(format) * unfilter_plane_pixels(format) * sizeof(uint32_t);
     const size_t total = scratch_bytes + UNFILTER_MAX_ROWS * row_bytes + 2 * CACHE_LINE;
     if (!list_reserve(&decoder->scratch, total, &reading->ignored) ||
         !list_reserve(&decoder->pixels, image_bytes(format) + CACHE_LINE, &reading->ignored))

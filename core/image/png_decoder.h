@@ -1,4 +1,4 @@
-// Decodes one PNG after another in the same memory. Plain 8-bit RGB and RGBA files take a fast path
+// Decodes one PNG after another in the same memory. Plain RGB and RGBA files take a fast path
 // of our own. libpng reads the rest, and has the last word on any file that the fast path doubts.
 #pragma once
 

@@ -100,8 +100,11 @@ LANES_INLINE void sweep_diagonals(uint32_t *above, size_t stride, int width, Pix
     }
 }
 
-static void spread_row(const uint8_t *from, ImageFormat format, uint32_t *to) {
-    if (format.has_alpha)
+static void spread_row(const uint8_t *from, ImageFormat format, int plane, uint32_t *to) {
+    if (format.depth == 16)
+        for (int x = 0, step = format.has_alpha ? 8 : 6; x < format.width; x++)
+            memcpy(to + x, from + step * x + 4 * plane, 4);
+    else if (format.has_alpha)
         memcpy(to, from, image_row_bytes(format));
     else
         for (int x = 0; x < format.width; x += LANES)
@@ -114,10 +117,19 @@ static void deliver_row(const uint32_t *from, ImageFormat format, uint8_t *to) {
         pixels_store(to + 4 * x, pixels_load(from + x) | opaque);
 }
 
-void LANES_NAME(png_unfilter)(const UnfilterJob *job) {
+// The file's samples have their high byte first.
+static void deliver_deep_row(const uint32_t *from, ImageFormat format, int plane, uint8_t *to) {
+    const uint32_t opaque = plane == 0 || format.has_alpha ? 0 : 0xffff0000;
+    for (int x = 0; x < format.width; x++) {
+        const uint32_t samples = (from[x] >> 8 & 0xff00ff) | (from[x] & 0xff00ff) << 8 | opaque;
+        memcpy(to + 8 * x + 4 * plane, &samples, 4);
+    }
+}
+
+static void unfilter_plane(const UnfilterJob *job, int plane) {
     const ImageFormat format = job->format;
     const size_t stride = format.width + 2 * UNFILTER_MARGIN;
-    uint32_t *above = job->scratch + UNFILTER_MARGIN;
+    uint32_t *above = job->scratch + plane * unfilter_plane_pixels(format) + UNFILTER_MARGIN;
     for (int top = 0; top < job->rows; top += LANES) {
         const int rows = int_min(LANES, job->rows - top);
         Pixels types = {0};
@@ -126,15 +138,24 @@ void LANES_NAME(png_unfilter)(const UnfilterJob *job) {
             const uint8_t *filtered = job->filtered + (top + row) * png_filtered_row_bytes(format);
             types[row] = filtered[0];
             copies_only &= filtered[0] <= PNG_FILTER_VALUE_UP;
-            spread_row(filtered + 1, format, above + (1 + row) * stride);
+            spread_row(filtered + 1, format, plane, above + (1 + row) * stride);
         }
         if (copies_only)
             sweep_diagonals(above, stride, format.width, types, true);
         else
             sweep_diagonals(above, stride, format.width, types, false);
-        for (int row = 0; row < rows; row++)
-            deliver_row(above + (1 + row) * stride, format,
-                        job->pixels + (top + row) * image_row_bytes(format));
-        memcpy(above, above + rows * stride, image_row_bytes(format));
+        for (int row = 0; row < rows; row++) {
+            uint8_t *to = job->pixels + (top + row) * image_row_bytes(format);
+            if (format.depth == 8)
+                deliver_row(above + (1 + row) * stride, format, to);
+            else
+                deliver_deep_row(above + (1 + row) * stride, format, plane, to);
+        }
+        memcpy(above, above + rows * stride, format.width * sizeof *above);
     }
+}
+
+void LANES_NAME(png_unfilter)(const UnfilterJob *job) {
+    for (int plane = 0; plane < unfilter_planes(job->format); plane++)
+        unfilter_plane(job, plane);
 }

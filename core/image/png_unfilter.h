@@ -1,4 +1,4 @@
-// Undoes PNG's row filters, for 8-bit RGB and RGBA.
+// Undoes PNG's row filters, for RGB and RGBA of 8 or 16 bits.
 #pragma once
 
 #include "core/image/png_filter.h"
@@ -14,7 +14,13 @@ typedef struct {
     uint32_t *scratch; // zeroed before a picture's first call; carries the row above to the next
 } UnfilterJob;
 
-static inline size_t unfilter_scratch_pixels(ImageFormat format) {
+// Filters never mix the bytes of a pixel, so a 16-bit picture is unfiltered as two planes of four
+// bytes a pixel: red and green, then blue and alpha.
+static inline int unfilter_planes(ImageFormat format) {
+    return format.depth / 8;
+}
+
+static inline size_t unfilter_plane_pixels(ImageFormat format) {
     return (size_t)(1 + UNFILTER_MAX_ROWS) * (format.width + 2 * UNFILTER_MARGIN);
 }
 

@@ -22,7 +22,8 @@ static void append(png_structp png, png_bytep bytes, size_t size) {
 }
 
 // Each row takes one of `filters` at random. Few distinct values make the Paeth predictor tie.
-static Bytes random_file(Random *random, int width, int height, int channels, int filters) {
+static Bytes random_file(Random *random, int width, int height, int channels, int depth,
+                         int filters) {
     Bytes file = {0};
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
@@ -30,14 +31,14 @@ static Bytes random_file(Random *random, int width, int height, int channels, in
     png_set_compression_level(png, (int)(random_bits(random) % 4));
     png_set_compression_buffer_size(png, 6 + random_bits(random) % 900);
     png_set_filter(png, 0, PNG_ALL_FILTERS);
-    png_set_IHDR(png, info, width, height, 8,
+    png_set_IHDR(png, info, width, height, depth,
                  channels == 4 ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, 0, 0, 0);
     png_set_gAMA(png, info, 1);
     png_write_info(png, info);
     const uint8_t mask = random_bits(random) % 2 ? 0xff : 0x83;
-    uint8_t row[4 * 128];
+    uint8_t row[8 * 128];
     for (int y = 0; y < height; y++) {
-        for (int i = 0; i < width * channels; i++)
+        for (int i = 0; i < width * channels * depth / 8; i++)
             row[i] = random_bits(random) & mask;
         int filter = 0;
         while (!(filter & filters))
@@ -76,7 +77,8 @@ static void fast_path_gives_libpngs_pixels(void **state) {
     PngDecoder decoder = {0};
     for (int i = 0; i < 490; i++) {
         const int width = 1 + i / 7, height = 1 + (int)(random_bits(&random) % 50);
-        const Bytes file = random_file(&random, width, height, 3 + i % 2, filters[i % 7]);
+        const Bytes file =
+            random_file(&random, width, height, 3 + i % 2, i % 4 < 2 ? 8 : 16, filters[i % 7]);
         check_every_isa(&decoder, &file);
         free(file.items);
     }
@@ -85,7 +87,7 @@ static void fast_path_gives_libpngs_pixels(void **state) {
 
 static void every_cut_and_every_changed_byte_is_refused(void **state) {
     (void)state;
-    const Bytes file = random_file(&(Random){2}, 9, 5, 3, PNG_ALL_FILTERS);
+    const Bytes file = random_file(&(Random){2}, 9, 5, 3, 8, PNG_ALL_FILTERS);
     Image image;
     for (size_t i = 0; i < file.count; i++) {
         assert_false(image_decode(file.items, i, &image, &error));
