@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #include "core/base/file.h"
+#include "core/sequence/survey.h"
 
 enum { EXTENSION = sizeof ".png" - 1, MAX_FRAME_DIGITS = 9 };
 
@@ -91,7 +92,8 @@ static const char *separator_after(const char *folder) {
 
 static bool add_to_pattern(PictureSet *set, const char *name, Error *error) {
     int frame;
-    if (!fits_pattern(&set->pattern, name, &frame))
+    if (!fits_pattern(&set->pattern, name, &frame) ||
+        survey_is_of_another_sequence(&set->pattern, frame))
         return true;
     const char *path = path_beside(&set->arena, set->pattern.text, name, error);
     return path &&

@@ -88,17 +88,17 @@ uint8_t *survey_frames(const Selection *selection, const NamePattern *pattern, b
     return NULL;
 }
 
-// "shot2####.png" has names that "shot####.png" matches too, since padding is a minimum. Their
-// stamps tell: shot20007.png is frame 7, not 20007.
-static bool is_of_another_sequence(const NamePattern *pattern, int frame, Bytes *scratch) {
-    char path[PATH_MAX];
-    OldImage image;
-    Error ignored; // a file that cannot be read stays an extra, and is reported as one
-    if (snprintf(NULL, 0, "%d", frame) <= pattern->digits ||
-        !old_image_read(name_pattern_path(pattern, frame, path), &(InputFiles){0}, false, scratch,
-                        &image, &ignored))
+bool survey_is_of_another_sequence(const NamePattern *pattern, int frame) {
+    if (snprintf(NULL, 0, "%d", frame) <= pattern->digits)
         return false;
-    const long stamped = stamp_frame(&image.scan.stamp);
+    char path[PATH_MAX];
+    Bytes scratch = {0};
+    OldImage image;
+    Error ignored; // a file that cannot be read stays in the sequence, and is reported there
+    const bool read = old_image_read(name_pattern_path(pattern, frame, path), &(InputFiles){0},
+                                     false, &scratch, &image, &ignored);
+    const long stamped = read ? stamp_frame(&image.scan.stamp) : -1;
+    free(scratch.items);
     return stamped >= 0 && stamped != frame;
 }
 
@@ -107,16 +107,14 @@ bool survey_extras(const Scene *scene, const NamePattern *pattern, FrameList *fr
     frames->count = 0;
     if (pattern->digits > 0 && !name_pattern_find(pattern, frames, error))
         return false;
-    Bytes scratch = {0};
     size_t kept = 0;
     for (size_t i = 0; i < frames->count; i++) {
         const int frame = frames->items[i];
         const bool outside =
             frame < scene->first_frame || frame - scene->first_frame >= scene->frame_count;
-        if (outside && !is_of_another_sequence(pattern, frame, &scratch))
+        if (outside && !survey_is_of_another_sequence(pattern, frame))
             frames->items[kept++] = frame;
     }
     frames->count = kept;
-    free(scratch.items);
     return true;
 }

@@ -20,6 +20,10 @@ typedef enum {
 uint8_t *survey_frames(const Selection *selection, const NamePattern *pattern, bool thorough,
                        Ticker ticker, Error *error);
 
+// "shot2####.png" has names that "shot####.png" matches too, since padding is a minimum. Their
+// stamps tell: shot20007.png is frame 7, not 20007.
+bool survey_is_of_another_sequence(const NamePattern *pattern, int frame);
+
 // Replaces `frames` with the numbers of the files that match but lie outside the scene's range,
 // leaving out the frames of another sequence whose name ends in a digit.
 bool survey_extras(const Scene *scene, const NamePattern *pattern, FrameList *frames, Error *error);

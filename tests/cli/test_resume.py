@@ -158,6 +158,7 @@ def test_clean_spares_a_sequence_whose_names_the_pattern_also_matches(sonarfx):
             30000)
     result = sonarfx("render", "s.json", "-o", "out/shot####.png", "--clean", "--json")
     assert json.loads(result.stdout)["removed"] == 1
+    sonarfx("diff", "out/shot####.png", "s.json", "--update", "--clean")
     assert neighbours.items() <= contents(sonarfx.folder / "out").items()
 
 
