@@ -1,4 +1,5 @@
 // Decoding JPEG, through libjpeg-turbo.
+#include <limits.h>
 #include <setjmp.h>
 #include <stdio.h>
 
@@ -65,6 +66,10 @@ static bool read_pixels(struct jpeg_decompress_struct *stream, Image *image, Err
     if (format.width > LIMIT_SIDE || format.height > LIMIT_SIDE)
         return fail_input(error, "%dx%d is over the limit of %d pixels a side", format.width,
                           format.height, LIMIT_SIDE);
+    // Huffman coding spends at least a bit on each block, so a lying header is given no memory.
+    const size_t blocks = (size_t)format.width * format.height / DCTSIZE2;
+    if (!stream->arith_code && blocks / CHAR_BIT > stream->src->bytes_in_buffer)
+        ERREXIT(stream, JWRN_JPEG_EOF);
     const bool inks = stream->out_color_space == JCS_CMYK;
     if (!inks)
         stream->out_color_space = JCS_EXT_RGBA;

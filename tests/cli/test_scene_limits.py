@@ -8,6 +8,7 @@ import subprocess
 import zlib
 
 import pytest
+from PIL import Image
 
 from harness import PROGRAM, SANITIZED
 from scene_checks import cube, effect, errors, facts
@@ -69,6 +70,17 @@ def test_a_limit_is_named_within_a_gigabyte(sonarfx, name):
                             text=True, capture_output=True, preexec_fn=cap_memory, timeout=60)
     assert result.returncode == 2
     assert "limit" in result.stderr and limit in result.stderr.replace(",", "")
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers reserve terabytes of addresses")
+def test_a_jpeg_too_short_for_its_size_is_given_no_memory(sonarfx):
+    file = sonarfx.folder / "a.jpg"
+    Image.new("L", (2048, 2048)).save(file, progressive=True, optimize=True)
+    facts(sonarfx, effect("unlit", texture="a.jpg"))
+    file.write_bytes(file.read_bytes().replace(b"\x08\x08\x00\x08\x00", b"\x08\x40\x00\x40\x00", 1))
+    result = subprocess.run([PROGRAM, "check", "scene.json"], cwd=sonarfx.folder,
+                            text=True, capture_output=True, preexec_fn=cap_memory, timeout=60)
+    assert result.returncode == 2 and "cut off" in result.stderr
 
 
 def test_the_limits_themselves_are_allowed(sonarfx):
