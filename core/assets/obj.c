@@ -123,8 +123,8 @@ static bool join_chunk(Reader *reader, ObjChunk *chunk, Error *error) {
 static bool parse_step(void *context, int index, Error *error) {
     Reader *reader = context;
     if (index == 0) {
-        sources_absorb(reader->sources, reader->text.items + reader->text.count - reader->fresh,
-                       reader->fresh);
+        digest_add(&reader->sources->digest,
+                   reader->text.items + reader->text.count - reader->fresh, reader->fresh);
         return true;
     }
     Slot *slot = &reader->slots[index - 1];

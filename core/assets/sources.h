@@ -1,12 +1,12 @@
 // The files that an asset was made from: their paths, and one digest of their contents.
 #pragma once
 
-#include "core/base/memory.h"
+#include "core/base/digest.h"
 
 // All zeros is an empty record.
 typedef struct {
     LIST(const char *) paths; // in the order of reading
-    uint8_t digest[16];       // of the contents in that order; paths play no part
+    Digest digest;            // of the contents in that order; paths play no part
     Arena arena;              // holds the paths
 } Sources;
 
@@ -16,8 +16,7 @@ bool sources_read(Sources *sources, const char *path, size_t limit, Bytes *bytes
 // Records a file that something else reads, without holding it in memory.
 bool sources_add_file(Sources *sources, const char *path, size_t limit, Error *error);
 
-// For a reader that has the contents piece by piece: the path, and then each piece.
+// For a reader that adds the contents to the digest itself.
 bool sources_add_path(Sources *sources, const char *path, Error *error);
-void sources_absorb(Sources *sources, const void *bytes, size_t size);
 
 void sources_free(Sources *sources);

@@ -28,7 +28,7 @@ static Geometry *load_model(Loader *loader, const Node *node, const char *path) 
     geometry->part_count = model.parts.count;
     for (size_t i = 0; i < model.parts.count; i++)
         geometry->triangle_count += model.parts.items[i].mesh.triangle_count;
-    digest_add(&geometry->digest, model.sources.digest, sizeof model.sources.digest);
+    geometry->digest = model.sources.digest;
     for (size_t i = 0; i < model.notes.count; i++)
         if (!loader_note(loader, "%s", model.notes.items[i]))
             return NULL;

@@ -98,7 +98,7 @@ static bool make_image(Picture *picture, Image *image) {
         return pattern_draw(image, keys->pattern, (uint32_t)keys->seed, &picture->error);
     if (!image_file_load(image, keys->file, true, &picture->sources, &picture->error))
         return false;
-    picture->digest = seen_key("file", picture->sources.digest, sizeof picture->sources.digest);
+    picture->digest = seen_key("file", &picture->sources.digest, sizeof(Digest));
     return true;
 }
 

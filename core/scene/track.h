@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/assets/audio.h"
-#include "core/scene/digest.h"
+#include "core/base/digest.h"
 
 // A number, a vector or a colour. Spare parts are 0.
 enum { MAX_PARTS = 4 };

@@ -210,7 +210,7 @@ static void materials_make_parts_and_their_libraries_are_sources(void **state) {
     const Sources before = model.sources;
     scratch_write_text("Looks/my paints.mtl", "newmtl grey\nKd 0.5\n");
     load(text);
-    assert_memory_not_equal(model.sources.digest, before.digest, sizeof before.digest);
+    assert_memory_not_equal(&model.sources.digest, &before.digest, sizeof before.digest);
 
     scratch_write_text("bad.mtl", "newmtl a\nKd 1 red 0\n");
     assert_refused("mtllib lost.mtl bad.mtl\nusemtl a\n" SQUARE "f 1 2 3\n",

@@ -1,5 +1,5 @@
 // Digests are chained: each addition is hashed together with the digest so far.
-#include "core/scene/digest.h"
+#include "core/base/digest.h"
 
 #include <stdlib.h>
 #include <string.h>
