@@ -130,13 +130,17 @@ static void close_served(struct aiFileIO *io, struct aiFile *file) {
 // importer turned down to some forty others. Once there is trouble no file is served, so they see
 // nothing.
 static void watch_log(const char *message, char *context) {
+    static const struct {
+        const char *sign, *cause;
+    } faults[] = {
+        {"out-of-range indices", "a face has a vertex index that is out of range"},
+        {"not compatible with the TRIANGLES mode", "is damaged: its last triangle lacks a corner"},
+        {"File extension not known", "is damaged: its header or its JSON is not valid"},
+    };
     Error *trouble = &((Import *)context)->trouble;
-    if (trouble->kind == ERROR_NONE && strstr(message, "out-of-range indices"))
-        error_set(trouble, ERROR_INPUT, "a face has a vertex index that is out of range");
-    if (trouble->kind == ERROR_NONE && strstr(message, "not compatible with the TRIANGLES mode"))
-        error_set(trouble, ERROR_INPUT, "is damaged: its last triangle lacks a corner");
-    if (trouble->kind == ERROR_NONE && strstr(message, "File extension not known"))
-        error_set(trouble, ERROR_INPUT, "is damaged: its header or its JSON is not valid");
+    for (size_t i = 0; i < COUNT_OF(faults) && trouble->kind == ERROR_NONE; i++)
+        if (strstr(message, faults[i].sign))
+            error_set(trouble, ERROR_INPUT, "%s", faults[i].cause);
 }
 
 static bool choose_importer(Import *import, ImportFormat format, Gltf *gltf, Error *error) {

@@ -85,7 +85,7 @@ static void draw_bands(Canvas *canvas) {
 // Mostly bright, with dark holes.
 static void draw_clouds(Canvas *canvas) {
     const NoiseField *field = noise(canvas, 0, (Spectrum){2.6, 6.5, 1});
-    EACH_PIXEL(x, y) {
+    EACH_PIXEL (x, y) {
         const float shade = 0.5f + 0.5f * soft_limit(0.7f * field->at[y][x]);
         paint_grey(canvas, x, y, 1 - 0.76f * shade * shade * shade);
     }
@@ -94,25 +94,25 @@ static void draw_clouds(Canvas *canvas) {
 static void draw_noise(Canvas *canvas) {
     const NoiseField *field = noise(canvas, 0, (Spectrum){3, 32, 1});
     float low = 0, high = 0;
-    EACH_PIXEL(x, y) {
+    EACH_PIXEL (x, y) {
         low = field->at[y][x] < low ? field->at[y][x] : low;
         high = field->at[y][x] > high ? field->at[y][x] : high;
     }
-    EACH_PIXEL(x, y)
-    paint_grey(canvas, x, y, (field->at[y][x] - low) / (high - low));
+    EACH_PIXEL (x, y)
+        paint_grey(canvas, x, y, (field->at[y][x] - low) / (high - low));
 }
 
 // Two squares by two, black at the origin.
 static void draw_checker(Canvas *canvas) {
-    EACH_PIXEL(x, y)
-    paint_grey(canvas, x, y, (x < SIDE / 2) != (y < SIDE / 2));
+    EACH_PIXEL (x, y)
+        paint_grey(canvas, x, y, (x < SIDE / 2) != (y < SIDE / 2));
 }
 
 // White lines along the tile's edges, 1/32 of it wide when tiled.
 static void draw_grid(Canvas *canvas) {
     enum { LINE = SIDE / 32 };
-    EACH_PIXEL(x, y)
-    paint_grey(canvas, x, y, (x + LINE / 2) % SIDE < LINE || (y + LINE / 2) % SIDE < LINE);
+    EACH_PIXEL (x, y)
+        paint_grey(canvas, x, y, (x + LINE / 2) % SIDE < LINE || (y + LINE / 2) % SIDE < LINE);
 }
 
 // ---- The sea
@@ -122,7 +122,7 @@ static void draw_mottled(Canvas *canvas, Vec3 middle, Vec3 spread) {
     const NoiseField *field = noise(canvas, 0, (Spectrum){2.5, 8, 1});
     const float base[] = {middle.x / 255, middle.y / 255, middle.z / 255};
     const float change[] = {spread.x / 255, spread.y / 255, spread.z / 255};
-    EACH_PIXEL(x, y) {
+    EACH_PIXEL (x, y) {
         const float n = field->at[y][x];
         paint(canvas, x, y, base[0] + change[0] * n, base[1] + change[1] * n,
               base[2] + change[2] * n);
@@ -142,7 +142,7 @@ static void draw_ripples(Canvas *canvas, int channel, int cells) {
     const NoiseField *warp = canvas->fields, *swell = &warp[channel];
     NoiseField *walls = &canvas->fields[2];
     noise_fill_cells(walls, cells, warp, 0.1f, &canvas->random);
-    EACH_PIXEL(x, y) {
+    EACH_PIXEL (x, y) {
         const float wall = walls->at[y][x], glow = 1 - saturate(wall * 2.4f);
         const float strength = smooth_step(-1.2f, 1.6f,
                                            canvas->fields[3].at[(y + 97 * channel) % SIDE][x] +
@@ -157,8 +157,8 @@ static void draw_ripples(Canvas *canvas, int channel, int cells) {
 static void draw_glints(Canvas *canvas, int channel) {
     enum { GLINTS = 90, REACH = 7 };
     const float calm = 0.175f;
-    EACH_PIXEL(x, y)
-    pixel(canvas, x, y)[channel] = sample(calm);
+    EACH_PIXEL (x, y)
+        pixel(canvas, x, y)[channel] = sample(calm);
     for (int i = 0; i < GLINTS; i++) {
         const float u = (float)random_between(&canvas->random, SIDE, 2 * SIDE);
         const float v = (float)random_between(&canvas->random, SIDE, 2 * SIDE);
@@ -188,7 +188,7 @@ static void draw_sea_map(Canvas *canvas) {
 static void draw_sea_bump(Canvas *canvas) {
     const NoiseField *height = noise(canvas, 0, (Spectrum){5, 24, 1.5});
     const float steepness = 0.3f;
-    EACH_PIXEL(x, y) {
+    EACH_PIXEL (x, y) {
         const float east =
             steepness * (height->at[y][(x + 1) % SIDE] - height->at[y][(x + SIDE - 1) % SIDE]);
         const float north =

@@ -3,7 +3,7 @@
 #include "core/image/png_chunks.h"
 #include "core/image/png_decoder.h"
 
-bool image_decode_png(const uint8_t *bytes, size_t size, Image *image, Error *error) {
+static bool decode_png(const uint8_t *bytes, size_t size, Image *image, Error *error) {
     PngDecoder decoder = {0};
     const bool ok = png_decode(&decoder, bytes, size, error);
     *image = ok ? decoder.image : (Image){0};
@@ -15,7 +15,7 @@ bool image_decode_png(const uint8_t *bytes, size_t size, Image *image, Error *er
 
 bool image_decode(const uint8_t *bytes, size_t size, Image *image, Error *error) {
     if (png_has_signature(bytes, size))
-        return image_decode_png(bytes, size, image, error);
+        return decode_png(bytes, size, image, error);
     if (size >= 3 && memcmp(bytes, "\xff\xd8\xff", 3) == 0)
         return image_decode_jpeg(bytes, size, image, error);
     *image = (Image){0};

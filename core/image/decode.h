@@ -4,8 +4,7 @@
 
 #include "core/image/image.h"
 
-bool image_decode_png(const uint8_t *bytes, size_t size, Image *image, Error *error);
 bool image_decode_jpeg(const uint8_t *bytes, size_t size, Image *image, Error *error);
 
-// Either, told apart by content.
+// PNG or JPEG, told apart by content.
 bool image_decode(const uint8_t *bytes, size_t size, Image *image, Error *error);

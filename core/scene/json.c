@@ -48,7 +48,8 @@ cJSON *json_adopt(Loader *loader, cJSON *json) {
     return NULL;
 }
 
-cJSON *json_parse(Loader *loader, char *text, size_t size, int origin) {
+// `text` is changed, and has a NUL after `size`.
+static cJSON *parse(Loader *loader, char *text, size_t size, int origin) {
     if (!json_check_syntax(text, size, loader->origins.items[origin], &loader->error)) {
         loader_raise(loader, NULL);
         return NULL;
@@ -65,7 +66,7 @@ cJSON *json_parse(Loader *loader, char *text, size_t size, int origin) {
 
 cJSON *json_parse_copy(Loader *loader, const char *text, int origin) {
     char *copy = loader_format(loader, &loader->scratch, "%s", text);
-    return copy ? json_parse(loader, copy, strlen(copy), origin) : NULL;
+    return copy ? parse(loader, copy, strlen(copy), origin) : NULL;
 }
 
 static bool read_text(Loader *loader, const char *path, const char *name, Bytes *text) {
@@ -89,7 +90,7 @@ cJSON *json_read_file(Loader *loader, const char *path, const Node *named_at) {
     Bytes text = {0};
     cJSON *json = NULL;
     if (read_text(loader, path, loader->origins.items[origin], &text))
-        json = json_parse(loader, (char *)text.items, text.count, origin);
+        json = parse(loader, (char *)text.items, text.count, origin);
     else
         loader_raise(loader, named_at ? node_place(loader, named_at).text : NULL);
     free(text.items);

@@ -24,8 +24,7 @@ typedef struct Node {
     for (Node each = {(container)->json->child, container, 0}; /* NOLINT(bugprone-macro-*) */      \
          (each).json; (each).json = (each).json->next, (each).index++)
 
-// These give a document that belongs to the loader. `text` is changed, and has a NUL after `size`.
-cJSON *json_parse(Loader *loader, char *text, size_t size, int origin);
+// The document belongs to the loader.
 cJSON *json_parse_copy(Loader *loader, const char *text, int origin);
 
 // A NULL `path` is the scene itself. If the file cannot be read, the error is about `named_at`.
