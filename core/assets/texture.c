@@ -16,7 +16,7 @@ typedef float Floats4 __attribute__((vector_size(16)));
 
 // All levels lie in one block, which the first starts.
 static bool allocate_levels(Texture *texture, int width, int height, Error *error) {
-    size_t starts[TEXTURE_MAX_LEVELS], used = 0;
+    size_t starts[TEXTURE_MAX_LEVELS] = {0}, used = 0;
     for (bool more = true; more; width = int_max(1, width / 2), height = int_max(1, height / 2)) {
         const size_t stride = width + 2;
         texture->levels[texture->level_count] = (TextureLevel){width, height, (int)stride, NULL};

@@ -143,7 +143,8 @@ LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int sa
         offsets[s][1] = (float)coverage->sample_y[s] / SUBPIXELS;
     }
     for (int row = run.top; row <= run.bottom; row++) {
-        const float y = (float)(coverage->top + row * BLOCK_HEIGHT);
+        const int top = coverage->top + row * BLOCK_HEIGHT;
+        const float y = top;
         for (int column = run.left; column <= run.right; column++) {
             const int block = row * TILE_COLUMNS + column;
             const float x = coverage->left + column * BLOCK_WIDTH;
