@@ -242,11 +242,6 @@ LANES_INLINE Floats lanes_abs(Floats x) {
     return (Floats)((Ints)x & INT32_MAX);
 }
 
-// x with its sign flipped where `sign` is negative.
-LANES_INLINE Floats lanes_times_sign(Floats x, Floats sign) {
-    return (Floats)((Ints)x ^ ((Ints)sign & INT32_MIN));
-}
-
 LANES_INLINE Floats lanes_sqrt(Floats x) {
 #ifdef X86
     return X86(sqrt_ps)(x);
@@ -320,8 +315,9 @@ typedef struct {
     _Alignas(Ints) uint32_t steps[LANES];
 } RowPlaces;
 
-LANES_INLINE void place_rows(RowPlaces *places, Ints steps) {
-    store_ints(places->steps, steps);
+// For an array whose items are a multiple of 8 bytes.
+LANES_INLINE void place_rows(RowPlaces *places, Ints index, size_t item_size) {
+    store_ints(places->steps, index * (int)(item_size / 8));
     __asm__("" : "+m"(*places)); // reading them back from memory beats extracting each lane
 }
 

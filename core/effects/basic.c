@@ -27,8 +27,7 @@ typedef struct {
 
 static EffectNeeds unlit_needs(const void *settings) {
     const TextureUse *texture = &((const Settings *)settings)->texture;
-    return (EffectNeeds){texture->texture->solid ? 0 : INPUT_UV,
-                         .quads = texture_needs_quads(texture)};
+    return (EffectNeeds){.inputs = texture->texture->solid ? 0 : INPUT_UV};
 }
 
 static EffectNeeds lambert_needs(const void *settings) {

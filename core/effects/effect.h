@@ -13,8 +13,8 @@ typedef struct {
     bool translucent;    // its objects default to "blend": "alpha" and "reflect": false
 
     // For exact loops: the travel (rate times time) after which one part of a PARAM_RATE row gives
-    // the same picture again. It is 0 if there is none, and *why_not then says so in a phrase. An
-    // effect without rates leaves this NULL.
+    // the same picture again. It is 0 if there is none, and *why_not then says so in a phrase. NULL
+    // means that no rate has one.
     double (*period)(const void *settings, const Param *rate, int part, const char **why_not);
 
     const EffectKernel *kernel;

@@ -17,8 +17,8 @@ struct Fragments {
     };
     Floats3 position; // in the world
     Floats2 screen;   // pixels from the top left
-    Floats eye_depth;
-    Mask kept; // a result, of an effect that discards
+    Floats eye_depth; // for the renderer's fog; not an effect's input
+    Mask kept;        // a result, of an effect that discards
 };
 
 // A kernel gets up to this many vectors at once. It is fastest as a series of short loops over

@@ -22,7 +22,6 @@ typedef struct {
 
 typedef struct {
     unsigned inputs;
-    bool quads;      // it samples a mipmapped texture, so all lanes of a quad must share a triangle
     bool per_vertex; // it runs on vertices, with clip space as the position
     bool discards;   // it fills in Fragments.kept
     bool holdout;    // it shows the background, and has no kernel to run
@@ -32,9 +31,18 @@ typedef struct {
 
 enum { MIRROR_CELL = 16 }; // pixels of the main picture; a block never straddles two cells
 
+// A texel's 16 bits cannot hold both faint and very bright light. Each layer therefore holds the
+// next stretch of a colour's range, and a further one is drawn only if the one before is full.
+enum { MIRROR_MOST_LAYERS = 5 };
+
 typedef struct {
-    Texture texture; // top row first; rgb is the colour over `range`, and alpha the fade
-    float range;
+    Texture texture; // top row first; alpha is the fade
+    float range;     // the light that a full colour channel stands for
+} MirrorLayer;
+
+typedef struct {
+    int layer_count;
+    MirrorLayer layers[MIRROR_MOST_LAYERS];
     int cell_columns;
     uint8_t *cell_fades; // for each cell, whether any fade above 0 is within reach
 } Reflection;
@@ -48,6 +56,7 @@ typedef struct {
     Arena *arena; // lasts for the frame
     Error *error;
     Color ambient;
+    bool keeps_range;    // post-processing may brighten the colour
     bool tinted;         // by the mesh's vertex colours
     int width, height;   // of the main picture, in pixels
     Vec3 eye;            // the camera's position

@@ -102,7 +102,7 @@ static bool has_auto_shore(const Settings *s) {
 
 static EffectNeeds needs(const void *settings) {
     const Settings *s = settings;
-    return (EffectNeeds){INPUT_UV | (has_auto_shore(s) ? INPUT_POSITION : 0), .quads = true,
+    return (EffectNeeds){INPUT_UV | (has_auto_shore(s) ? INPUT_POSITION : 0),
                          .shore_width = has_auto_shore(s) ? s->shore_width : 0};
 }
 
@@ -180,7 +180,7 @@ typedef struct {
     Floats2 shifts[MOST_VECTORS]; // by which the normals refract look-ups
     Floats lights[MOST_VECTORS];
     Floats2 at[MOST_VECTORS];
-    Texels first[MOST_VECTORS], second[MOST_VECTORS], third[MOST_VECTORS];
+    Texels first[MOST_VECTORS], second[MOST_VECTORS], third[MOST_VECTORS]; // any step's look-ups
 } Work;
 
 // Two layers of the normal map, the second turned a quarter, into work->first and work->second.
@@ -224,11 +224,12 @@ static void color_water(const Ocean *restrict ocean, Fragments *fragments, int c
         const Floats reach = length2(fragments[i].uv.x, fragments[i].uv.y);
         swells[i] = 0.5f + 0.5f * lanes_sin(ocean->swell_frequency * reach - ocean->swell_phase);
     }
-    sample_uv(&ocean->map, fragments, all_vectors(count), RGBA, work->first);
-    sample_uv(&ocean->light, fragments, all_vectors(count), RGBA, work->second);
-    sample_uv(&ocean->dark, fragments, all_vectors(count), RGBA, work->third);
+    Texels *maps = work->first, *light = work->second, *dark = work->third;
+    sample_uv(&ocean->map, fragments, all_vectors(count), RGBA, maps);
+    sample_uv(&ocean->light, fragments, all_vectors(count), RGBA, light);
+    sample_uv(&ocean->dark, fragments, all_vectors(count), RGBA, dark);
     for (int i = 0; i < count; i++) {
-        const Floats *map = work->first[i].channel, swell = swells[i];
+        const Floats *map = maps[i].channel, swell = swells[i];
         const Floats darkness = mix(map[1], map[0], swell);
         const Floats glint =
             positive(ocean->glint_gain[0] * map[2] * swell +
@@ -237,8 +238,7 @@ static void color_water(const Ocean *restrict ocean, Fragments *fragments, int c
         const Floats sparkle = lanes_min(squared * squared * glint, splat(0.2f));
         const Floats brightness = 1 + ocean->strength * work->lights[i];
         UNROLLED for (int c = 0; c < 4; c++) {
-            const Floats textured =
-                mix(work->second[i].channel[c], work->third[i].channel[c], darkness);
+            const Floats textured = mix(light[i].channel[c], dark[i].channel[c], darkness);
             const Floats water = mix(textured, splat(ocean->pure_color[c]), splat(ocean->pure));
             fragments[i].color[c] =
                 c < 3 ? (1.2f * water + sparkle) * brightness : (water + sparkle) * ocean->alpha;
@@ -284,20 +284,21 @@ static void sample_depths(const Ocean *restrict ocean, const Fragments *fragment
 // `shallows` runs from 0 where foam begins to 1 at the waterline.
 static void add_foam(const Ocean *restrict ocean, Fragments *fragments, VectorSet set,
                      const Floats *shallows, const Mask *has_shore, Work *work) {
-    sample_uv(&ocean->noise, fragments, set, RED, work->first);
+    Texels *noises = work->first, *foam = work->second;
+    sample_uv(&ocean->noise, fragments, set, RED, noises);
     for (int wave = 0; wave < 2; wave++) {
         Floats gains[MOST_VECTORS];
         FOR_EACH_VECTOR (i, set) {
-            const Floats noise = work->first[i].channel[0];
+            const Floats noise = noises[i].channel[0];
             const Floats surge = lanes_sin(ocean->wave_phase[wave] + noise * ocean->noise_range);
             const Floats2 at = {shallows[i] + ocean->wave_range * surge, splat(1)};
             work->at[i] = sampler_place(&ocean->wave, add2(at, work->shifts[i]));
             gains[i] = pick(has_shore[i], shallows[i] * noise * (0.5f - 0.5f * surge), splat(0));
         }
-        sample_at(ocean->wave.texture, work->at, set, RGB, work->second);
+        sample_at(ocean->wave.texture, work->at, set, RGB, foam);
         FOR_EACH_VECTOR (i, set) {
             UNROLLED for (int c = 0; c < 3; c++) {
-                fragments[i].color[c] += gains[i] * work->second[i].channel[c];
+                fragments[i].color[c] += gains[i] * foam[i].channel[c];
             }
         }
     }

@@ -36,10 +36,8 @@ typedef struct {
 } Ripple;
 
 static EffectNeeds needs(const void *settings) {
-    const Settings *s = settings;
-    return (EffectNeeds){INPUT_UV, .discards = true,
-                         .quads =
-                             texture_needs_quads(&s->gradient) || texture_needs_quads(&s->noise)};
+    (void)settings;
+    return (EffectNeeds){INPUT_UV, .discards = true};
 }
 
 static void *prepare(const void *settings, const EffectFrame *frame) {

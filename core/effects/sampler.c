@@ -35,7 +35,8 @@ LANES_INLINE void locate_with(TextureLevel level, const Floats2 *at, VectorSet s
         const Ints y = texel_position(wrapped(at[i].y, wrap), level.height, nearest);
         place_rows(&footprints[i].places,
                    multiply_add_halves(y >> WEIGHT_BITS, splat_int(level.stride)) +
-                       (x >> WEIGHT_BITS));
+                       (x >> WEIGHT_BITS),
+                   sizeof(Texel));
         // The four weights add up to exactly WEIGHT_ONE, so a plain colour comes back as it is.
         const Ints right = x & (WEIGHT_ONE - 1), above = y & (WEIGHT_ONE - 1);
         const Ints diagonal = multiply_add_halves(right, above) >> WEIGHT_BITS;
@@ -129,9 +130,10 @@ static VectorSet measure_steps(TextureLevel first, const Floats2 *at, VectorSet 
 
 // Visits each level that any lane wants. A lane weighs the others by 0, which adds nothing.
 static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet set,
-                          Channels channels, Floats *details, Texels *texels) {
+                          Channels channels, const Floats *squares, Texels *texels) {
+    Floats details[MOST_VECTORS]; // the level that each lane wants
     FOR_EACH_VECTOR (i, set) {
-        details[i] = lanes_clamp(0.5f * lanes_log2(details[i]), 0, texture->level_count - 1);
+        details[i] = lanes_clamp(0.5f * lanes_log2(squares[i]), 0, texture->level_count - 1);
     }
     for (int c = 0; c < 4; c++)
         fill(texels, channels >> c & 1 ? set : 0, c, 0);
@@ -158,12 +160,12 @@ void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channel
     if (texture->solid || !channels)
         return;
 
-    Floats steps[MOST_VECTORS];
+    Floats squares[MOST_VECTORS];
     const VectorSet shrunk =
-        texture->level_count > 1 ? measure_steps(texture->levels[0], at, set, steps) : 0;
+        texture->level_count > 1 ? measure_steps(texture->levels[0], at, set, squares) : 0;
     sample_level(texture, 0, at, set & ~shrunk, channels, NULL, texels);
     if (shrunk)
-        sample_levels(texture, at, shrunk, channels, steps, texels);
+        sample_levels(texture, at, shrunk, channels, squares, texels);
 }
 
 void sample_uv(const Sampler *sampler, const Fragments *fragments, VectorSet set, Channels channels,

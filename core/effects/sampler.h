@@ -31,10 +31,6 @@ LANES_INLINE float texture_reduce(const Texture *texture, double shift) {
     return period > 0 ? period * scalar_fract(shift / period) : shift;
 }
 
-LANES_INLINE bool texture_needs_quads(const TextureUse *use) {
-    return use->texture && use->texture->level_count > 1 && !use->texture->solid;
-}
-
 LANES_INLINE Sampler sampler_scrolled(const TextureUse *use, Vec2 scroll) {
     return (Sampler){use->texture,
                      {use->tiling.x, use->tiling.y},

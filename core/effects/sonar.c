@@ -76,8 +76,9 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
         sonar->steady[c] = sonar->base[c] * ambient[c] + add[c];
         brightest = fmaxf(brightest, fabsf(sonar->wave[c]));
     }
-    // Under half a 16-bit step, even where the sRGB curve is steepest.
-    const double negligible = 0x1p-21 / brightest;
+    // Under half a 16-bit step where the sRGB curve is steepest, and then after 16 stops of
+    // exposure.
+    const double negligible = (frame->keeps_range ? 0x1p-37 : 0x1p-21) / brightest;
     sonar->tail_start = exact_pow(negligible, 1 / s->exponent);
     sonar->front_end = 1 - exact_pow(negligible, 0.25 / s->exponent);
     return sonar;

@@ -242,7 +242,7 @@ typedef struct {
     Floats spreads[MOST_VECTORS], fades[MOST_VECTORS];
 } Glances;
 
-static void read_tap(const Stage *stage, const Glances *glances, int tap, VectorSet set,
+static void read_tap(const Texture *texture, const Glances *glances, int tap, VectorSet set,
                      Channels channels, Texels *texels) {
     Floats2 at[MOST_VECTORS];
     const float right = taps[tap][0], down = -taps[tap][1];
@@ -250,7 +250,7 @@ static void read_tap(const Stage *stage, const Glances *glances, int tap, Vector
         at[i] = add2(glances->centres[i],
                      (Floats2){right * glances->spreads[i], down * glances->spreads[i]});
     }
-    sample_at(&stage->reflection->texture, at, set, channels, texels);
+    sample_at(texture, at, set, channels, texels);
 }
 
 // Returns the vectors in which any fade is above 0.
@@ -264,7 +264,7 @@ static VectorSet find_fades(const Stage *restrict stage, const Fragments *fragme
         glances->fades[i] = splat(0);
     }
     for (int tap = 0; tap < TAPS; tap++) {
-        read_tap(stage, glances, tap, set, ALPHA, texels);
+        read_tap(&stage->reflection->layers[0].texture, glances, tap, set, ALPHA, texels);
         FOR_EACH_VECTOR (i, set) {
             glances->fades[i] = lanes_max(glances->fades[i], texels[i].channel[3]);
         }
@@ -287,15 +287,15 @@ static void add_reflections(const Stage *restrict stage, Fragments *fragments, V
         if (any(on_rim))
             glances.centres[i] = bevelled(stage, glances.centres[i], p.x, p.y, on_rim);
         glances.spreads[i] *= 1 - 0.75f * fade;
-        gains[i] = stage->strength * stage->reflection->range * fade *
-                   pick(less(splat(0), edge), splat(0.1f), splat(1));
+        gains[i] = stage->strength * fade * pick(less(splat(0), edge), splat(0.1f), splat(1));
     }
-    for (int tap = 0; set && tap < TAPS; tap++) {
+    for (int step = 0; set && step < stage->reflection->layer_count * TAPS; step++) {
+        const MirrorLayer *layer = &stage->reflection->layers[step / TAPS];
         Texels texels[MOST_VECTORS];
-        read_tap(stage, &glances, tap, set, RGB, texels);
+        read_tap(&layer->texture, &glances, step % TAPS, set, RGB, texels);
         FOR_EACH_VECTOR (i, set) {
             UNROLLED for (int c = 0; c < 3; c++) {
-                fragments[i].color[c] += gains[i] * texels[i].channel[c];
+                fragments[i].color[c] += gains[i] * layer->range * texels[i].channel[c];
             }
         }
     }

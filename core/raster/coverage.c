@@ -126,8 +126,12 @@ LANES_INLINE int draw_backdrop(Coverage *tile, const int32_t *ids, int count, in
 
 LANES_INLINE int draw_run(Coverage *tile, const int32_t *ids, int count, Run *result, int samples,
                           bool layered) {
-    Run run = {
-        band_triangle(tile->triangles, ids[0])->style, ids[0], 0, TILE_SIDE, -1, TILE_SIDE, -1};
+    Run run = {.style = band_triangle(tile->triangles, ids[0])->style,
+               .first_id = ids[0],
+               .left = TILE_COLUMNS,
+               .right = -1,
+               .top = TILE_ROWS,
+               .bottom = -1};
     int drawn = 0, length;
     do {
         TileTriangles fitted;

@@ -77,7 +77,7 @@ LANES_INLINE Span span_in_tile(Ints bounds, int tile_start) {
 LANES_INLINE void fit_to_tile(TileTriangles *fitted, const Coverage *tile, Ints ids, int samples) {
     RowPlaces places;
     Ints words[16];
-    place_rows(&places, ids * (int)(sizeof(Slot) / 8));
+    place_rows(&places, ids, sizeof(Slot));
     gather_rows(tile->triangles, &places, 4, words);
     const Ints *x = words + TRIANGLE_WORD(x), *y = words + TRIANGLE_WORD(y);
     const int centre_x = tile->left * SUBPIXELS + SUBPIXELS / 2;

@@ -21,7 +21,7 @@ typedef struct {
     Geometry *geometry;
     const Draw *draws;
     int draw_count;
-    VertexShader *shade_vertices;
+    VertexShader *vertex_shader;
     const void *context;
     Phase phase;
     Place starts[MOST_SHARES + 1];
@@ -63,7 +63,7 @@ static bool work_on_share(void *context, int share, Error *error) {
         const int end = MESH_PADDING * (i == to.draw ? to.group : group_count(draw, build->phase));
         if (build->phase == VERTICES) {
             project(geometry, draw, first, end);
-            build->shade_vertices(build->context, geometry, draw, first, end);
+            build->vertex_shader(build->context, geometry, draw, first, end);
         } else if (!bin(geometry, draw, first, int_min(end, draw->mesh->triangle_count),
                         geometry->bins.items + share * geometry->band_count, error)) {
             return false;
@@ -100,9 +100,9 @@ static bool empty_bins(Geometry *geometry, Error *error) {
     return true;
 }
 
-bool geometry_build(Geometry *geometry, Draw *draws, int count, VertexShader *shade_vertices,
+bool geometry_build(Geometry *geometry, Draw *draws, int count, VertexShader *vertex_shader,
                     const void *context, Error *error) {
-    Build build = {geometry, draws, count, shade_vertices, context, VERTICES, {{0}}};
+    Build build = {geometry, draws, count, vertex_shader, context, VERTICES, {{0}}};
     if (!place_vertices(geometry, draws, count, error) ||
         !parallel_for(plan_shares(&build, VERTICES), work_on_share, &build, error))
         return false;

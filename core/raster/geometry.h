@@ -22,6 +22,8 @@ typedef struct {
     float varyings[];
 } Vertex;
 
+enum { LAYOUT_BITS = 5, LAYOUT_CONSTANT = 16 };
+
 // How many varyings a triangle has, and whether they are the same at all its corners. There are
 // only these few, so that the loops over varyings can be compiled for each.
 typedef enum {
@@ -29,8 +31,8 @@ typedef enum {
     LAYOUT_3 = 3,
     LAYOUT_5 = 5,
     LAYOUT_9 = MOST_VARYINGS,
-    LAYOUT_3_CONSTANT = 16 + 3,
-    LAYOUT_4_CONSTANT = 16 + 4,
+    LAYOUT_3_CONSTANT = LAYOUT_CONSTANT + 3,
+    LAYOUT_4_CONSTANT = LAYOUT_CONSTANT + 4,
 } Layout;
 
 // The smallest that will do.
@@ -45,7 +47,7 @@ static inline Layout layout_for(int varyings, bool constant) {
 
 // Expands CALL with the style's layout as a constant.
 #define WITH_LAYOUT(style, CALL)                                                                   \
-    switch ((style)&31) {                                                                          \
+    switch ((style) % (1 << LAYOUT_BITS)) {                                                        \
     case LAYOUT_2:                                                                                 \
         CALL(LAYOUT_2);                                                                            \
         break;                                                                                     \
@@ -67,19 +69,19 @@ static inline Layout layout_for(int varyings, bool constant) {
 
 // A triangle's style is its layout and who shades it, in one word. A layout is a style too.
 static inline int32_t style_make(int shader, Layout layout) {
-    return shader << 5 | (int)layout;
+    return shader << LAYOUT_BITS | (int)layout;
 }
 
 static inline int style_shader(int32_t style) {
-    return style >> 5;
+    return style >> LAYOUT_BITS;
 }
 
 static inline int style_varyings(int32_t style) {
-    return style & 15;
+    return style & (LAYOUT_CONSTANT - 1);
 }
 
 static inline bool style_is_constant(int32_t style) {
-    return style & 16;
+    return style & LAYOUT_CONSTANT;
 }
 
 static inline int style_vertex_slots(int32_t style) {
@@ -125,6 +127,6 @@ typedef void VertexShader(const void *context, const Geometry *geometry, const D
                           int first, int end);
 
 // Projects, clips and bins the draws, in their order, for geometry->view.
-bool geometry_build(Geometry *geometry, Draw *draws, int count, VertexShader *shade_vertices,
+bool geometry_build(Geometry *geometry, Draw *draws, int count, VertexShader *vertex_shader,
                     const void *context, Error *error);
 void geometry_free(Geometry *geometry);

@@ -18,7 +18,7 @@ typedef struct {
 LANES_INLINE void load_outlines(Outlines *outlines, const Geometry *geometry, const Ints slots[3]) {
     UNROLLED for (int i = 0; i < 3; i++) {
         Ints words[4];
-        place_rows(&outlines->places[i], slots[i] * (int)(sizeof(Slot) / 8));
+        place_rows(&outlines->places[i], slots[i], sizeof(Slot));
         gather_rows(geometry->vertices.items, &outlines->places[i], 1, words);
         outlines->x[i] = words[0];
         outlines->y[i] = words[1];

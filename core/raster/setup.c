@@ -46,9 +46,32 @@ LANES_INLINE void set_up_varyings(Ints *words, const Geometry *geometry, const O
     }
 }
 
+// Narrows the bounds to the columns that the triangles have within a band, so that a long slanting
+// one costs its length and not the area of its box. Floats err by far less than the margin.
+LANES_INLINE void narrow_to_band(PixelBounds *box, const Outlines *o, int band) {
+    const float top = band * BAND_ROWS * SUBPIXELS, bottom = top + BAND_ROWS * SUBPIXELS;
+    Floats least = splat(0x1p30f), most = -least;
+    UNROLLED for (int from = 0; from < 3; from++) {
+        const int to = (from + 1) % 3;
+        const Floats y = to_floats(o->y[from]), next_y = to_floats(o->y[to]);
+        const Floats enters = lanes_max(lanes_min(y, next_y), splat(top));
+        const Floats leaves = lanes_min(lanes_max(y, next_y), splat(bottom));
+        const Mask crosses = less(enters, leaves);
+        const Floats slant = to_floats(o->x[to] - o->x[from]) / (next_y - y);
+        const Floats a = to_floats(o->x[from]) + slant * (enters - y),
+                     b = to_floats(o->x[from]) + slant * (leaves - y);
+        least = pick(crosses, lanes_min(least, lanes_min(a, b)), least);
+        most = pick(crosses, lanes_max(most, lanes_max(a, b)), most);
+    }
+    box->left = ints_max(box->left, (round_to_ints(least) >> SUBPIXEL_BITS) - 1);
+    box->right = ints_min(box->right, (round_to_ints(most) >> SUBPIXEL_BITS) + 1);
+}
+
 LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box, int count,
                                 int size, Error *error) {
-    const Uints first = (Uints)box->left / TILE_SIDE, last = (Uints)box->right / TILE_SIDE;
+    const Mask missed = ints_less(box->right, box->left);
+    const Uints first = (Uints)pick_ints(missed, splat_int(TILE_SIDE), box->left) / TILE_SIDE;
+    const Uints last = (Uints)pick_ints(missed, splat_int(0), box->right) / TILE_SIDE;
     for (int lane = 0; lane < count; lane++) {
         const int32_t id = (int32_t)triangles->slots.count + lane * size;
         // Most triangles are in one tile or two. Writing the second regardless spares a branch.
@@ -69,12 +92,12 @@ LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box
 // Sets up the first of `available` triangles and those after it of the same style, up to a vector
 // of them. Returns how many, or 0 on failure.
 LANES_INLINE int set_up_some(BandTriangles *triangles, const Geometry *geometry,
-                             const BinnedTriangle *binned, size_t available, Layout layout,
-                             Error *error) {
+                             const BinnedTriangle *binned, size_t available, int band,
+                             Layout layout, Error *error) {
     RowPlaces places;
     Ints corners[4];
     const Ints lanes = ints_min(LANE_NUMBERS, splat_int(available < LANES ? available - 1 : LANES));
-    place_rows(&places, lanes * (int)(sizeof *binned / 8));
+    place_rows(&places, lanes, sizeof *binned);
     gather_rows(binned, &places, 1, corners);
     const int32_t style = binned->style;
     const Mask alike = ints_equal(corners[3], splat_int(style));
@@ -85,7 +108,7 @@ LANES_INLINE int set_up_some(BandTriangles *triangles, const Geometry *geometry,
 
     Outlines o;
     load_outlines(&o, geometry, corners);
-    const PixelBounds box = outline_bounds(&o, &geometry->view);
+    PixelBounds box = outline_bounds(&o, &geometry->view);
     const SlopeWeights weights = slope_weights(&o);
     const Floats to_first = o.depth[1] - o.depth[0], to_second = o.depth[2] - o.depth[0];
 
@@ -116,6 +139,8 @@ LANES_INLINE int set_up_some(BandTriangles *triangles, const Geometry *geometry,
     UNROLLED for (int slot = 0; slot < size; slot++) {
         scatter_rows(records + slot, size, words + 4 * slot);
     }
+    if (any(ints_less(box.left + 2 * TILE_SIDE, box.right)))
+        narrow_to_band(&box, &o, band);
     return list_in_tiles(triangles, &box, count, size, error) ? count : 0;
 }
 
@@ -129,7 +154,8 @@ bool LANES_NAME(set_up_band)(BandTriangles *triangles, const Geometry *geometry,
         for (size_t done = 0, more; done < bin->count; done += more) {
             const int32_t style = bin->items[done].style;
 #define SET_UP(layout)                                                                             \
-    more = set_up_some(triangles, geometry, bin->items + done, bin->count - done, layout, error)
+    more = set_up_some(triangles, geometry, bin->items + done, bin->count - done, band, layout,    \
+                       error)
             WITH_LAYOUT(style, SET_UP);
             if (more == 0)
                 return false;

@@ -105,7 +105,7 @@ bool LANES_NAME(draw_band)(void *context, int index, Error *error) {
     const Pass *pass = context;
     const View *view = &pass->geometry->view;
     BandTriangles *triangles = workspace_triangles();
-    Tile *tile = workspace_tile(sizeof *tile, error);
+    Tile *tile = workspace_scratch(sizeof *tile, error);
     Band band;
     uint8_t *rows = workspace_band(pass->finish.format, index, &band, error);
     if (!tile || !rows)

@@ -6,7 +6,7 @@
 #include "core/render/upsample.h"
 #include "core/render/workspace.h"
 
-enum { GAUSSIANS = 3, REACH = 10 }; // cells: over three times the widest deviation on any level
+enum { REACH = 10 }; // cells: over three times the widest deviation on any level
 
 // One step on one level, done in bands of its rows.
 typedef struct Step Step;
@@ -105,7 +105,7 @@ enum { ROWS_AT_ONCE = 8 };
 
 static bool do_rows(void *context, int index, Error *error) {
     const Step *step = context;
-    float *scratch = workspace_tile(3 * step->from->grids->stride * sizeof(float), error);
+    float *scratch = workspace_scratch(3 * step->from->grids->stride * sizeof(float), error);
     const int end = int_min((index + 1) * ROWS_AT_ONCE, step->to->grids->height);
     for (int y = index * ROWS_AT_ONCE; scratch && y < end; y++)
         step->do_row(step, y, scratch);
@@ -117,14 +117,6 @@ static bool take_step(Step step, int level, const Canvas *picture, Error *error)
     const int height = divide_up(picture->grids->height, 1 << level);
     return (step.to->channels > 0 || canvas_create(step.to, width, height, 3, error)) &&
            parallel_for(divide_up(height, ROWS_AT_ONCE), do_rows, &step, error);
-}
-
-// The coarsest level on which the deviation, in pixels, is still 1.5 cells.
-static int level_for(double deviation) {
-    int level = 0;
-    while (level + 1 < BLOOM_LEVELS && deviation >= 3 << level)
-        level++;
-    return level;
 }
 
 static void set_weights(Step *step, double deviation, int level, double total) {
@@ -144,29 +136,34 @@ static void set_weights(Step *step, double deviation, int level, double total) {
 
 bool LANES_NAME(bloom_compute)(BloomMemory *memory, const Canvas *canvas, Bloom bloom, Glow *glow,
                                Error *error) {
-    const double widest = bloom.radius * canvas->grids->height;
-    const double deviations[GAUSSIANS] = {widest / 9, widest / 3, widest};
+    double deviations[BLOOM_GAUSSIANS];
+    for (int i = 0; i < BLOOM_GAUSSIANS; i++)
+        deviations[i] = bloom_deviation(bloom, canvas->grids->height, i);
 
-    Step step = {shrink, canvas, .threshold = bloom.threshold};
-    for (int i = 0, level = 0; i < GAUSSIANS; i++) {
-        step.shift = level_for(deviations[i]) - level;
+    Step step = {.do_row = shrink, .from = canvas, .threshold = bloom.threshold};
+    for (int i = 0, level = 0; i < BLOOM_GAUSSIANS; i++) {
+        step.shift = bloom_level(deviations[i]) - level;
         if (i > 0 && step.shift == 0)
             continue;
         level += step.shift;
         step.to = &memory->light[level];
         if (!take_step(step, level, canvas, error))
             return false;
-        step = (Step){shrink, step.to, .threshold = 0};
+        step = (Step){.do_row = shrink, .from = step.to};
     }
 
     *glow = (Glow){0};
-    for (int i = GAUSSIANS - 1; i >= 0; i--) {
-        const int level = level_for(deviations[i]);
-        Step across = {blur_across, &memory->light[level], .to = &memory->across[level]};
-        Step down = {blur_down, across.to, glow->cells, &memory->glow[level],
+    for (int i = BLOOM_GAUSSIANS - 1; i >= 0; i--) {
+        const int level = bloom_level(deviations[i]);
+        Step across = {
+            .do_row = blur_across, .from = &memory->light[level], .to = &memory->across[level]};
+        Step down = {.do_row = blur_down,
+                     .from = across.to,
+                     .coarser = glow->cells,
+                     .to = &memory->glow[level],
                      .shift = glow->shift - level};
         set_weights(&across, deviations[i], level, 1);
-        set_weights(&down, deviations[i], level, bloom.intensity / GAUSSIANS);
+        set_weights(&down, deviations[i], level, bloom.intensity / BLOOM_GAUSSIANS);
         if (!take_step(across, level, canvas, error) || !take_step(down, level, canvas, error))
             return false;
         *glow = (Glow){down.to, level};

@@ -4,7 +4,20 @@
 
 #include "core/render/canvas.h"
 
-enum { BLOOM_LEVELS = 20 };
+enum { BLOOM_GAUSSIANS = 3, BLOOM_LEVELS = 20 };
+
+// In pixels, from the narrowest.
+static inline double bloom_deviation(Bloom bloom, int height, int gaussian) {
+    return bloom.radius * height / (const int[BLOOM_GAUSSIANS]){9, 3, 1}[gaussian];
+}
+
+// The coarsest level on which a deviation is still 1.5 cells.
+static inline int bloom_level(double deviation) {
+    int level = 0;
+    while (level + 1 < BLOOM_LEVELS && deviation >= 3 << level)
+        level++;
+    return level;
+}
 
 // Level i has cells of 2^i pixels. All zeros is an empty one; levels are made as they are needed.
 typedef struct {

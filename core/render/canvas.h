@@ -30,6 +30,7 @@ void canvas_free(Canvas *canvas);
 // How light becomes stored values: all of post-processing that is done pixel by pixel.
 typedef struct {
     ImageFormat format;
+    float black; // taken off before the gain
     float gain, vignette;
     Tonemap tonemap;
     bool straight; // divide by alpha

@@ -45,7 +45,7 @@ bool LANES_NAME(develop_band)(void *context, int index, Error *error) {
     Band band;
     uint8_t *rows = workspace_band(development->finish.format, index, &band, error);
     float *scratch =
-        workspace_tile(3 * development->canvas->grids[0].stride * sizeof(float), error);
+        workspace_scratch(3 * development->canvas->grids[0].stride * sizeof(float), error);
     if (!rows || !scratch)
         return false;
     for (int row = 0; row < band.rows; row++)

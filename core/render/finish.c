@@ -11,7 +11,7 @@ LANES_INLINE void for_light(Colors *colors, int count, Floats (*curve)(Floats)) 
     }
 }
 
-static void expose(Finish finish, PixelGrid grid, Colors *colors) {
+static void apply_gain(Finish finish, PixelGrid grid, Colors *colors) {
     const float per_width = 1.0f / finish.format.width, per_height = 1.0f / finish.format.height;
     for (int row = 0; row < grid.rows; row++) {
         const Floats down = (to_floats(grid.y + row * grid.height) + 0.5f) * per_height - 0.5f;
@@ -21,7 +21,7 @@ static void expose(Finish finish, PixelGrid grid, Colors *colors) {
             const Floats gain =
                 finish.gain * (1 - 2 * finish.vignette * (across * across + down * down));
             UNROLLED for (int c = 0; c < 3; c++) {
-                colors->channel[c] *= gain;
+                colors->channel[c] = (colors->channel[c] - finish.black) * gain;
             }
         }
     }
@@ -76,7 +76,7 @@ void LANES_NAME(finish_colors)(const Finish *finish, const PixelGrid *grid, Colo
     const int count = grid->columns * grid->rows;
     const float levels = (1 << finish->format.depth) - 1;
     if (finish->gain != 1 || finish->vignette > 0)
-        expose(*finish, *grid, colors);
+        apply_gain(*finish, *grid, colors);
     if (finish->tonemap == TONEMAP_ACES)
         for_light(colors, count, aces);
     if (finish->tonemap == TONEMAP_REINHARD)

@@ -7,14 +7,19 @@
 
 enum { SQUARE = 8 }; // texels; a band holds whole squares
 
-// A texel's 16 bits cover this much light at first. A brighter mirror is drawn again.
-enum { FIRST_RANGE = 4, RANGE_STEP = 16 };
+// The light that the first layer holds where colours keep their range, and the growth from there.
+enum { FIRST_RANGE = 4, RANGE_STEP = 64 };
+
+// Squares along one axis, inclusive.
+typedef struct {
+    int first, last;
+} Squares;
 
 bool mirror_is_seen(const Snapshot *snapshot, const Shader *shader) {
     const View *view = &snapshot->view;
     const double height = view->orthographic ? -vec3_dot(shader->plane.normal, view->to_world.z)
                                              : plane_height(shader->plane, view->to_world.origin);
-    return shader->needs.mirror.scale > 0 && shader->flat && shader->visible && height > 0;
+    return shader->needs.mirror.scale > 0 && shader->flat && height > 0;
 }
 
 typedef uint16_t TwoPixels __attribute__((vector_size(16)));
@@ -37,7 +42,8 @@ static inline bool store_texels(Texel *texels, const uint8_t *pixels, int count,
 static bool store_band(void *context, const Band *band, Error *error) {
     (void)error;
     Mirror *mirror = context;
-    const TextureLevel *level = mirror->reflection.texture.levels;
+    const TextureLevel *level =
+        mirror->reflection.layers[mirror->reflection.layer_count - 1].texture.levels;
     const int whole = level->width / SQUARE, rest = level->width % SQUARE,
               columns = whole + (rest > 0);
     TwoPixels full = {0};
@@ -57,43 +63,43 @@ static bool store_band(void *context, const Band *band, Error *error) {
     return true;
 }
 
-// The squares, inclusive, that look-ups from a cell of the picture can reach along one axis.
-static Cell squares_in_reach(int cell, int pixels, int texels, double reach) {
+// The squares that look-ups from a cell of the picture can reach along one axis.
+static Squares squares_in_reach(int cell, int pixels, int texels, double reach) {
     const double first = ((double)cell * MIRROR_CELL / pixels - reach) * texels - 1;
     const double last = ((cell + 1.0) * MIRROR_CELL / pixels + reach) * texels + 1;
-    return (Cell){(int)scalar_clamp(first, 0, texels - 1) / SQUARE,
-                  (int)scalar_clamp(last, 0, texels - 1) / SQUARE};
+    return (Squares){(int)scalar_clamp(first, 0, texels - 1) / SQUARE,
+                     (int)scalar_clamp(last, 0, texels - 1) / SQUARE};
 }
 
 static void mark_cells(Mirror *mirror, const View *view, double reach) {
     const Reflection *reflection = &mirror->reflection;
-    const TextureLevel *level = reflection->texture.levels;
+    const TextureLevel *level = reflection->layers[0].texture.levels;
     const int columns = divide_up(level->width, SQUARE);
     for (int row = 0; row < divide_up(view->height, MIRROR_CELL); row++) {
         uint8_t faded[LIMIT_SIDE / SQUARE] = {0}; // in any of the rows within reach
-        const Cell down = squares_in_reach(row, view->height, level->height, reach);
-        for (int y = down.i; y <= down.j; y++)
+        const Squares down = squares_in_reach(row, view->height, level->height, reach);
+        for (int y = down.first; y <= down.last; y++)
             for (int x = 0; x < columns; x++)
                 faded[x] |= mirror->faded_squares[y * columns + x];
         for (int column = 0; column < reflection->cell_columns; column++) {
-            const Cell across = squares_in_reach(column, view->width, level->width, reach);
+            const Squares across = squares_in_reach(column, view->width, level->width, reach);
             reflection->cell_fades[row * reflection->cell_columns + column] =
-                memchr(faded + across.i, 1, across.j - across.i + 1) != NULL;
+                memchr(faded + across.first, 1, across.last - across.first + 1) != NULL;
         }
     }
 }
 
 static bool resize(Mirror *mirror, const View *view, int width, int height, Error *error) {
     Reflection *reflection = &mirror->reflection;
-    if (reflection->texture.levels->width == width && reflection->texture.levels->height == height)
+    if (reflection->layers[0].texture.levels->width == width &&
+        reflection->layers[0].texture.levels->height == height)
         return true;
     mirror_free(mirror);
     reflection->cell_columns = divide_up(view->width, MIRROR_CELL);
     reflection->cell_fades =
         memory_new(reflection->cell_columns, divide_up(view->height, MIRROR_CELL), error);
     mirror->faded_squares = memory_new(divide_up(width, SQUARE), divide_up(height, SQUARE), error);
-    return reflection->cell_fades && mirror->faded_squares &&
-           texture_create(&reflection->texture, width, height, error);
+    return reflection->cell_fades && mirror->faded_squares;
 }
 
 static bool is_unchanged(const Mirror *mirror, const Snapshot *snapshot, const Shader *shader) {
@@ -110,7 +116,30 @@ static bool is_unchanged(const Mirror *mirror, const Snapshot *snapshot, const S
 }
 
 static int scaled_side(int side, double scale) {
-    return (int)scalar_clamp(ceil(side * scale), 1, LIMIT_SIDE);
+    return (int)scalar_clamp(ceil(side * scale - 1e-6), 1, LIMIT_SIDE);
+}
+
+static bool draw_layers(Mirror *mirror, Pass pass, const View *view, PassMemory *memory,
+                        Error *error) {
+    Reflection *reflection = &mirror->reflection;
+    const bool keeps_range = pass.snapshot->setting.post.keeps_range;
+    pass.finish = (Finish){.format = {view->width, view->height, 16, true}};
+    reflection->layer_count = 0;
+    for (float range = keeps_range ? FIRST_RANGE : 1;;) {
+        MirrorLayer *layer = &reflection->layers[reflection->layer_count++];
+        layer->range = range;
+        pass.finish.gain = 1 / range;
+        mirror->saturated = false;
+        if (!(layer->texture.level_count ||
+              texture_create(&layer->texture, view->width, view->height, error)) ||
+            !pass_draw(&pass, view, memory, error))
+            return false;
+        texture_fill_border(layer->texture.levels, WRAP_CLAMP);
+        if (!keeps_range || !mirror->saturated || reflection->layer_count == MIRROR_MOST_LAYERS)
+            return true;
+        pass.finish.black += range;
+        range *= RANGE_STEP;
+    }
 }
 
 bool mirror_draw(Mirror *mirror, const Snapshot *snapshot, const Shader *shader, PassMemory *memory,
@@ -124,21 +153,10 @@ bool mirror_draw(Mirror *mirror, const Snapshot *snapshot, const Shader *shader,
         return false;
 
     const View view = view_reflected(&snapshot->view, shader->plane, width, height);
-    const bool keeps_range = snapshot->setting.post.keeps_range;
-    for (int range = keeps_range ? FIRST_RANGE : 1;; range *= RANGE_STEP) {
-        Pass pass = {.snapshot = snapshot,
-                     .mirror = shader,
-                     .finish = {{width, height, 16, true}, .gain = 1.0f / range},
-                     .sink = store_band,
-                     .sink_context = mirror};
-        mirror->saturated = false;
-        mirror->reflection.range = range;
-        if (!pass_draw(&pass, &view, memory, error))
-            return false;
-        if (!keeps_range || !mirror->saturated || range >= MOST_LIGHT)
-            break;
-    }
-    texture_fill_border(mirror->reflection.texture.levels, WRAP_CLAMP);
+    const Pass pass = {
+        .snapshot = snapshot, .mirror = shader, .sink = store_band, .sink_context = mirror};
+    if (!draw_layers(mirror, pass, &view, memory, error))
+        return false;
     mark_cells(mirror, &snapshot->view, shader->needs.mirror.reach);
     mirror->drawn_at = snapshot->number;
     mirror->drawn_style = shader->style;
@@ -147,7 +165,8 @@ bool mirror_draw(Mirror *mirror, const Snapshot *snapshot, const Shader *shader,
 }
 
 void mirror_free(Mirror *mirror) {
-    texture_free(&mirror->reflection.texture);
+    for (int i = 0; i < MIRROR_MOST_LAYERS; i++)
+        texture_free(&mirror->reflection.layers[i].texture);
     free(mirror->reflection.cell_fades);
     free(mirror->faded_squares);
     *mirror = (Mirror){0};

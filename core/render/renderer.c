@@ -7,17 +7,15 @@
 #include "core/base/exact_math.h"
 #include "core/render/bloom.h"
 #include "core/render/mirror.h"
+#include "core/render/shaders.h"
 #include "core/render/waterline.h"
-
-// Each of these planes costs a texture, and a mirror also a pass.
-enum { MOST_MIRRORS = 64, MOST_SHORES = 64 };
 
 struct Renderer {
     const Scene *scene;
     Snapshot snapshot;
     PassMemory main_memory, mirror_memory;
-    Mirror mirrors[MOST_MIRRORS];
-    Waterline waterlines[MOST_SHORES];
+    Mirror mirrors[MOST_PLANES];
+    Waterline waterlines[MOST_PLANES];
     Canvas canvas;
     BloomMemory bloom;
 };
@@ -39,66 +37,45 @@ void renderer_free(Renderer *renderer) {
     snapshot_free(&renderer->snapshot);
     pass_memory_free(&renderer->main_memory);
     pass_memory_free(&renderer->mirror_memory);
-    for (int i = 0; i < MOST_MIRRORS; i++)
+    for (int i = 0; i < MOST_PLANES; i++) {
         mirror_free(&renderer->mirrors[i]);
-    for (int i = 0; i < MOST_SHORES; i++)
         waterline_free(&renderer->waterlines[i]);
+    }
     canvas_free(&renderer->canvas);
     bloom_memory_free(&renderer->bloom);
     free(renderer);
-}
-
-size_t renderer_memory(const Scene *scene) {
-    size_t geometry = 0, planes = 0;
-    bool still = !scene->camera_moves;
-    for (int i = 0; i < scene->object_count; i++) {
-        const Mesh *mesh = scene->objects[i].mesh;
-        geometry += sizeof(Draw) + sizeof(Pose) +
-                    3 * sizeof(Slot) * (mesh->vertex_count + MESH_PADDING) +
-                    2 * sizeof(BinnedTriangle) * mesh->triangle_count;
-        still &= !scene->objects[i].motion;
-        planes += scene->materials[scene->objects[i].material].type->kernel->on_plane;
-    }
-    Setting setting;
-    Error error;
-    const bool has_bloom =
-        scene_setting(scene, scene->start_time, &setting, &error) && setting.post.has_bloom;
-    const bool has_canvas =
-        has_bloom || scene->motion_blur.samples > 1 || scene->loop == LOOP_CROSSFADE;
-    const size_t pixels = (size_t)scene->format.width * scene->format.height;
-    const size_t for_each_plane = 2 * pixels + (2 << 20); // a mirror at half size, or a shore
-    const size_t records = still ? (size_t)image_band_count(scene->format) * RECORD_MOST_BYTES : 0;
-    return sizeof(Renderer) + records + (planes ? 2 : 1) * geometry +
-           (has_canvas ? 20 * pixels : 0) +
-           (planes < MOST_MIRRORS ? planes : MOST_MIRRORS) * for_each_plane;
 }
 
 // ---- One time
 
 static bool prepare_shaders(Renderer *renderer, Error *error) {
     Snapshot *snapshot = &renderer->snapshot;
-    const Shader *mirrored[MOST_MIRRORS];
+    const Shader *mirrored[MOST_PLANES];
     int mirrors = 0, shores = 0;
     for (size_t i = 0; i < snapshot->shaders.count; i++) {
         Shader *shader = &snapshot->shaders.items[i];
+        if (!shader->visible)
+            continue;
         const Reflection *reflection = NULL;
         const Shore *shore = NULL;
         if (mirror_is_seen(snapshot, shader)) {
-            if (mirrors == MOST_MIRRORS)
+            if (mirrors == MOST_PLANES)
                 return fail_input(error, "a frame shows more than the limit of %d mirrors",
-                                  MOST_MIRRORS);
+                                  MOST_PLANES);
             reflection = &renderer->mirrors[mirrors].reflection;
             mirrored[mirrors++] = shader;
         }
         if (shader->needs.shore_width > 0 && !renderer->scene->has_camera_effect) {
-            if (shores == MOST_SHORES)
-                return fail_input(error, "more than the limit of %d waters have an \"auto\" shore",
-                                  MOST_SHORES);
+            if (shores == MOST_PLANES)
+                return fail_input(error,
+                                  "a frame shows more than the limit of %d waters with an \"auto\" "
+                                  "shore; give some \"depth\": \"none\"",
+                                  MOST_PLANES);
             if (!waterline_update(&renderer->waterlines[shores], snapshot, shader, error))
                 return false;
             shore = &renderer->waterlines[shores++].shore;
         }
-        if (!snapshot_prepare_shader(snapshot, shader, reflection, shore, error))
+        if (!shader_prepare(snapshot, shader, reflection, shore, error))
             return false;
     }
     for (int i = 0; i < mirrors; i++)

@@ -109,8 +109,8 @@ LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place 
             id = quad_min(id);
         const Mask busy = ints_less(id, splat_int(DONE));
         const Ints first = (Ints)lanes_choose((Floats)id, splat_int(first_lane(busy)));
-        place_rows(&queue->tile->lane_triangles[queue->count],
-                   pick_ints(busy, id, first) * (int)(sizeof(Slot) / 8));
+        place_rows(&queue->tile->lane_triangles[queue->count], pick_ints(busy, id, first),
+                   sizeof(Slot));
         queue->mixed |= vector_if_any(busy & ~ints_equal(id, first), queue->count);
 
         unsigned covers[ROUND_SAMPLES] = {0}, uneven = 0;
@@ -131,12 +131,10 @@ LANES_INLINE void shade_blocks(Tile *tile, const Shader *shader, Run run, int sa
                                bool each_sample) {
     const Coverage *coverage = &tile->coverage;
     const Hits *hits = shader_is_layered(shader) ? coverage->layer : coverage->opaque;
-    Queue queue = {tile,
-                   splat_int(run.first_id),
-                   (Uints)splat_int(run.last_id - run.first_id + 1),
-                   shader->needs.quads,
-                   0,
-                   0};
+    Queue queue = {.tile = tile,
+                   .first_id = splat_int(run.first_id),
+                   .id_count = (Uints)splat_int(run.last_id - run.first_id + 1),
+                   .quads = shader->quads};
     float offsets[ROUND_SAMPLES][2];
     for (int s = 0; s < samples; s++) {
         offsets[s][0] = (float)coverage->sample_x[s] / SUBPIXELS;

@@ -11,6 +11,7 @@ typedef struct {
     EffectNeeds needs;
     Blend blend;
     bool tinted; // by vertex colours
+    bool quads;  // it has a mipmapped texture, so all lanes of a quad must share a triangle
 
     // The kernel runs on the vertices, and its colour is what is interpolated: either the effect
     // asks for that, or the colour is the same all over each triangle.
@@ -25,7 +26,10 @@ typedef struct {
     // Of the objects that wear it, for an effect with `on_plane`.
     Plane plane;
     Box bounds;
-    bool flat, visible;
+    bool flat;
+    int earlier; // the shader before it that differs only in its plane, or -1
+
+    bool visible; // if not, no pass draws it
 } Shader;
 
 // Whether its triangles must be shaded before later ones are drawn over them.

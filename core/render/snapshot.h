@@ -4,6 +4,9 @@
 #include "core/raster/view.h"
 #include "core/render/shader.h"
 
+// The newest of a material's shaders, or -1: by blend, whether the mesh is faceted, and its tint.
+typedef int ShaderVariants[BLEND_ADDITIVE + 1][2][2];
+
 typedef struct {
     const Scene *scene;
     Arena arena; // until the next time
@@ -20,7 +23,7 @@ typedef struct {
     bool objects_move;
 
     Pose *moved_poses;
-    int *latest_shaders; // for each variant of each material
+    ShaderVariants *latest_shaders; // for each material
 } Snapshot;
 
 bool snapshot_create(Snapshot *snapshot, const Scene *scene, Error *error);
@@ -28,7 +31,3 @@ void snapshot_free(Snapshot *snapshot);
 
 // Moves to `time`. The shaders are chosen, but not yet prepared.
 bool snapshot_take(Snapshot *snapshot, double time, Error *error);
-
-// The pointers may be NULL, and what they point to is not read until the shader runs.
-bool snapshot_prepare_shader(Snapshot *snapshot, Shader *shader, const Reflection *reflection,
-                             const Shore *shore, Error *error);

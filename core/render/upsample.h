@@ -7,6 +7,8 @@
 // The grid between its rows, at row y of the enlargement. `scratch` has room for a row with
 // margins.
 LANES_INLINE const float *upsample_row(const Grid *grid, int y, int shift, float *scratch) {
+    if (shift == 0)
+        return grid_row(grid, y);
     const double place = scalar_clamp((y + 0.5) / (1 << shift) - 0.5, 0, grid->height - 1);
     const int above = (int)place, below = int_min(above + 1, grid->height - 1);
     float *row = scratch + GRID_MARGIN;

@@ -22,7 +22,8 @@ static Matrix clip_matrix(const View *view, const Affine *to_world) {
 }
 
 // A smooth shader's unit normal travels in the place of its light.
-LANES_INLINE void load_light(Fragments *f, const Snapshot *snapshot, bool smooth, Floats3 normal) {
+LANES_INLINE void light_or_keep_normal(Fragments *f, const Snapshot *snapshot, bool smooth,
+                                       Floats3 normal) {
     if (!smooth) {
         light_diffusely(&snapshot->lighting, normal, f->diffuse);
         return;
@@ -54,8 +55,8 @@ void LANES_NAME(shade_vertices)(const void *context, const Geometry *geometry, c
     memset(f.varyings, 0, sizeof f.varyings);
     for (int i = first; i < int_min(end, mesh->vertex_count); i += LANES) {
         if (shader->needs.inputs & INPUT_DIFFUSE)
-            load_light(&f, snapshot, shader->smooth,
-                       matrix_apply(&for_normals, load_vectors(mesh->normal, i)));
+            light_or_keep_normal(&f, snapshot, shader->smooth,
+                                 matrix_apply(&for_normals, load_vectors(mesh->normal, i)));
         if (shader->needs.inputs & INPUT_UV)
             f.uv = (Floats2){load_floats(mesh->uv[0] + i), load_floats(mesh->uv[1] + i)};
         if (shader->tinted)

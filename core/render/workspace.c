@@ -1,14 +1,14 @@
 #include "core/render/workspace.h"
 
 static _Thread_local BandTriangles triangles;
-static _Thread_local Scratch tile, pixels;
+static _Thread_local Scratch scratch, pixels;
 
 BandTriangles *workspace_triangles(void) {
     return &triangles;
 }
 
-void *workspace_tile(size_t size, Error *error) {
-    return scratch_reserve(&tile, size, error);
+void *workspace_scratch(size_t size, Error *error) {
+    return scratch_reserve(&scratch, size, error);
 }
 
 uint8_t *workspace_band(ImageFormat format, int index, Band *band, Error *error) {

@@ -6,8 +6,8 @@
 
 BandTriangles *workspace_triangles(void);
 
-// Uninitialised, and aligned for any vector.
-void *workspace_tile(size_t size, Error *error);
+// For a tile, or some rows of floats. It is aligned for any vector.
+void *workspace_scratch(size_t size, Error *error);
 
 // Sets `band` to the rows of that index, and returns them for writing. They hold whole tiles.
 uint8_t *workspace_band(ImageFormat format, int index, Band *band, Error *error);

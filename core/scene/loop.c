@@ -61,7 +61,8 @@ static bool close_part(Loader *loader, const Animated *animated, const EffectTyp
     if (fabs(travel) < TOLERANCE)
         return true;
     const char *why_not = "this never repeats";
-    const double period = effect->period(settings, animated->param, part, &why_not);
+    const double period =
+        effect->period ? effect->period(settings, animated->param, part, &why_not) : 0;
     if (period == 0)
         return refuse(loader, animated, why_not);
     *factor = closing_factor(loader, animated, travel, period);

@@ -28,11 +28,16 @@ static Affine rotation_of(Vec3 degrees) {
                     .z = {sy * cx, -sx, cy * cx}};
 }
 
+// A flattened object keeps a thickness that no float can show, so that it still has a handedness.
+static double never_zero(double scale) {
+    return scale != 0 ? scale : 1e-30;
+}
+
 Pose pose_of(const Placement *placement, const Variation *variation) {
     Affine map = rotation_of(vec3_add(placement->rotation, variation->turn));
-    map.x = vec3_scale(map.x, placement->scale.x * variation->stretch.x);
-    map.y = vec3_scale(map.y, placement->scale.y * variation->stretch.y);
-    map.z = vec3_scale(map.z, placement->scale.z * variation->stretch.z);
+    map.x = vec3_scale(map.x, never_zero(placement->scale.x * variation->stretch.x));
+    map.y = vec3_scale(map.y, never_zero(placement->scale.y * variation->stretch.y));
+    map.z = vec3_scale(map.z, never_zero(placement->scale.z * variation->stretch.z));
     map.origin = vec3_sub(vec3_add(placement->position, variation->shift),
                           vec3_scale(map.y, variation->floor));
     return (Pose){map, placement->order};

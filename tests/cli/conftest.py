@@ -1,11 +1,20 @@
 """Fixtures for the tests that run the program as a user would."""
 
+import subprocess
+
 import pytest
 
-from harness import Sonarfx
+from harness import PROGRAM, Sonarfx
 
 
 @pytest.fixture
 def sonarfx(tmp_path):
     """The program, working in an empty folder."""
     return Sonarfx(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def instruction_sets():
+    """Those that this CPU has."""
+    return [isa for isa in ["baseline", "avx2", "avx512"]
+            if subprocess.run([PROGRAM, "--version"], env={"SONARFX_ISA": isa}, capture_output=True).returncode == 0]

@@ -21,13 +21,6 @@ def frames(sonarfx, scene, *options, numbers="10,25", env=None):
     return np.frombuffer(raw, "u1").reshape(-1, HEIGHT, WIDTH, 4).astype(int)
 
 
-@pytest.fixture(scope="module")
-def instruction_sets():
-    """Those that this CPU has."""
-    return [isa for isa in ["baseline", "avx2", "avx512"]
-            if subprocess.run([PROGRAM, "--version"], env={"SONARFX_ISA": isa}, capture_output=True).returncode == 0]
-
-
 @every_scene
 def test_a_scene_passes_check_without_a_remark(sonarfx, scene):
     assert sonarfx("check", scene).stderr == ""

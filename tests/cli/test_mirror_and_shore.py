@@ -103,3 +103,16 @@ def test_pure_rises_with_the_cameras_height(sonarfx):
     for height, pure in [(5, 0.2), (15, 0.6), (50, 1)]:
         scene = {"size": [4, 4], "camera": {**from_above(2), "position": [0, height, 0]}, "objects": [floor(9, water)]}
         assert sonarfx.picture(scene)[0, 0, 0] == round(255 * 1.2 * 0.5 * pure)
+
+
+def test_a_bright_object_takes_no_precision_from_the_rest_of_a_mirror(sonarfx):
+    faint = {**POST, "effect": {"type": "unlit", "color": [0.1, 0.2, 0.3]}}
+    lamp = {**POST, "position": [-3, 1, 0], "scale": 1, "effect": {"type": "unlit", "color": [60, 60, 60]}}
+    look = {"color_space": "linear", "post": {"tonemap": "aces"}}
+    alone, together = (sonarfx.picture(mirror_scene(*objects, **look)) for objects in ([faint], [faint, lamp]))
+    assert (alone[:, 24:] == together[:, 24:]).all() and together[37, 8, 0] == 65535
+
+
+def test_tiles_share_their_planes_in_any_order(sonarfx):
+    tiles = [floor(1, MIRROR, position=[i % 10 - 5, i % 2 * -0.1, i // 10 - 5]) for i in range(100)]
+    assert sonarfx.picture({**mirror_scene(), "objects": [*tiles, POST]})[36, 38, 0] > 40000

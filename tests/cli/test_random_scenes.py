@@ -6,11 +6,9 @@ import random
 
 import pytest
 
-import test_gallery
 from harness import SANITIZED
 from png_files import noise, png
 
-instruction_sets = test_gallery.instruction_sets
 
 FRAMES = 6  # at 4 a second: three before the animation ends, and three after
 SEEDS = range(*map(int, os.environ.get("SONARFX_SEEDS", "0:4" if SANITIZED else "0:24").split(":")))

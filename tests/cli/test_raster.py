@@ -148,3 +148,15 @@ def test_frames_from_a_still_camera_are_the_same_alone_as_in_a_sequence(sonarfx,
     together = sonarfx("hash", "pond.json", "--threads", 1).stdout.splitlines()
     assert len({line.split()[0] for line in together}) == 5
     assert together[2:] == [sonarfx("hash", "pond.json", "--frames", n).stdout.strip() for n in (2, 3, 4)]
+
+
+def test_a_flattened_object_can_be_mirrored_too(sonarfx):
+    scene = {"size": [8, 8], "camera": {"position": [0, 3, -1]},
+             "objects": [{"mesh": "plane", "scale": [-1, 0, 1], "effect": unlit(1, 1, 1)}]}
+    assert (sonarfx.picture(scene) == 255).all()
+
+
+@pytest.mark.parametrize("mode", ["none", "full"])
+def test_long_slanting_slivers_leave_no_gap(sonarfx, mode):
+    fan = counted({"type": "disc", "segments": 500, "rings": 1}, rotation=[-90, 0, 0], scale=30, position=[-7, 3.1, 0])
+    assert (sonarfx.picture({"size": [500, 200], "antialias": mode, "camera": FRONT, "objects": [fan]})[..., :3] == 51).all()
