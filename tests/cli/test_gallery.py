@@ -1,12 +1,11 @@
 """The shipped scenes and starters: each is sound, shows something that moves, and is the same everywhere."""
 
 import json
-import subprocess
 
 import numpy as np
 import pytest
 
-from harness import PROGRAM, ROOT
+from harness import ROOT
 
 SCENES = ROOT / "scenes"
 WIDTH, HEIGHT = 80, 45
