@@ -343,13 +343,34 @@ LANES_INLINE Ints load_rows(const void *base, const RowPlaces *places, int k) {
 #endif
 }
 
+// The same for two rows from each place. Loads are what limits gathering, and AVX-512 needs but
+// one.
+LANES_INLINE void load_row_pairs(const void *base, const RowPlaces *places, int k, Ints *first,
+                                 Ints *second) {
+#if LANES == 16
+#define PAIR_OF(lane) _mm256_loadu_si256((const void *)&ROW_OF(lane))
+    const __m512i low = _mm512_inserti64x4(_mm512_castsi256_si512(PAIR_OF(k)), PAIR_OF(k + 4), 1);
+    const __m512i high =
+        _mm512_inserti64x4(_mm512_castsi256_si512(PAIR_OF(k + 8)), PAIR_OF(k + 12), 1);
+    *first = (Ints)_mm512_shuffle_i32x4(low, high, 0x88);
+    *second = (Ints)_mm512_shuffle_i32x4(low, high, 0xdd);
+#else
+    *first = load_rows(base, places, k);
+    *second = load_rows((const Row *)base + 1, places, k);
+#endif
+}
+
 // From each lane's place on, `count` rows: words[i] gets word i of them. Taking a few lanes at a
 // time through all their rows keeps their addresses in registers.
 LANES_INLINE void gather_rows(const void *base, const RowPlaces *places, int count, Ints *words) {
     UNROLLED for (int k = 0; k < 4; k++) {
-        UNROLLED for (int row = 0; row < count; row++) {
-            words[4 * row + k] = load_rows((const Row *)base + row, places, k);
-            LOAD_HERE(words[4 * row + k]);
+        UNROLLED for (int row = 0; row < count; row += 2) {
+            Ints *vectors = &words[4 * row + k];
+            if (row + 1 < count)
+                load_row_pairs((const Row *)base + row, places, k, &vectors[0], &vectors[4]);
+            else
+                vectors[0] = load_rows((const Row *)base + row, places, k);
+            LOAD_HERE(vectors[0]);
         }
     }
     UNROLLED for (int row = 0; row < count; row++) {

@@ -8,6 +8,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/vector.h"
+#include "core/image/deflate.h"
 #include "core/image/png_container.h"
 #include "core/image/png_filter.h"
 
@@ -18,13 +19,7 @@ struct PngEncoder {
     uint32_t *checksums; // each band's Adler-32
 };
 
-typedef struct {
-    struct isal_zstream stream;
-    uint8_t matches[ISAL_DEF_LVL1_EXTRA_LARGE];
-    _Alignas(CACHE_LINE) uint8_t buffers[];
-} Deflater;
-
-static _Thread_local Scratch deflater_memory;
+static _Thread_local Scratch band_memory;
 
 PngEncoder *png_encoder_create(ImageFormat format, Error *error) {
     PngEncoder *encoder = memory_new(1, sizeof *encoder, error);
@@ -49,44 +44,19 @@ void png_encoder_free(PngEncoder *encoder) {
     free(encoder);
 }
 
-// Returns the compressed size, or 0 on failure. With no history, ISA-L 2.30 hashes the stream's
-// address in place of the first bytes, so its output would vary from run to run. The first byte
-// therefore goes into a stored block, and serves as the history.
-static size_t deflate_band(Deflater *deflater, uint8_t *input, size_t size, uint8_t *output,
-                           size_t room) {
-    const uint8_t stored[] = {0, 1, 0, 0xfe, 0xff, input[0]};
-    memcpy(output, stored, sizeof stored);
-    struct isal_zstream *stream = &deflater->stream;
-    isal_deflate_init(stream);
-    stream->level = 1;
-    stream->level_buf = deflater->matches;
-    stream->level_buf_size = sizeof deflater->matches;
-    stream->flush = FULL_FLUSH;
-    if (isal_deflate_set_dict(stream, input, 1) != COMP_OK)
-        return 0;
-    stream->next_in = input + 1;
-    stream->avail_in = size - 1;
-    stream->next_out = output + sizeof stored;
-    stream->avail_out = room - sizeof stored;
-    const bool whole =
-        isal_deflate(stream) == COMP_OK && stream->avail_in == 0 && stream->avail_out > 0;
-    return whole ? room - stream->avail_out : 0;
-}
-
 bool png_encoder_add_band(PngEncoder *encoder, const Band *band, Error *error) {
     const size_t size = band->rows * png_filtered_row_bytes(encoder->format);
-    const size_t room = size + size / 4 + 1024; // noise grows by a little
-    Deflater *deflater = scratch_reserve(&deflater_memory, sizeof *deflater + size + room, error);
-    if (!deflater)
+    uint8_t *filtered = scratch_reserve(&band_memory, size + deflate_room(size), error);
+    if (!filtered)
         return false;
-    uint8_t *filtered = deflater->buffers, *packed = filtered + size;
-    ISA_PICK(png_filter_band)(encoder->format, band, filtered);
+    const double restlessness = ISA_PICK(png_filter_band)(encoder->format, band, filtered);
     const int index = band->top / BAND_ROWS;
     encoder->checksums[index] = isal_adler32(1, filtered, size);
-    const size_t packed_size = deflate_band(deflater, filtered, size, packed, room);
-    if (packed_size == 0)
-        return fail_system(error, "ISA-L could not compress a picture");
-    return png_container_idat(&encoder->chunks[1 + index], packed, packed_size, error);
+    // Calmer bands are quick anyway, and on noisier ones the ready-made code loses over a tenth.
+    const bool typical = encoder->format.depth == 8 && restlessness > 0.12 && restlessness < 0.7;
+    size_t packed_size;
+    return deflate_blocks(filtered, size, typical, filtered + size, &packed_size, error) &&
+           png_container_idat(&encoder->chunks[1 + index], filtered + size, packed_size, error);
 }
 
 // Adler-32 is a, 1 plus the sum of the bytes, and b, the sum of a after each byte. Bytes that come

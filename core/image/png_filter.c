@@ -10,26 +10,32 @@ LANES_INLINE Ints differences(const uint8_t *values, const uint8_t *predictions)
     return (Ints)((Octets)load_ints(values) - (Octets)load_ints(predictions));
 }
 
+LANES_INLINE int count_unequal(Ints a, Ints b) {
+    return LANES - __builtin_popcount(mask_bits(ints_equal(a, b)));
+}
+
+typedef struct {
+    int filter;
+    double restlessness; // the share of the pixels whose filtered value differs from the one before
+} Choice;
+
 // Deflate's time and size follow the number of places where the filtered bytes change.
-static int choose_filter(const Band *band, size_t row_bytes, size_t pixel_bytes) {
+static Choice choose_filter(const Band *band, size_t row_bytes, size_t pixel_bytes) {
     enum { STEP = 64, ROW_STEP = 8 }; // the same places are tried at every vector width
-    Ints votes_for_sub = {0};
+    int tried = 0, sub_changes = 0, up_changes = 0;
     for (int y = ROW_STEP / 2; y < band->rows; y += ROW_STEP) {
         const uint8_t *row = band->pixels + y * band->stride;
-        for (size_t x = STEP; x < row_bytes / STEP * STEP; x += sizeof(Ints)) {
+        for (size_t x = STEP; x < row_bytes / STEP * STEP; x += sizeof(Ints), tried += LANES) {
             const uint8_t *here = row + x, *left = here - pixel_bytes;
-            const Mask sub_steady =
-                ints_equal(differences(here, left), differences(left, left - pixel_bytes));
-            const Mask up_steady = ints_equal(differences(here, here - band->stride),
-                                              differences(left, left - band->stride));
-            votes_for_sub = pick_ints(sub_steady, votes_for_sub + 1, votes_for_sub);
-            votes_for_sub = pick_ints(up_steady, votes_for_sub - 1, votes_for_sub);
+            sub_changes +=
+                count_unequal(differences(here, left), differences(left, left - pixel_bytes));
+            up_changes += count_unequal(differences(here, here - band->stride),
+                                        differences(left, left - band->stride));
         }
     }
-    int total = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        total += votes_for_sub[lane];
-    return total > 0 ? FILTER_SUB : FILTER_UP;
+    const bool sub = sub_changes < up_changes;
+    return (Choice){sub ? FILTER_SUB : FILTER_UP,
+                    tried ? (double)(sub ? sub_changes : up_changes) / tried : 0};
 }
 
 // Stores a vector of pixels in the file's layout, and returns where the next goes.
@@ -50,10 +56,9 @@ LANES_INLINE uint8_t *store_samples(uint8_t *to, Ints values, int depth, bool ha
     return to + sizeof values * 3 / 4;
 }
 
-LANES_INLINE void filter_rows(ImageFormat format, const Band *band, uint8_t *filtered, int depth,
-                              bool has_alpha) {
+LANES_INLINE void filter_rows(ImageFormat format, const Band *band, int chosen, uint8_t *filtered,
+                              int depth, bool has_alpha) {
     const size_t pixel_bytes = depth / 2, row_bytes = image_row_bytes(format);
-    const int chosen = choose_filter(band, row_bytes, pixel_bytes);
     for (int y = 0; y < band->rows; y++, filtered += png_filtered_row_bytes(format)) {
         const uint8_t *row = band->pixels + y * band->stride;
         const bool sub = y == 0 || chosen == FILTER_SUB;
@@ -69,9 +74,11 @@ LANES_INLINE void filter_rows(ImageFormat format, const Band *band, uint8_t *fil
     }
 }
 
-void LANES_NAME(png_filter_band)(ImageFormat format, const Band *band, uint8_t *filtered) {
+double LANES_NAME(png_filter_band)(ImageFormat format, const Band *band, uint8_t *filtered) {
+    const Choice choice = choose_filter(band, image_row_bytes(format), image_pixel_bytes(format));
     if (format.depth == 8 && !format.has_alpha)
-        filter_rows(format, band, filtered, 8, false);
+        filter_rows(format, band, choice.filter, filtered, 8, false);
     else
-        filter_rows(format, band, filtered, format.depth, format.has_alpha);
+        filter_rows(format, band, choice.filter, filtered, format.depth, format.has_alpha);
+    return choice.restlessness;
 }

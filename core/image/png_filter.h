@@ -10,5 +10,6 @@ static inline size_t png_filtered_row_bytes(ImageFormat format) {
 }
 
 // The first row's filter needs no row above. Up to a cache line is written past the last row.
-typedef void PngFilterBand(ImageFormat format, const Band *band, uint8_t *filtered);
+// Returns about what share of the filtered pixels differ from the one before.
+typedef double PngFilterBand(ImageFormat format, const Band *band, uint8_t *filtered);
 ISA_DECLARE(PngFilterBand, png_filter_band);

@@ -45,10 +45,9 @@ LANES_INLINE void judge(const Binner *binner, const Ints slots[3], int count, Ve
 }
 
 LANES_INLINE bool file_triangle(const Binner *binner, const Verdicts *verdicts, int lane) {
-    const int last = verdicts->last_band[lane];
-    for (int band = verdicts->first_band[lane]; band <= last; band++)
-        if (!list_append(&binner->bins[band], verdicts->triangles[lane], binner->error))
-            return false;
+    const BinnedTriangle triangle = verdicts->triangles[lane];
+    APPEND_TO_LISTS(binner->bins, verdicts->first_band[lane], verdicts->last_band[lane], triangle,
+                    binner->error)
     return true;
 }
 

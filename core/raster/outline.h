@@ -48,6 +48,22 @@ LANES_INLINE Ints last_pixel(const Ints at[3], const SamplePattern *samples, int
     return ints_min((most - samples->least) >> SUBPIXEL_BITS, splat_int(side - 1));
 }
 
+// Appends an item to the lists from `first` to `last`, leaving room for a vector after it, or
+// returns false. Most triangles are in one or two; writing the second regardless spares a branch.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define APPEND_TO_LISTS(lists, first, last, item, error)                                           \
+    for (int i_ = (first), last_ = (last); i_ <= last_; i_ += 2) {                                 \
+        __typeof__(lists) one_ = &(lists)[i_], other_ = one_ + (i_ < last_);                       \
+        if (!list_reserve(one_, one_->count + LANES, error) ||                                     \
+            !list_reserve(other_, other_->count + LANES, error))                                   \
+            return false;                                                                          \
+        const size_t count_ = one_->count, other_count_ = other_->count;                           \
+        one_->items[count_] = other_->items[other_count_] = (item);                                \
+        one_->count = count_ + 1;                                                                  \
+        other_->count = other_count_ + 1;                                                          \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
 LANES_INLINE PixelBounds outline_bounds(const Outlines *o, const View *view) {
     return (PixelBounds){first_pixel(o->x, view->samples), first_pixel(o->y, view->samples),
                          last_pixel(o->x, view->samples, view->width),

@@ -74,16 +74,7 @@ LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box
     const Uints last = (Uints)pick_ints(missed, splat_int(0), box->right) / TILE_SIDE;
     for (int lane = 0; lane < count; lane++) {
         const int32_t id = (int32_t)triangles->slots.count + lane * size;
-        // Most triangles are in one tile or two. Writing the second regardless spares a branch.
-        for (unsigned column = first[lane], end = last[lane]; column <= end; column += 2) {
-            TriangleIds *pair = &triangles->tiles[column];
-            if (!list_reserve(&pair[0], pair[0].count + LANES, error) ||
-                !list_reserve(&pair[1], pair[1].count + LANES, error))
-                return false;
-            pair[0].items[pair[0].count++] = id;
-            pair[1].items[pair[1].count] = id;
-            pair[1].count += column < end;
-        }
+        APPEND_TO_LISTS(&triangles->tiles[0], first[lane], last[lane], id, error)
     }
     triangles->slots.count += (size_t)count * size;
     return true;

@@ -40,7 +40,7 @@ typedef LIST(int32_t) TriangleIds;
 // All zeros is an empty one. Its memory is reused from band to band.
 typedef struct {
     LIST(Slot) slots;
-    TriangleIds tiles[MOST_TILE_COLUMNS + 1];
+    TriangleIds tiles[MOST_TILE_COLUMNS];
 } BandTriangles;
 
 static inline const Triangle *band_triangle(const Slot *slots, int32_t id) {

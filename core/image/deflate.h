@@ -1,0 +1,16 @@
+// Compresses filtered rows with ISA-L, into deflate blocks that refer to nothing before them and
+// end on a whole byte.
+#pragma once
+
+#include "core/base/memory.h"
+
+// The most that `size` bytes can come to.
+static inline size_t deflate_room(size_t size) {
+    return size + size / 4 + 1024;
+}
+
+// For `typical` rows, the moderately busy 8-bit ones, a ready-made Huffman code saves a seventh of
+// the time and costs a few percent in size. Other rows get a code of their own. `size` is at
+// least 2.
+bool deflate_blocks(uint8_t *rows, size_t size, bool typical, uint8_t *packed, size_t *packed_size,
+                    Error *error);
