@@ -2,12 +2,10 @@
 // stream's header and its end, with the bands' checksums combined, are chunks of their own.
 #include "core/image/png_encoder.h"
 
-#include <isa-l/igzip_lib.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/parallel.h"
-#include "core/base/vector.h"
+#include "core/image/adler.h"
 #include "core/image/deflate.h"
 #include "core/image/png_container.h"
 #include "core/image/png_filter.h"
@@ -15,8 +13,8 @@
 struct PngEncoder {
     ImageFormat format;
     int band_count;
-    Bytes *chunks;       // the header's, each band's, and the end's
-    uint32_t *checksums; // each band's Adler-32
+    Bytes *chunks;    // the header's, each band's, and the end's
+    Adler *checksums; // each band's
 };
 
 static _Thread_local Scratch band_memory;
@@ -27,7 +25,7 @@ PngEncoder *png_encoder_create(ImageFormat format, Error *error) {
         return NULL;
     const int bands = image_band_count(format);
     *encoder = (PngEncoder){format, bands, memory_new(bands + 2, sizeof(Bytes), error),
-                            memory_new(bands, sizeof(uint32_t), error)};
+                            memory_new(bands, sizeof(Adler), error)};
     if (encoder->chunks && encoder->checksums)
         return encoder;
     png_encoder_free(encoder);
@@ -51,7 +49,7 @@ bool png_encoder_add_band(PngEncoder *encoder, const Band *band, Error *error) {
         return false;
     const double restlessness = ISA_PICK(png_filter_band)(encoder->format, band, filtered);
     const int index = band->top / BAND_ROWS;
-    encoder->checksums[index] = isal_adler32(1, filtered, size);
+    encoder->checksums[index] = ISA_PICK(adler_of)(filtered, size);
     // Calmer bands are quick anyway, and on noisier ones the ready-made code loses over a tenth.
     const bool typical = encoder->format.depth == 8 && restlessness > 0.12 && restlessness < 0.7;
     size_t packed_size;
@@ -59,27 +57,15 @@ bool png_encoder_add_band(PngEncoder *encoder, const Band *band, Error *error) {
            png_container_idat(&encoder->chunks[1 + index], filtered + size, packed_size, error);
 }
 
-// Adler-32 is a, 1 plus the sum of the bytes, and b, the sum of a after each byte. Bytes that come
-// before a band raise its a by their sum, and so its b by that for each of its bytes.
-static uint32_t whole_checksum(const PngEncoder *encoder) {
-    enum { MODULUS = 65521 };
-    uint64_t sum = 0, b = 0;
-    for (int i = 0; i < encoder->band_count; i++) {
-        const int rows = int_min(BAND_ROWS, encoder->format.height - i * BAND_ROWS);
-        b = (b + (encoder->checksums[i] >> 16) +
-             sum * rows * png_filtered_row_bytes(encoder->format)) %
-            MODULUS;
-        sum = (sum + (encoder->checksums[i] & 0xffff) + MODULUS - 1) % MODULUS;
-    }
-    return (uint32_t)(b << 16 | (sum + 1) % MODULUS);
-}
-
 bool png_encoder_write(PngEncoder *encoder, PngText text, ByteSink *sink, void *context,
                        Error *error) {
-    const uint32_t checksum = whole_checksum(encoder);
-    const uint8_t header[] = {0x78, 0x01};       // deflate, with a 32 KiB window
-    const uint8_t end[] = {0x03,           0x00, // an empty last block
-                           checksum >> 24, checksum >> 16, checksum >> 8, checksum};
+    Adler whole = {0};
+    for (int i = 0; i < encoder->band_count; i++)
+        whole = adler_join(whole, encoder->checksums[i]);
+    const uint32_t checksum = adler_checksum(whole);
+    const uint8_t header[] = {0x78, 0x01}; // deflate, with a 32 KiB window
+    // An empty last block, and the checksum.
+    const uint8_t end[] = {0x03, 0x00, checksum >> 24, checksum >> 16, checksum >> 8, checksum};
     const int count = encoder->band_count + 2;
     return png_container_idat(&encoder->chunks[0], header, sizeof header, error) &&
            png_container_idat(&encoder->chunks[count - 1], end, sizeof end, error) &&
