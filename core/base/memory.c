@@ -4,10 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-static void *checked(void *block, Error *error) {
+// Large blocks ask for huge pages, which take far fewer faults to fill. It is only a hint.
+static void *checked(void *block, size_t size, Error *error) {
+    enum { LARGE = 4 << 20 };
     if (!block)
         (void)fail_memory(error);
+    if (block && size >= LARGE) {
+        const size_t into_page = (uintptr_t)block % getpagesize();
+        madvise((char *)block - into_page, size + into_page, MADV_HUGEPAGE);
+    }
     return block;
 }
 
@@ -21,12 +29,12 @@ static size_t total_bytes(size_t count, size_t size) {
 }
 
 void *memory_new(size_t count, size_t size, Error *error) {
-    return checked(calloc(1, total_bytes(count, size)), error);
+    return checked(calloc(1, total_bytes(count, size)), count * size, error);
 }
 
 void *memory_aligned(size_t count, size_t size, Error *error) {
     const size_t lines = (total_bytes(count, size) + CACHE_LINE - 1) / CACHE_LINE;
-    return checked(aligned_alloc(CACHE_LINE, lines * CACHE_LINE), error);
+    return checked(aligned_alloc(CACHE_LINE, lines * CACHE_LINE), count * size, error);
 }
 
 bool memory_grow(void *items_pointer, size_t *capacity, size_t total, size_t size, Error *error) {
@@ -34,7 +42,7 @@ bool memory_grow(void *items_pointer, size_t *capacity, size_t total, size_t siz
     const size_t wanted = total > roomy ? total : roomy;
     void *items;
     memcpy(&items, items_pointer, sizeof items);
-    items = checked(realloc(items, total_bytes(wanted, size)), error);
+    items = checked(realloc(items, total_bytes(wanted, size)), wanted * size, error);
     if (!items)
         return false;
     memcpy(items_pointer, &items, sizeof items);
