@@ -3,12 +3,20 @@
 #include <limits.h>
 #include <omp.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "core/base/vector.h"
 
 static int team_size = 1;
 static atomic_int
     idle_threads; // those that wait at the region's end, where OpenMP gives them tasks
+
+// By default a waiting thread spins for milliseconds, and where threads share a CPU it holds up the
+// very thread that it waits for. The runtime reads this when it starts, which is after this
+// constructor because libgomp is linked into the program.
+__attribute__((constructor(101))) static void wait_without_spinning(void) {
+    setenv("OMP_WAIT_POLICY", "passive", false);
+}
 
 typedef struct {
     ParallelStep *step;

@@ -25,16 +25,18 @@ def threads(rig: Rig) -> None:
         print("\nThread scaling needs two cores.", flush=True)
         return
     print_heading("Threads", "job", "1 thread", f"{CORES} threads", "speed-up", "serial share",
-                  "bound on 64 cores")
+                  "bound on 64 cores", "loading", "speed-up after it")
     jobs: dict[str, list[Word]] = {"sequence": [],
                                    "one 4K picture": [*first(1), "--size", "3840x2160"]}
-    for name in ("sonar-city", "ocean"):
+    for name in ("sonar-city", "stage", "ocean"):
+        loading = min(run([rig.program, "check", rig.scenes[name], "--quiet"]) for _ in range(9))
         for job, options in jobs.items():
             one, many = (rig.render(rig.scenes[name], *options, "--threads", count,
-                                    tries=7 if options else 2) for count in (1, CORES))
+                                    tries=9 if options else 3) for count in (1, CORES))
             serial = max(0, (CORES * many / one - 1) / (CORES - 1))  # Amdahl's law
             print_row(f"{name}, {job}", f"{one:.3f} s", f"{many:.3f} s", f"{one / many:.2f}x",
-                      f"{serial:.1%}", f"{1 / (serial + (1 - serial) / 64):.0f}x")
+                      f"{serial:.1%}", f"{1 / (serial + (1 - serial) / 64):.0f}x",
+                      f"{loading:.3f} s", f"{(one - loading) / (many - loading):.2f}x")
 
 
 def start(rig: Rig) -> None:

@@ -97,7 +97,7 @@ def test_running_out_of_space_exits_3_and_keeps_the_old_files(sonarfx, command):
 
 def test_threads_that_cannot_start_exit_3(sonarfx):
     libraries = subprocess.run(["ldd", PROGRAM], capture_output=True, text=True).stdout
-    if "libgomp" not in libraries or "libasan" in libraries:
+    if "libomp" in libraries or "libasan" in libraries:
         pytest.skip("needs libgomp, and an address space that can be limited")
     sonarfx.write("s.json", counter())
     result = run_limited(sonarfx, {resource.RLIMIT_AS: 1 << 30}, "render", "s.json",

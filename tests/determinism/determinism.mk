@@ -44,7 +44,7 @@ arm64-test: $(SYSROOT)/complete ## check the hashes on arm64, cross-compiled and
 
 $(SYSROOT)/complete: tests/determinism/arm64-sysroot | arm64-deps
 	rm -rf $(SYSROOT)
-	$< $(SYSROOT) libc6-dev libgomp1 $(LIBRARY_PACKAGES)
+	$< $(SYSROOT) libc6-dev $(LIBRARY_PACKAGES)
 	touch $@
 
 arm64-deps:
