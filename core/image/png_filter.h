@@ -4,9 +4,14 @@
 #include "core/base/isa.h"
 #include "core/image/image.h"
 
+// Of a pixel in the file.
+static inline size_t png_pixel_bytes(ImageFormat format) {
+    return (size_t)(format.has_alpha ? 4 : 3) * (format.depth / 8);
+}
+
 // Of a row in the file, with its filter's byte.
 static inline size_t png_filtered_row_bytes(ImageFormat format) {
-    return 1 + (size_t)format.width * (format.has_alpha ? 4 : 3) * (format.depth / 8);
+    return 1 + format.width * png_pixel_bytes(format);
 }
 
 // The first row's filter needs no row above. Up to a cache line is written past the last row.

@@ -7,6 +7,7 @@
 
 #include "core/base/parallel.h"
 #include "core/image/png_container.h"
+#include "core/image/png_filter.h"
 
 enum { TRIAL_LEVEL = 6, FINAL_LEVEL = 10, CHUNK_BYTES = 1 << 30, MOST_CHUNKS = 3 };
 
@@ -131,9 +132,9 @@ static bool compress_best(Work *work, size_t *size, Error *error) {
 bool png_encode_small(const Image *image, PngText text, ByteSink *sink, void *context,
                       Error *error) {
     const ImageFormat format = image->format;
-    Work work = {.image = image, .pixel_bytes = (format.has_alpha ? 4 : 3) * format.depth / 8};
+    Work work = {.image = image, .pixel_bytes = png_pixel_bytes(format)};
     work.row_bytes = format.width * work.pixel_bytes;
-    work.filtered_size = format.height * (work.row_bytes + 1);
+    work.filtered_size = format.height * png_filtered_row_bytes(format);
     work.capacity = libdeflate_zlib_compress_bound(NULL, work.filtered_size);
     work.filtered = memory_aligned(work.filtered_size, 1, error);
     work.compressed = memory_aligned(work.capacity, 1, error);

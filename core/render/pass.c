@@ -3,15 +3,10 @@
 
 #include <stdlib.h>
 
-static const Shader *shader_of(const Snapshot *snapshot, int object) {
-    return &snapshot->shaders.items[snapshot->object_shaders[object]];
-}
-
 static bool is_drawn(const Pass *pass, const View *view, int index) {
     const Snapshot *snapshot = pass->snapshot;
     const SceneObject *object = &snapshot->scene->objects[index];
-    if (pass->mirror &&
-        (!object->reflect || shader_of(snapshot, index)->material->type->kernel->is_mirror))
+    if (pass->mirror && !shows_in_mirrors(object, snapshot_shader(snapshot, index)))
         return false;
     return view_may_see(view, &object->mesh->bounds, &snapshot->poses[index]->transform);
 }
@@ -19,7 +14,7 @@ static bool is_drawn(const Pass *pass, const View *view, int index) {
 static bool add_draw(const Snapshot *snapshot, int index, PassMemory *memory, Error *error) {
     const SceneObject *object = &snapshot->scene->objects[index];
     const Draw draw = {object->mesh, &snapshot->poses[index]->transform,
-                       shader_of(snapshot, index)->style, object->cull == CULL_NONE, 0};
+                       snapshot_shader(snapshot, index)->style, object->cull == CULL_NONE, 0};
     return list_append(&memory->draws, draw, error);
 }
 
@@ -45,7 +40,7 @@ static bool list_draws(const Pass *pass, const View *view, PassMemory *memory, E
     for (int i = 0; i < snapshot->scene->object_count; i++) {
         if (!is_drawn(pass, view, i))
             continue;
-        if (!(shader_of(snapshot, i)->blend == BLEND_OPAQUE
+        if (!(snapshot_shader(snapshot, i)->blend == BLEND_OPAQUE
                   ? add_draw(snapshot, i, memory, error)
                   : list_append(&memory->blended, sort_key(snapshot, view, i), error)))
             return false;

@@ -37,6 +37,10 @@ static inline bool shader_is_layered(const Shader *shader) {
     return shader->blend != BLEND_OPAQUE || shader->needs.discards;
 }
 
+static inline bool shows_in_mirrors(const SceneObject *object, const Shader *shader) {
+    return object->reflect && !shader->material->type->kernel->is_mirror;
+}
+
 // The lamps, in single precision.
 typedef struct {
     int count;

@@ -115,8 +115,7 @@ static bool choose_shader(Snapshot *snapshot, int index, double time, Error *err
     Shader *shader = &snapshot->shaders.items[chosen];
     if (kernel->on_plane)
         shader->bounds = box_union(shader->bounds, box_transformed(&mesh->bounds, to_world));
-    shader->visible = shader->visible || !kernel->on_plane ||
-                      (object->reflect && !kernel->is_mirror) ||
+    shader->visible = shader->visible || !kernel->on_plane || shows_in_mirrors(object, shader) ||
                       view_may_see(&snapshot->view, &mesh->bounds, to_world);
     return true;
 }

@@ -26,6 +26,10 @@ typedef struct {
     ShaderVariants *latest_shaders; // for each material
 } Snapshot;
 
+static inline const Shader *snapshot_shader(const Snapshot *snapshot, int object) {
+    return &snapshot->shaders.items[snapshot->object_shaders[object]];
+}
+
 bool snapshot_create(Snapshot *snapshot, const Scene *scene, Error *error);
 void snapshot_free(Snapshot *snapshot);
 

@@ -46,7 +46,7 @@ static bool cut_objects(Segments *segments, const Snapshot *snapshot, const Shad
                         const Affine *world_to_water, Error *error) {
     segments->count = 0;
     for (int i = 0; i < snapshot->scene->object_count; i++) {
-        const Shader *shader = &snapshot->shaders.items[snapshot->object_shaders[i]];
+        const Shader *shader = snapshot_shader(snapshot, i);
         if (shader_is_layered(shader) || shader->material == water->material)
             continue;
         const Affine to_water = affine_compose(world_to_water, &snapshot->poses[i]->transform);
