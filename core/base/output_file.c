@@ -240,12 +240,6 @@ bool output_files_commit(bool keep, Error *error) {
     return keep;
 }
 
-bool output_file_save(const char *path, const void *bytes, size_t size, Error *error) {
-    OutputFile file;
-    return output_file_open(&file, path, error) &&
-           output_file_close(&file, output_file_write(&file, bytes, size, error), error);
-}
-
 // Some network file systems keep locks on each host apart, so another host's file must be old too.
 static void remove_if_abandoned(int folder, const char *name) {
     enum { OLD_SECONDS = 600 };

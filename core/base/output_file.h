@@ -33,9 +33,6 @@ bool output_file_close(OutputFile *file, bool keep, Error *error);
 bool output_file_stage(OutputFile *file, bool keep, Error *error);
 bool output_files_commit(bool keep, Error *error);
 
-// All three steps.
-bool output_file_save(const char *path, const void *bytes, size_t size, Error *error);
-
 // Makes the folders and proves that `path` can be written, without touching it. It also removes
 // the temporary files that killed processes have left in that folder.
 bool output_file_prepare(const char *path, Error *error);

@@ -14,7 +14,10 @@
 
 static void put(const char *path, const char *text) {
     Error error;
-    assert_true(output_file_save(path, text, strlen(text), &error));
+    OutputFile file;
+    assert_true(output_file_open(&file, path, &error));
+    assert_true(
+        output_file_close(&file, output_file_write(&file, text, strlen(text), &error), &error));
 }
 
 static void the_tightest_ancestor_counts_in_version_2(void **state) {
