@@ -1,5 +1,6 @@
 # Builds sonarfx. `make help` lists the targets; CC, CFLAGS, CPPFLAGS, LDFLAGS, LDLIBS, PREFIX and
-# DESTDIR have their usual meanings, and BUILD names the folder that everything is made in.
+# DESTDIR have their usual meanings, and BUILD names the folder that everything is made in. V=1 shows
+# the commands, and ASSERT=1 keeps the assertions.
 
 VERSION := 1.0.0
 BUILD ?= build
@@ -13,6 +14,12 @@ CORE_LIBRARY := $(BUILD)/libsonarfx.a
 MANUAL := $(wildcard man/*.[1-8])
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(V),1)
+say :=
+else
+MAKEFLAGS += --silent
+say = @printf '  %-4s %s\n' $(1) $(patsubst $(BUILD)/obj/%,%,$@)
+endif
 .DELETE_ON_ERROR:
 .PHONY: all deps demo clean help FORCE
 
@@ -44,7 +51,7 @@ deps: ## install the missing Debian or Ubuntu packages, before any other target 
 # These follow the user's CFLAGS, since equal pixels on every machine depend on them.
 EXACT_FLAGS := -ffp-contract=off -fno-fast-math -fno-math-errno
 PROJECT_FLAGS := -std=gnu11 -fopenmp -Wall -Wextra -Wshadow -I. -D_GNU_SOURCE \
-	-DSONARFX_VERSION='"$(VERSION)"'
+	-DSONARFX_VERSION='"$(VERSION)"' $(if $(ASSERT),,-DNDEBUG)
 COMPILE = $(CC) $(PROJECT_FLAGS) $(LIBRARY_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(EXACT_FLAGS) $(LDFLAGS)
 
@@ -70,34 +77,39 @@ $(CONFIG): FORCE | $(filter deps,$(MAKECMDGOALS))
 
 # A source file that includes lanes.h is compiled once for each instruction set.
 ISAS := baseline $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)
-vector_sources = $(shell grep -l '^.include "core/base/lanes.h"' $(1) </dev/null)
+vector_sources = $(shell grep -l '^.include "core/simd/lanes.h"' $(1) </dev/null)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(call vector_sources,$(1)),$(1))) \
 	$(foreach isa,$(ISAS),$(patsubst %.c,$(BUILD)/obj/%.$(isa).o,$(call vector_sources,$(1))))
 
-CORE_OBJECTS := $(call objects,$(wildcard core/*/*.c))
+CORE_SOURCES := $(wildcard core/*/*.c core/*/*/*.c)
+CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 CMD_OBJECTS := $(call objects,$(wildcard cmd/*.c))
 
 $(PROGRAM): $(CMD_OBJECTS) $(CORE_LIBRARY)
+	$(call say,LINK)
 	$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(LDLIBS)
 
 $(CORE_LIBRARY): $(CORE_OBJECTS)
 $(BUILD)/%.a:
 	@rm -f $@
+	$(call say,AR)
 	$(AR) qcs $@ $^
 
 $(BUILD)/obj/%.o: %.c $(CONFIG)
 	@mkdir -p $(@D)
+	$(call say,CC)
 	$(COMPILE) -c -o $@ $<
 
 define ISA_RULE
 $(BUILD)/obj/%.$(1).o: %.c $(CONFIG)
 	@mkdir -p $$(@D)
+	$$(call say,CC)
 	$$(COMPILE) $(ISA_FLAGS_$(1)) -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call ISA_RULE,$(isa))))
 
 # The compiler's lists of dependencies leave out the files that EMBED_TEXT builds in.
-$(foreach source,$(shell grep -l '^EMBED_TEXT' core/*/*.c $(wildcard cmd/*.c)),$(eval \
+$(foreach source,$(shell grep -l '^EMBED_TEXT' $(CORE_SOURCES) $(wildcard cmd/*.c)),$(eval \
 	$(BUILD)/obj/$(source:.c=.o): $(shell grep '^EMBED_TEXT' $(source) | cut -d '"' -f 2)))
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -6,11 +6,11 @@
 #include "cmd/picture_options.h"
 #include "cmd/progress.h"
 #include "core/base/limits.h"
-#include "core/base/output_file.h"
 #include "core/diff/escape.h"
 #include "core/diff/guard.h"
 #include "core/diff/report.h"
 #include "core/diff/update.h"
+#include "core/os/output_file.h"
 
 static const Option
     tolerance = {"tolerance", "N", "channel differences up to N of 255 do not count", 0},

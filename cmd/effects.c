@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cmd/command.h"
-#include "core/base/spelling.h"
+#include "core/params/spelling.h"
 
 enum { NAME_COLUMNS = 22 };
 

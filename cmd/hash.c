@@ -6,9 +6,9 @@
 #include "cmd/command.h"
 #include "cmd/picture_options.h"
 #include "cmd/progress.h"
-#include "core/base/file.h"
 #include "core/diff/escape.h"
 #include "core/diff/hash_list.h"
+#include "core/os/file.h"
 
 enum { LIST_BYTES = 1 << 30 }; // room for the most frames that a scene can have
 

@@ -5,10 +5,10 @@
 
 #include "cmd/command.h"
 #include "cmd/process.h"
-#include "core/base/isa.h"
-#include "core/base/parallel.h"
-#include "core/base/spelling.h"
-#include "core/base/thread_count.h"
+#include "core/os/parallel.h"
+#include "core/os/thread_count.h"
+#include "core/params/spelling.h"
+#include "core/simd/isa.h"
 
 // In the order of the help.
 // clang-format off

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/spelling.h"
+#include "core/params/spelling.h"
 
 enum { MAX_OPTIONS = 48, FIRST_LONG_CODE = 256, HELP_INDENT = 24, HELP_WIDTH = 80 };
 

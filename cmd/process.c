@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/base/output_file.h"
+#include "core/os/output_file.h"
 
 static bool finished;
 

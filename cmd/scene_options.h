@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/print.h"
-#include "core/scene/load.h"
+#include "core/loader/load.h"
 #include "core/sequence/frame_loop.h"
 
 extern const Option option_set, option_size, option_fps, option_depth, option_alpha, option_frames,

@@ -8,9 +8,9 @@
 #include <string.h>
 
 #include "cmd/command.h"
-#include "core/assets/patterns.h"
-#include "core/assets/shapes.h"
+#include "core/mesh/shapes.h"
 #include "core/scene/keys.h"
+#include "core/texture/patterns.h"
 
 static cJSON *parsed(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
@@ -238,7 +238,7 @@ static void define_the_rest(cJSON *definitions) {
     add(definitions, "fps",
         parsed("{'type': ['number', 'string'], 'minimum': 0.001, 'maximum': %d, "
                "'pattern': '^[0-9]+/[0-9]+$'}",
-               MOST_FPS));
+               MAX_FPS));
 
     cJSON *lights = define_forms(definitions, "lights");
     add(lights, NULL,

@@ -10,9 +10,9 @@
 #include "cmd/output_options.h"
 #include "cmd/progress.h"
 #include "cmd/scene_options.h"
-#include "core/base/file.h"
 #include "core/base/limits.h"
-#include "core/base/output_file.h"
+#include "core/os/file.h"
+#include "core/os/output_file.h"
 #include "core/sequence/old_file.h"
 
 #define DESCRIPTION_FORMAT "sonarfx sheet v1"

@@ -1,6 +1,6 @@
 # The unit tests (cmocka) and the tests of the program (pytest), plain and under the sanitizers.
 
-.PHONY: test unit-test cli-test sanitize
+.PHONY: test suite unit-test cli-test sanitize
 
 SUPPORT_LIBRARY := $(BUILD)/libsupport.a
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
@@ -8,7 +8,10 @@ UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 PYTEST = SONARFX=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -q -p no:cacheprovider $(PYTEST_FLAGS)
 PYTEST_FLAGS ?= --numprocesses auto --maxprocesses 8
 
-test: unit-test cli-test ## run the tests
+test: hash-test libm-test ## run the tests with assertions on, and check the program's pixels
+	$(MAKE) BUILD=$(BUILD)/assert ASSERT=1 suite
+
+suite: unit-test cli-test hash-test ## run the tests on the build as it is
 
 $(SUPPORT_LIBRARY): $(call objects,$(wildcard tests/support/*.c))
 
@@ -30,4 +33,4 @@ SANITIZE_ENVIRONMENT := ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 \
 	UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
 sanitize: ## run the tests under ASan and UBSan
-	$(SANITIZE_ENVIRONMENT) $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' test
+	$(SANITIZE_ENVIRONMENT) $(MAKE) BUILD=$(BUILD)/sanitize ASSERT=1 CFLAGS='$(SANITIZE_FLAGS)' suite

@@ -1,10 +1,10 @@
 // Measures how two pictures differ, row by row, and judges the result.
 #include "core/diff/compare.h"
 
-#include "core/base/exact_math.h"
 #include "core/base/limits.h"
-#include "core/base/vector.h"
 #include "core/diff/tally_run.h"
+#include "core/math/exact_math.h"
+#include "core/math/vector.h"
 
 int rule_next_run(const Rule *rule, int y, int width, int *x) {
     for (;;) {
@@ -39,7 +39,7 @@ static Tally tally_mixed(const uint8_t *narrow, const uint8_t *deep, int count, 
 #pragma omp simd
     for (int i = 0; i < 4 * count; i++)
         widened[i] = narrow[i] * LEVEL;
-    return ISA_PICK(tally_run_16)((const uint8_t *)widened, deep, count, tolerance);
+    return ISA_SELECT(tally_run_16)((const uint8_t *)widened, deep, count, tolerance);
 }
 
 static Tally tally_pixels(const Image *expected, const Image *actual, int x, int y, int count,
@@ -48,8 +48,8 @@ static Tally tally_pixels(const Image *expected, const Image *actual, int x, int
     const bool a_is_narrow = expected->format.depth == 8;
     if (expected->format.depth != actual->format.depth)
         return tally_mixed(a_is_narrow ? a : b, a_is_narrow ? b : a, count, tolerance);
-    return a_is_narrow ? ISA_PICK(tally_run_8)(a, b, count, tolerance)
-                       : ISA_PICK(tally_run_16)(a, b, count, tolerance);
+    return a_is_narrow ? ISA_SELECT(tally_run_8)(a, b, count, tolerance)
+                       : ISA_SELECT(tally_run_16)(a, b, count, tolerance);
 }
 
 // Moves from the start of the run that holds the largest difference to the pixel that has it.

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
-#include "core/base/output_file.h"
 #include "core/diff/views.h"
+#include "core/os/file.h"
+#include "core/os/output_file.h"
 
 typedef struct {
     Diff *diff;

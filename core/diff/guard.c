@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
+#include "core/os/file.h"
 
 typedef struct {
     LIST(const char *) paths; // real, and sorted

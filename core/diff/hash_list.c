@@ -6,9 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/base/file.h"
 #include "core/diff/escape.h"
 #include "core/diff/picture_loop.h"
+#include "core/os/file.h"
 
 static const char blanks[] = " \t";
 

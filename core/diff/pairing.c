@@ -1,6 +1,6 @@
 // Decides which picture of EXPECTED goes with which of ACTUAL.
-#include "core/base/file.h"
 #include "core/diff/diff.h"
+#include "core/os/file.h"
 
 static const char *const kind_names[] = {"a file", "a folder", "a pattern", "a scene"};
 

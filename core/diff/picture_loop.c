@@ -4,10 +4,10 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "core/base/file.h"
 #include "core/base/limits.h"
-#include "core/base/parallel.h"
 #include "core/image/png_chunks.h"
+#include "core/os/file.h"
+#include "core/os/parallel.h"
 
 enum { IMAGE_COPIES = 3 }; // two pictures, and their files or a heat map
 

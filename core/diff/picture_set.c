@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/base/file.h"
+#include "core/os/file.h"
 #include "core/sequence/survey.h"
 
 enum { EXTENSION = sizeof ".png" - 1, MAX_FRAME_DIGITS = 9 };

@@ -1,7 +1,7 @@
 // What the reports share: their words, and the way to a file.
 #include "core/diff/report.h"
 
-#include "core/base/output_file.h"
+#include "core/os/output_file.h"
 
 typedef struct {
     OutputFile file;

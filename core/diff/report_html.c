@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "core/base/embed.h"
-#include "core/base/turns.h"
 #include "core/diff/report.h"
 #include "core/diff/views.h"
+#include "core/os/ordered_section.h"
 
 EMBED_TEXT(report_page, "core/diff/report.html");
 EMBED_TEXT(report_style, "core/diff/report.css");
@@ -28,7 +28,7 @@ typedef struct {
     Tier tier;
     size_t tier_start, shown; // places in the queue
     size_t bytes;
-    Turns turns;
+    OrderedSection turns;
 } Gallery;
 
 // The worst, the first, and then ever closer steps through the failures, so that the frames with
@@ -115,12 +115,13 @@ static bool add_frame(void *context, int index, PictureWorker *worker, Error *er
     const Pair *pair = gallery->queue.items[gallery->tier_start + index];
     size_t ends[VIEW_COUNT];
     const bool encoded = encode_views(gallery, pair, worker, ends, error);
-    if (!turns_wait(&gallery->turns, index))
+    if (!ordered_section_enter(&gallery->turns, index))
         return picture_loop_stop(error);
     if (encoded)
         write_views(gallery, pair, &worker->encoded, ends);
-    return turns_pass(&gallery->turns, encoded && (gallery->bytes < gallery->tier.budget ||
-                                                   picture_loop_stop(error)));
+    return ordered_section_leave(
+        &gallery->turns,
+        encoded && (gallery->bytes < gallery->tier.budget || picture_loop_stop(error)));
 }
 
 static bool write_gallery(FILE *out, const Diff *diff, Error *error) {
@@ -129,7 +130,7 @@ static bool write_gallery(FILE *out, const Diff *diff, Error *error) {
     for (size_t i = 0; ok && i < COUNT_OF(tiers) && gallery.shown < gallery.queue.count; i++) {
         gallery.tier = tiers[i];
         gallery.tier_start = gallery.shown;
-        gallery.turns = (Turns)TURNS_START;
+        gallery.turns = (OrderedSection)ORDERED_SECTION_INIT;
         ok = picture_loop(&diff->actual, gallery.queue.count - gallery.shown, add_frame, &gallery,
                           (Ticker){0}, error);
     }

@@ -1,9 +1,9 @@
 // Compares pixels, a vector at a time.
 #include "core/diff/tally_run.h"
 
-#include "core/base/lanes.h"
-#include "core/base/vector.h"
 #include "core/image/pixel_lanes.h"
+#include "core/math/vector.h"
+#include "core/simd/lanes.h"
 
 #define ITSELF(lane) (lane)
 

@@ -1,8 +1,8 @@
 // Comparisons of a run of pixels, on the vector path.
 #pragma once
 
-#include "core/base/isa.h"
 #include "core/diff/compare.h"
+#include "core/simd/isa.h"
 
 // `count` is at most LIMIT_SIDE. A cache line may be read past either run.
 typedef Tally TallyRun(const uint8_t *expected, const uint8_t *actual, int count, int tolerance);

@@ -1,8 +1,8 @@
 // Replaces golden images, all or none.
 #include "core/diff/update.h"
 
-#include "core/base/file.h"
-#include "core/base/output_file.h"
+#include "core/os/file.h"
+#include "core/os/output_file.h"
 #include "core/sequence/stamp.h"
 
 Change update_change(const Pair *pair, bool clean) {

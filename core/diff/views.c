@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/base/limits.h"
-#include "core/base/vector.h"
 #include "core/diff/tally_run.h"
+#include "core/math/vector.h"
 
 #define RGB(red, green, blue) ((red) | (green) << 8 | (blue) << 16)
 
@@ -61,7 +61,7 @@ bool view_reduced(const Image *image, int reduction, Bytes *canvas, Image *view,
 static void measure_row(const Image *expected, const Image *actual, int y, int32_t *distances) {
     const ImageFormat format = expected->format;
     const size_t offset = y * image_row_bytes(format);
-    MeasureRun *measure = ISA_PICK(measure_run);
+    MeasureRun *measure = ISA_SELECT(measure_run);
     if (format.depth == 8 && actual->format.depth == 8)
         measure(expected->pixels + offset, actual->pixels + offset, format.width, distances);
     else

@@ -1,7 +1,7 @@
 // lambert, unlit and holdout: the plain surfaces that the other effects are seen among.
-#include "core/base/lanes.h"
 #include "core/effects/kernel.h"
 #include "core/effects/sampler.h"
+#include "core/simd/lanes.h"
 
 typedef struct {
     Color color;
@@ -56,7 +56,7 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
 
 static void shade_unlit(const void *prepared, Fragments *fragments, int count) {
     const Surface surface = *(const Surface *)prepared;
-    Texels texels[MOST_VECTORS];
+    Texels texels[MAX_VECTORS];
     sample_uv(&surface.texture, fragments, all_vectors(count), RGBA, texels);
     for (int i = 0; i < count; i++) {
         UNROLLED for (int c = 0; c < 4; c++) {

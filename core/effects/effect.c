@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "core/base/isa.h"
+#include "core/simd/isa.h"
 
 #define LISTED(name) ISA_DECLARE(const EffectType, name##_effect);
 #include "core/effects/effects.def"
@@ -23,7 +23,7 @@ const EffectType *effect_at(int index) {
     switch (index) {
 #define LISTED(name)                                                                               \
     case INDEX_OF_##name:                                                                          \
-        return ISA_PICK(name##_effect);
+        return ISA_SELECT(name##_effect);
 #include "core/effects/effects.def"
 #undef LISTED
     default:

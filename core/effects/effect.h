@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/base/param.h"
+#include "core/params/param.h"
 
 typedef struct EffectKernel EffectKernel; // the drawing half: core/effects/kernel.h
 

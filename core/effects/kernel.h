@@ -1,8 +1,8 @@
 // What an effect's file is written with: the fragments that it shades, and helpers for set-up.
 #pragma once
 
-#include "core/base/lanes_math.h"
 #include "core/effects/needs.h"
+#include "core/simd/lanes_math.h"
 
 // One vector of samples, or of vertices.
 struct Fragments {
@@ -24,7 +24,7 @@ struct Fragments {
 // A kernel gets up to this many vectors at once. It is fastest as a series of short loops over
 // them, whose rounds the CPU can overlap, and with sets in place of branches that it cannot
 // foresee.
-enum { MOST_VECTORS = 32 };
+enum { MAX_VECTORS = 32 };
 
 // Bit i stands for vector i.
 typedef uint32_t VectorSet;

@@ -1,9 +1,9 @@
 // What an effect asks of the renderer, and what it is given for one frame.
 #pragma once
 
-#include "core/assets/shore_map.h"
 #include "core/base/memory.h"
 #include "core/effects/effect.h"
+#include "core/texture/shore_map.h"
 
 // The fields of Fragments that a kernel reads. The others are not computed.
 typedef enum {
@@ -33,7 +33,7 @@ enum { MIRROR_CELL = 16 }; // pixels of the main picture; a block never straddle
 
 // A texel's 16 bits cannot hold both faint and very bright light. Each layer therefore holds the
 // next stretch of a colour's range, and a further one is drawn only if the one before is full.
-enum { MIRROR_MOST_LAYERS = 5 };
+enum { MIRROR_MAX_LAYERS = 5 };
 
 typedef struct {
     Texture texture; // top row first; alpha is the fade
@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     int layer_count;
-    MirrorLayer layers[MIRROR_MOST_LAYERS];
+    MirrorLayer layers[MIRROR_MAX_LAYERS];
     int cell_columns;
     uint8_t *cell_fades; // for each cell, whether any fade above 0 is within reach
 } Reflection;
@@ -56,7 +56,7 @@ typedef struct {
     Arena *arena; // lasts for the frame
     Error *error;
     Color ambient;
-    bool keeps_range;    // post-processing may brighten the colour
+    bool hdr;            // post-processing may brighten the colour
     bool tinted;         // by the mesh's vertex colours
     int width, height;   // of the main picture, in pixels
     Vec3 eye;            // the camera's position

@@ -1,10 +1,10 @@
 // ocean: a stylised sea with flowing normals, glints, and surf along its shores.
 #include <stdlib.h>
 
-#include "core/base/exact_math.h"
-#include "core/base/lanes.h"
 #include "core/effects/kernel.h"
 #include "core/effects/sampler.h"
+#include "core/math/exact_math.h"
+#include "core/simd/lanes.h"
 
 enum { DEPTH_AUTO, DEPTH_NONE };
 
@@ -177,16 +177,16 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
 
 // What the steps of shading hand on to each other, for each vector.
 typedef struct {
-    Floats2 shifts[MOST_VECTORS]; // by which the normals refract look-ups
-    Floats lights[MOST_VECTORS];
-    Floats2 at[MOST_VECTORS];
-    Texels first[MOST_VECTORS], second[MOST_VECTORS], third[MOST_VECTORS]; // any step's look-ups
+    Floats2 shifts[MAX_VECTORS]; // by which the normals refract look-ups
+    Floats lights[MAX_VECTORS];
+    Floats2 at[MAX_VECTORS];
+    Texels first[MAX_VECTORS], second[MAX_VECTORS], third[MAX_VECTORS]; // any step's look-ups
 } Work;
 
 // Two layers of the normal map, the second turned a quarter, into work->first and work->second.
 LANES_INLINE void sample_normals(const Ocean *ocean, const Fragments *fragments, int count,
                                  bool shifted, Channels channels, Work *work) {
-    Floats2 turned[MOST_VECTORS];
+    Floats2 turned[MAX_VECTORS];
     for (int i = 0; i < count; i++) {
         const Floats2 at = sampler_place(&ocean->bump, fragments[i].uv);
         work->at[i] = (Floats2){at.x + ocean->flow[0], at.y};
@@ -219,7 +219,7 @@ static void light_water(const Ocean *restrict ocean, const Fragments *fragments,
 }
 
 static void color_water(const Ocean *restrict ocean, Fragments *fragments, int count, Work *work) {
-    Floats swells[MOST_VECTORS];
+    Floats swells[MAX_VECTORS];
     for (int i = 0; i < count; i++) {
         const Floats reach = length2(fragments[i].uv.x, fragments[i].uv.y);
         swells[i] = 0.5f + 0.5f * lanes_sin(ocean->swell_frequency * reach - ocean->swell_phase);
@@ -287,13 +287,14 @@ static void add_foam(const Ocean *restrict ocean, Fragments *fragments, VectorSe
     Texels *noises = work->first, *foam = work->second;
     sample_uv(&ocean->noise, fragments, set, RED, noises);
     for (int wave = 0; wave < 2; wave++) {
-        Floats gains[MOST_VECTORS];
+        Floats gains[MAX_VECTORS];
         FOR_EACH_VECTOR (i, set) {
             const Floats noise = noises[i].channel[0];
             const Floats surge = lanes_sin(ocean->wave_phase[wave] + noise * ocean->noise_range);
             const Floats2 at = {shallows[i] + ocean->wave_range * surge, splat(1)};
             work->at[i] = sampler_place(&ocean->wave, add2(at, work->shifts[i]));
-            gains[i] = pick(has_shore[i], shallows[i] * noise * (0.5f - 0.5f * surge), splat(0));
+            gains[i] =
+                lanes_select(has_shore[i], shallows[i] * noise * (0.5f - 0.5f * surge), splat(0));
         }
         sample_at(ocean->wave.texture, work->at, set, RGB, foam);
         FOR_EACH_VECTOR (i, set) {
@@ -305,8 +306,8 @@ static void add_foam(const Ocean *restrict ocean, Fragments *fragments, VectorSe
 }
 
 static void add_shore(const Ocean *restrict ocean, Fragments *fragments, int count, Work *work) {
-    Floats shallows[MOST_VECTORS];
-    Mask has_shore[MOST_VECTORS];
+    Floats shallows[MAX_VECTORS];
+    Mask has_shore[MAX_VECTORS];
     VectorSet foaming = 0;
     sample_depths(ocean, fragments, count, work);
     for (int i = 0; i < count; i++) {
@@ -314,7 +315,7 @@ static void add_shore(const Ocean *restrict ocean, Fragments *fragments, int cou
         has_shore[i] =
             ocean->shore || ocean->cells.all ? ALL_LANES : in_shore_cells(ocean, work->at[i]);
         const Floats brighter =
-            pick(has_shore[i], 1 + work->lights[i] * positive(1 - 2 * depth), splat(1));
+            lanes_select(has_shore[i], 1 + work->lights[i] * positive(1 - 2 * depth), splat(1));
         UNROLLED for (int c = 0; c < 3; c++) {
             fragments[i].color[c] *= brighter;
         }

@@ -1,7 +1,7 @@
 // ripple: a flat colour, cut out of a disc by two scrolling textures.
-#include "core/base/lanes.h"
 #include "core/effects/kernel.h"
 #include "core/effects/sampler.h"
+#include "core/simd/lanes.h"
 
 typedef struct {
     Color color;
@@ -56,8 +56,8 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
 
 static void shade(const void *prepared, Fragments *fragments, int count) {
     const Ripple ripple = *(const Ripple *)prepared;
-    Texels gradient[MOST_VECTORS], noise[MOST_VECTORS];
-    Floats rings[MOST_VECTORS];
+    Texels gradient[MAX_VECTORS], noise[MAX_VECTORS];
+    Floats rings[MAX_VECTORS];
     VectorSet on_ring = 0; // noise only takes away, so it is not needed elsewhere
     sample_uv(&ripple.gradient, fragments, all_vectors(count), RED, gradient);
     for (int i = 0; i < count; i++) {

@@ -1,7 +1,7 @@
 #include "core/effects/sampler.h"
 
-#include "core/base/block.h"
-#include "core/base/lanes.h"
+#include "core/simd/block.h"
+#include "core/simd/lanes.h"
 
 enum { WEIGHT_BITS = 14, WEIGHT_ONE = 1 << WEIGHT_BITS };
 
@@ -91,7 +91,7 @@ LANES_INLINE void fetch(TextureLevel level, const Footprint *footprints, VectorS
 
 static void sample_level(const Texture *texture, int level, const Floats2 *at, VectorSet set,
                          Channels channels, const Floats *shares, Texels *texels) {
-    Footprint footprints[MOST_VECTORS];
+    Footprint footprints[MAX_VECTORS];
     locate(texture, level, at, set, footprints);
     switch (channels) {
 #define FETCH(these)                                                                               \
@@ -131,14 +131,14 @@ static VectorSet measure_steps(TextureLevel first, const Floats2 *at, VectorSet 
 // Visits each level that any lane wants. A lane weighs the others by 0, which adds nothing.
 static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet set,
                           Channels channels, const Floats *squares, Texels *texels) {
-    Floats details[MOST_VECTORS]; // the level that each lane wants
+    Floats details[MAX_VECTORS]; // the level that each lane wants
     FOR_EACH_VECTOR (i, set) {
         details[i] = lanes_clamp(0.5f * lanes_log2(squares[i]), 0, texture->level_count - 1);
     }
     for (int c = 0; c < 4; c++)
         fill(texels, channels >> c & 1 ? set : 0, c, 0);
     for (int level = 0; set; level++) {
-        Floats shares[MOST_VECTORS];
+        Floats shares[MAX_VECTORS];
         VectorSet here = 0, beyond = 0;
         FOR_EACH_VECTOR (i, set) {
             shares[i] = positive(1 - lanes_abs(details[i] - (float)level));
@@ -160,7 +160,7 @@ void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channel
     if (texture->solid || !channels)
         return;
 
-    Floats squares[MOST_VECTORS];
+    Floats squares[MAX_VECTORS];
     const VectorSet shrunk =
         texture->level_count > 1 ? measure_steps(texture->levels[0], at, set, squares) : 0;
     sample_level(texture, 0, at, set & ~shrunk, channels, NULL, texels);
@@ -171,7 +171,7 @@ void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channel
 void sample_uv(const Sampler *sampler, const Fragments *fragments, VectorSet set, Channels channels,
                Texels *texels) {
     const Sampler copy = *sampler;
-    Floats2 at[MOST_VECTORS];
+    Floats2 at[MAX_VECTORS];
     FOR_EACH_VECTOR (i, copy.texture->solid ? 0 : set) {
         at[i] = sampler_place(&copy, fragments[i].uv);
     }

@@ -1,8 +1,8 @@
 // Texture look-ups by OpenGL's rules, with 14-bit weights on 16-bit texels.
 #pragma once
 
-#include "core/assets/texture.h"
 #include "core/effects/kernel.h"
+#include "core/texture/texture.h"
 
 // The channels that a look-up computes. It leaves the others as they are.
 typedef enum { RED = 1, RED_GREEN = 3, RGB = 7, ALPHA = 8, RGBA = 15 } Channels;

@@ -1,7 +1,7 @@
 // sonar: a band of light sweeps over all geometry.
-#include "core/base/exact_math.h"
-#include "core/base/lanes.h"
 #include "core/effects/kernel.h"
+#include "core/math/exact_math.h"
+#include "core/simd/lanes.h"
 
 enum { DIRECTIONAL, SPHERICAL };
 enum { SURFACE, VERTEX };
@@ -78,7 +78,7 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
     }
     // Under half a 16-bit step where the sRGB curve is steepest, and then after 16 stops of
     // exposure.
-    const double negligible = (frame->keeps_range ? 0x1p-37 : 0x1p-21) / brightest;
+    const double negligible = (frame->hdr ? 0x1p-37 : 0x1p-21) / brightest;
     sonar->tail_start = exact_pow(negligible, 1 / s->exponent);
     sonar->front_end = 1 - exact_pow(negligible, 0.25 / s->exponent);
     return sonar;
@@ -86,7 +86,7 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
 
 static void shade(const void *prepared, Fragments *fragments, int count) {
     const Sonar sonar = *(const Sonar *)prepared;
-    Floats phases[MOST_VECTORS], waves[MOST_VECTORS];
+    Floats phases[MAX_VECTORS], waves[MAX_VECTORS];
     VectorSet in_tail = 0, in_front = 0;
     for (int i = 0; i < count; i++) {
         const Floats3 p = fragments[i].position;
@@ -100,12 +100,12 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
         in_front |= vector_if_any(at_most(phases[i], splat(sonar.front_end)), i);
     }
     FOR_EACH_VECTOR (i, in_tail) {
-        waves[i] = pick(less(splat(sonar.tail_start), phases[i]),
-                        lanes_pow(phases[i], sonar.exponent), splat(0));
+        waves[i] = lanes_select(less(splat(sonar.tail_start), phases[i]),
+                                lanes_pow(phases[i], sonar.exponent), splat(0));
     }
     FOR_EACH_VECTOR (i, in_front) {
-        waves[i] += pick(at_most(phases[i], splat(sonar.front_end)),
-                         lanes_pow(1 - phases[i], 4 * sonar.exponent), splat(0));
+        waves[i] += lanes_select(at_most(phases[i], splat(sonar.front_end)),
+                                 lanes_pow(1 - phases[i], 4 * sonar.exponent), splat(0));
     }
     for (int i = 0; i < count; i++) {
         Fragments *f = &fragments[i];

@@ -1,8 +1,8 @@
 // stage: a dance floor of spinning arcs, a pulse through a hexagon grid, and a glassy mirror.
-#include "core/base/exact_math.h"
-#include "core/base/lanes.h"
 #include "core/effects/kernel.h"
 #include "core/effects/sampler.h"
+#include "core/math/exact_math.h"
+#include "core/simd/lanes.h"
 
 typedef struct {
     Vec3 center;
@@ -109,11 +109,11 @@ static double ring_hash(unsigned __int128 radians) {
 }
 
 static bool prepare_rings(Stage *stage, const Settings *s, const EffectFrame *frame) {
-    enum { MOST_RINGS = 1 << 17 }; // beyond, a float no longer places a pixel within its ring
+    enum { MAX_RINGS = 1 << 17 }; // beyond, a float no longer places a pixel within its ring
     const Box box = frame->bounds;
     const Vec3 farthest = {fmax(box.max.x - s->center.x, s->center.x - box.min.x), 0,
                            fmax(box.max.z - s->center.z, s->center.z - box.min.z)};
-    const int count = (int)scalar_clamp(vec3_length(farthest) / s->ring_stride, 0, MOST_RINGS) + 3;
+    const int count = (int)scalar_clamp(vec3_length(farthest) / s->ring_stride, 0, MAX_RINGS) + 3;
     float *padded = arena_new(frame->arena, count + 2 * LANES, sizeof(float), frame->error);
     if (!padded)
         return false;
@@ -223,7 +223,7 @@ LANES_INLINE Floats2 bevelled(const Stage *stage, Floats2 at, Floats x, Floats z
     const Floats slope_x = honeycomb(stage, x + 0.01f, z) - honeycomb(stage, x - 0.01f, z);
     const Floats slope_z = honeycomb(stage, x, z + 0.01f) - honeycomb(stage, x, z - 0.01f);
     const Floats steepness = length2(slope_x, slope_z);
-    const Floats unit = pick(on_rim & less(splat(0), steepness), 1 / steepness, splat(0));
+    const Floats unit = lanes_select(on_rim & less(splat(0), steepness), 1 / steepness, splat(0));
     return (Floats2){at.x + unit * (slope_x * stage->bevel[0][0] + slope_z * stage->bevel[1][0]),
                      at.y + unit * (slope_x * stage->bevel[0][1] + slope_z * stage->bevel[1][1])};
 }
@@ -238,13 +238,13 @@ LANES_INLINE bool near_reflection(const Reflection *reflection, const Fragments 
 
 // For each vector: the taps' centre on the screen, how far they spread, and the largest fade.
 typedef struct {
-    Floats2 centres[MOST_VECTORS];
-    Floats spreads[MOST_VECTORS], fades[MOST_VECTORS];
+    Floats2 centres[MAX_VECTORS];
+    Floats spreads[MAX_VECTORS], fades[MAX_VECTORS];
 } Glances;
 
 static void read_tap(const Texture *texture, const Glances *glances, int tap, VectorSet set,
                      Channels channels, Texels *texels) {
-    Floats2 at[MOST_VECTORS];
+    Floats2 at[MAX_VECTORS];
     const float right = taps[tap][0], down = -taps[tap][1];
     FOR_EACH_VECTOR (i, set) {
         at[i] = add2(glances->centres[i],
@@ -256,7 +256,7 @@ static void read_tap(const Texture *texture, const Glances *glances, int tap, Ve
 // Returns the vectors in which any fade is above 0.
 static VectorSet find_fades(const Stage *restrict stage, const Fragments *fragments, VectorSet set,
                             Glances *glances) {
-    Texels texels[MOST_VECTORS];
+    Texels texels[MAX_VECTORS];
     FOR_EACH_VECTOR (i, set) {
         glances->centres[i] = (Floats2){fragments[i].screen.x * stage->per_pixel[0],
                                         fragments[i].screen.y * stage->per_pixel[1]};
@@ -278,7 +278,7 @@ static VectorSet find_fades(const Stage *restrict stage, const Fragments *fragme
 
 static void add_reflections(const Stage *restrict stage, Fragments *fragments, VectorSet near) {
     Glances glances;
-    Floats gains[MOST_VECTORS];
+    Floats gains[MAX_VECTORS];
     const VectorSet set = find_fades(stage, fragments, near, &glances);
     FOR_EACH_VECTOR (i, set) {
         const Floats2 p = from_center(stage, &fragments[i]);
@@ -287,11 +287,12 @@ static void add_reflections(const Stage *restrict stage, Fragments *fragments, V
         if (any(on_rim))
             glances.centres[i] = bevelled(stage, glances.centres[i], p.x, p.y, on_rim);
         glances.spreads[i] *= 1 - 0.75f * fade;
-        gains[i] = stage->strength * fade * pick(less(splat(0), edge), splat(0.1f), splat(1));
+        gains[i] =
+            stage->strength * fade * lanes_select(less(splat(0), edge), splat(0.1f), splat(1));
     }
     for (int step = 0; set && step < stage->reflection->layer_count * TAPS; step++) {
         const MirrorLayer *layer = &stage->reflection->layers[step / TAPS];
-        Texels texels[MOST_VECTORS];
+        Texels texels[MAX_VECTORS];
         read_tap(&layer->texture, &glances, step % TAPS, set, RGB, texels);
         FOR_EACH_VECTOR (i, set) {
             UNROLLED for (int c = 0; c < 3; c++) {
@@ -303,7 +304,7 @@ static void add_reflections(const Stage *restrict stage, Fragments *fragments, V
 
 static void shade(const void *prepared, Fragments *fragments, int count) {
     const Stage stage = *(const Stage *)prepared;
-    Floats radii[MOST_VECTORS], trails[MOST_VECTORS];
+    Floats radii[MAX_VECTORS], trails[MAX_VECTORS];
     VectorSet on_ring = 0, reflecting = 0;
     for (int i = 0; i < count; i++) {
         const Floats2 p = from_center(&stage, &fragments[i]);
@@ -326,7 +327,7 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
             const Floats light =
                 0.1f * (stage.ambient[c] + f->diffuse[c]) + pulse * stage.grid_emission;
             f->color[c] = trails[i] * stage.ring_color[c] +
-                          pick(on_line, stage.grid_color[c] * light, splat(0));
+                          lanes_select(on_line, stage.grid_color[c] * light, splat(0));
         }
         f->color[3] = splat(1);
     }

@@ -1,9 +1,9 @@
 #include "core/image/adler.h"
 
-#include "core/base/lanes.h"
+#include "core/simd/lanes.h"
 
 // A lane's four bytes add up to at most 1020, so over this many vectors its sums fit 32 bits.
-enum { MOST_VECTORS = 2048 };
+enum { MAX_VECTORS = 2048 };
 
 static Adler adler_of_vectors(const uint8_t *bytes, size_t count) {
     Uints totals = {0}, earlier = {0},
@@ -30,8 +30,8 @@ Adler LANES_NAME(adler_of)(const uint8_t *bytes, size_t size) {
     Adler adler = {0};
     while (size - adler.length >= sizeof(Uints)) {
         const size_t left = (size - adler.length) / sizeof(Uints);
-        adler = adler_join(adler, adler_of_vectors(bytes + adler.length,
-                                                   left < MOST_VECTORS ? left : MOST_VECTORS));
+        adler = adler_join(
+            adler, adler_of_vectors(bytes + adler.length, left < MAX_VECTORS ? left : MAX_VECTORS));
     }
     while (adler.length < size)
         adler = adler_join(adler, (Adler){bytes[adler.length], bytes[adler.length], 1});

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/base/isa.h"
+#include "core/simd/isa.h"
 
 // The sum of the bytes, and the sum of that sum after each byte. All zeros is that of no bytes.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/base/vector.h"
+#include "core/math/vector.h"
 
 bool image_create(Image *image, ImageFormat format, Error *error) {
     *image = (Image){format, memory_aligned(image_bytes(format) + CACHE_LINE, 1, error)};

@@ -1,7 +1,7 @@
 // Vectors of 8-bit RGBA pixels, one a lane.
 #pragma once
 
-#include "core/base/lanes.h"
+#include "core/simd/lanes.h"
 
 typedef Uints Pixels; // red is the lowest byte
 

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 #include "core/base/limits.h"
-#include "core/base/vector.h"
 #include "core/image/png_chunks.h"
 #include "core/image/png_general.h"
 #include "core/image/png_unfilter.h"
+#include "core/math/vector.h"
 
 typedef struct {
     PngChunks chunks;
@@ -105,7 +105,7 @@ static bool read_rows(Reading *reading, PngDecoder *decoder, ImageFormat format)
                                  decoder->pixels.items + top * image_row_bytes(format), scratch};
         if (!inflate_rows(reading, filtered, job.rows, row_bytes))
             return false;
-        ISA_PICK(png_unfilter)(&job);
+        ISA_SELECT(png_unfilter)(&job);
     }
     return true;
 }

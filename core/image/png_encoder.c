@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-#include "core/base/parallel.h"
 #include "core/image/adler.h"
 #include "core/image/deflate.h"
 #include "core/image/png_container.h"
 #include "core/image/png_filter.h"
+#include "core/os/parallel.h"
 
 struct PngEncoder {
     ImageFormat format;
@@ -47,9 +47,9 @@ bool png_encoder_add_band(PngEncoder *encoder, const Band *band, Error *error) {
     uint8_t *filtered = scratch_reserve(&band_memory, size + deflate_room(size), error);
     if (!filtered)
         return false;
-    const double restlessness = ISA_PICK(png_filter_band)(encoder->format, band, filtered);
+    const double restlessness = ISA_SELECT(png_filter_band)(encoder->format, band, filtered);
     const int index = band->top / BAND_ROWS;
-    encoder->checksums[index] = ISA_PICK(adler_of)(filtered, size);
+    encoder->checksums[index] = ISA_SELECT(adler_of)(filtered, size);
     // Calmer bands are quick anyway, and on noisier ones the ready-made code loses over a tenth.
     const bool typical = encoder->format.depth == 8 && restlessness > 0.12 && restlessness < 0.7;
     size_t packed_size;

@@ -2,7 +2,7 @@
 // about as well as Paeth, at the cost of a subtraction.
 #include "core/image/png_filter.h"
 
-#include "core/base/lanes.h"
+#include "core/simd/lanes.h"
 
 enum { FILTER_SUB = 1, FILTER_UP = 2 };
 

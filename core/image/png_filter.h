@@ -1,8 +1,8 @@
-// Turns a band into the filtered rows that PNG compresses.
+// OrderedSection a band into the filtered rows that PNG compresses.
 #pragma once
 
-#include "core/base/isa.h"
 #include "core/image/image.h"
+#include "core/simd/isa.h"
 
 // Of a pixel in the file.
 static inline size_t png_pixel_bytes(ImageFormat format) {

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/parallel.h"
 #include "core/image/png_container.h"
 #include "core/image/png_filter.h"
+#include "core/os/parallel.h"
 
-enum { TRIAL_LEVEL = 6, FINAL_LEVEL = 10, CHUNK_BYTES = 1 << 30, MOST_CHUNKS = 3 };
+enum { TRIAL_LEVEL = 6, FINAL_LEVEL = 10, CHUNK_BYTES = 1 << 30, MAX_CHUNKS = 3 };
 
 // Besides PNG's five: in each row the one that leaves the smallest bytes, which is libpng's way.
 enum { FILTER_EACH_ROW = PNG_FILTER_VALUE_LAST };
@@ -141,7 +141,7 @@ bool png_encode_small(const Image *image, PngText text, ByteSink *sink, void *co
     size_t size = 0;
     bool ok = work.filtered && work.compressed && compress_best(&work, &size, error);
     free(work.filtered);
-    Bytes chunks[MOST_CHUNKS] = {0};
+    Bytes chunks[MAX_CHUNKS] = {0};
     int count = 0;
     for (size_t done = 0; ok && done < size; done += CHUNK_BYTES)
         ok = png_container_idat(&chunks[count++], work.compressed + done,

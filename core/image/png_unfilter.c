@@ -5,9 +5,9 @@
 
 #include <png.h>
 
-#include "core/base/lanes.h"
-#include "core/base/vector.h"
 #include "core/image/pixel_lanes.h"
+#include "core/math/vector.h"
+#include "core/simd/lanes.h"
 
 #define ZIP_LOW(lane) ((lane) / 2 + (lane) % 2 * LANES)
 #define ZIP_HIGH(lane) (ZIP_LOW(lane) + LANES / 2)

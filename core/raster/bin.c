@@ -1,7 +1,7 @@
 // Culls triangles a vector at a time, and files the survivors under the bands that they span.
-#include "core/base/lanes.h"
 #include "core/raster/outline.h"
 #include "core/raster/stages.h"
+#include "core/simd/lanes.h"
 
 typedef struct {
     Geometry *geometry;
@@ -38,8 +38,8 @@ LANES_INLINE void judge(const Binner *binner, const Ints slots[3], int count, Ve
     verdicts->to_clip = mask_bits(present & ~inside & may_cross);
     verdicts->first_band = (Ints)((Uints)box.top / BAND_ROWS);
     verdicts->last_band = (Ints)((Uints)box.bottom / BAND_ROWS);
-    const Ints words[4] = {slots[0], pick_ints(clockwise, slots[1], slots[2]),
-                           pick_ints(clockwise, slots[2], slots[1]),
+    const Ints words[4] = {slots[0], select_ints(clockwise, slots[1], slots[2]),
+                           select_ints(clockwise, slots[2], slots[1]),
                            splat_int(binner->draw->style)};
     scatter_rows((Row *)verdicts->triangles, 1, words);
 }
@@ -52,7 +52,7 @@ LANES_INLINE bool file_triangle(const Binner *binner, const Verdicts *verdicts, 
 }
 
 static bool bin_clipped(const Binner *binner, int triangle) {
-    int32_t corners[MOST_CLIPPED_CORNERS + LANES];
+    int32_t corners[MAX_CLIPPED_CORNERS + LANES];
     const int count = clip_triangle(binner->geometry, binner->draw, triangle, corners);
     for (int i = count; count > 0 && i < count + LANES; i++)
         corners[i] = corners[0];

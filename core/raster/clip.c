@@ -7,12 +7,12 @@
 typedef struct {
     Vec3 eye;
     int32_t slot; // of the Vertex if it is inside all planes, else -1
-    double varyings[MOST_VARYINGS];
+    double varyings[MAX_VARYINGS];
 } Corner;
 
 typedef struct {
     int count;
-    Corner corners[MOST_CLIPPED_CORNERS];
+    Corner corners[MAX_CLIPPED_CORNERS];
 } Polygon;
 
 static Corner mesh_corner(const Geometry *geometry, const Draw *draw, int index) {
@@ -40,14 +40,14 @@ static Corner crossing(Plane plane, const Corner *inner, const Corner *outer) {
     const double share = above / (above - height_above(plane, outer));
     Corner cut = {
         vec3_add(inner->eye, vec3_scale(vec3_sub(outer->eye, inner->eye), share)), -1, {0}};
-    for (int i = 0; i < MOST_VARYINGS; i++)
+    for (int i = 0; i < MAX_VARYINGS; i++)
         cut.varyings[i] = scalar_mix(inner->varyings[i], outer->varyings[i], share);
     return cut;
 }
 
 static void cut_polygon(const Polygon *whole, Plane plane, Polygon *kept) {
     kept->count = 0;
-    for (int i = 0; i < whole->count && kept->count + 2 <= MOST_CLIPPED_CORNERS; i++) {
+    for (int i = 0; i < whole->count && kept->count + 2 <= MAX_CLIPPED_CORNERS; i++) {
         const Corner *from = &whole->corners[i], *to = &whole->corners[(i + 1) % whole->count];
         const bool from_inside = height_above(plane, from) >= 0;
         if (from_inside)
@@ -82,7 +82,7 @@ static int32_t add_vertex(Geometry *geometry, int32_t style, const Corner *corne
 }
 
 int clip_triangle(Geometry *geometry, const Draw *draw, int triangle,
-                  int32_t corners[MOST_CLIPPED_CORNERS]) {
+                  int32_t corners[MAX_CLIPPED_CORNERS]) {
     Polygon polygons[2];
     polygons[0].count = 3;
     for (int i = 0; i < 3; i++)

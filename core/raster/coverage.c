@@ -1,8 +1,8 @@
 // The rasteriser's inner loop: edge tests and the depth test, a block at a time.
 #include "core/raster/coverage.h"
 
-#include "core/base/lanes.h"
 #include "core/raster/edges.h"
+#include "core/simd/lanes.h"
 
 // One triangle's, from TileTriangles.
 typedef struct {
@@ -97,7 +97,7 @@ LANES_INLINE bool draw_triangle(Coverage *tile, const TileTriangles *fitted, int
 LANES_INLINE int fit_run(TileTriangles *fitted, const Coverage *tile, const int32_t *ids, int count,
                          int32_t style, int samples) {
     const Mask present = ints_less(LANE_NUMBERS, splat_int(count));
-    fit_to_tile(fitted, tile, pick_ints(present, load_ints(ids), splat_int(ids[0])), samples);
+    fit_to_tile(fitted, tile, select_ints(present, load_ints(ids), splat_int(ids[0])), samples);
     return __builtin_ctz(~mask_bits(present & ints_equal(fitted->style, splat_int(style))));
 }
 

@@ -1,8 +1,8 @@
 // Finds which triangle each sample of a tile sees.
 #pragma once
 
-#include "core/base/block.h"
 #include "core/raster/setup.h"
+#include "core/simd/block.h"
 
 #define TILE_COLUMNS (TILE_SIDE / BLOCK_WIDTH)
 #define TILE_ROWS (TILE_SIDE / BLOCK_HEIGHT)

@@ -2,8 +2,8 @@
 // blocks that are worth testing. Pixels count from the tile's top left here.
 #pragma once
 
-#include "core/base/lanes_math.h"
 #include "core/raster/coverage.h"
+#include "core/simd/lanes_math.h"
 
 // At pixel (x, y), sample s is inside if a * x + b * y > limit[s]. a and b are below 2^22.4 (see
 // GUARD_BAND) and x and y at most 32, so that sum stays within 2^29.
@@ -35,15 +35,15 @@ LANES_INLINE Edge edge_between(const Coverage *tile, Ints x, Ints y, Ints next_x
     const Floats rough =
         to_floats(edge.a) * to_floats(pixels_x) + to_floats(edge.b) * to_floats(pixels_y);
     const Ints exact = (Ints)((Uints)edge.a * (Uints)pixels_x + (Uints)edge.b * (Uints)pixels_y);
-    const Ints far = pick_ints(less(rough, splat(0)), splat_int(-(1 << 30)), splat_int(1 << 30));
+    const Ints far = select_ints(less(rough, splat(0)), splat_int(-(1 << 30)), splat_int(1 << 30));
     const Ints whole =
-        pick_ints(less(lanes_abs(rough), splat(0x1p30f)), exact, far) + (rests >> SUBPIXEL_BITS);
+        select_ints(less(lanes_abs(rough), splat(0x1p30f)), exact, far) + (rests >> SUBPIXEL_BITS);
 
     // A sample exactly on an edge belongs to the triangle whose left or top edge that is.
     const Mask owns_ties =
-        ints_less(splat_int(0), pick_ints(ints_equal(edge.a, splat_int(0)), edge.b, edge.a));
+        ints_less(splat_int(0), select_ints(ints_equal(edge.a, splat_int(0)), edge.b, edge.a));
     const Ints left_over = rests & (SUBPIXELS - 1),
-               rest = pick_ints(owns_ties, left_over - 1, left_over);
+               rest = select_ints(owns_ties, left_over - 1, left_over);
     UNROLLED for (int s = 0; s < samples; s++) {
         const int sample_x = samples == 1 ? 0 : tile->sample_x[s] - HALF;
         const int sample_y = samples == 1 ? 0 : tile->sample_y[s] - HALF;
@@ -64,8 +64,8 @@ LANES_INLINE Span narrowed(Span span, Ints slope, Ints limit, Ints other_slope, 
     // Rounded to the nearest pixel, it errs on the safe side by half of one.
     const Ints pixel = round_to_ints(lanes_clamp(crossing, -1, TILE_SIDE));
     return (Span){
-        pick_ints(ints_less(splat_int(0), slope), ints_max(span.first, pixel), span.first),
-        pick_ints(ints_less(slope, splat_int(0)), ints_min(span.last, pixel), span.last)};
+        select_ints(ints_less(splat_int(0), slope), ints_max(span.first, pixel), span.first),
+        select_ints(ints_less(slope, splat_int(0)), ints_min(span.last, pixel), span.last)};
 }
 
 // `bounds` has the first pixel in its low half and the last in its high half.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/parallel.h"
+#include "core/os/parallel.h"
 #include "core/raster/stages.h"
 
 // Work is counted in groups of MESH_PADDING vertices or triangles.
@@ -24,7 +24,7 @@ typedef struct {
     VertexShader *vertex_shader;
     const void *context;
     Phase phase;
-    Place starts[MOST_SHARES + 1];
+    Place starts[MAX_SHARES + 1];
 } Build;
 
 static int group_count(const Draw *draw, Phase phase) {
@@ -37,7 +37,7 @@ static int plan_shares(Build *build, Phase phase) {
     int64_t total = 0;
     for (int i = 0; i < build->draw_count; i++)
         total += group_count(&build->draws[i], phase);
-    const int shares = (int)scalar_clamp((double)total / GROUPS_PER_SHARE, 1, MOST_SHARES);
+    const int shares = (int)scalar_clamp((double)total / GROUPS_PER_SHARE, 1, MAX_SHARES);
     int draw = 0;
     int64_t before = 0; // the groups of the draws before that one
     for (int share = 0; share <= shares; share++) {
@@ -54,8 +54,8 @@ static int plan_shares(Build *build, Phase phase) {
 static bool work_on_share(void *context, int share, Error *error) {
     const Build *build = context;
     Geometry *geometry = build->geometry;
-    ProjectVertices *project = ISA_PICK(project_vertices);
-    BinTriangles *bin = ISA_PICK(bin_triangles);
+    ProjectVertices *project = ISA_SELECT(project_vertices);
+    BinTriangles *bin = ISA_SELECT(bin_triangles);
     const Place from = build->starts[share], to = build->starts[share + 1];
     for (int i = from.draw; i < to.draw + (to.group > 0); i++) {
         const Draw *draw = &build->draws[i];

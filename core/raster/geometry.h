@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "core/assets/mesh.h"
+#include "core/mesh/mesh.h"
 #include "core/raster/view.h"
 
 // Vertices and triangles are stored in slots of 16 bytes, which vectors load and transpose.
@@ -13,7 +13,7 @@ typedef struct {
 
 // Varyings are the values that are interpolated across a triangle. Only the renderer knows what
 // they mean.
-enum { MOST_VARYINGS = 9 };
+enum { MAX_VARYINGS = 9 };
 
 typedef struct {
     int32_t x, y; // subpixels; these and the depth mean nothing unless `outside` is 0
@@ -30,7 +30,7 @@ typedef enum {
     LAYOUT_2 = 2,
     LAYOUT_3 = 3,
     LAYOUT_5 = 5,
-    LAYOUT_9 = MOST_VARYINGS,
+    LAYOUT_9 = MAX_VARYINGS,
     LAYOUT_3_CONSTANT = LAYOUT_CONSTANT + 3,
     LAYOUT_4_CONSTANT = LAYOUT_CONSTANT + 4,
 } Layout;
@@ -106,7 +106,7 @@ typedef LIST(BinnedTriangle) Bin;
 
 // The triangles are cut into shares that threads bin on their own. A band reads its bin of each
 // share in turn, which gives back the order of drawing.
-enum { MOST_SHARES = 64 };
+enum { MAX_SHARES = 64 };
 
 // All zeros is an empty one. Its memory is reused from frame to frame.
 typedef struct {

@@ -1,8 +1,8 @@
 // A vector of triangles on the screen: their corners, areas and bounds.
 #pragma once
 
-#include "core/base/lanes_math.h"
 #include "core/raster/geometry.h"
+#include "core/simd/lanes_math.h"
 
 typedef struct {
     RowPlaces places[3]; // of the vertices
@@ -35,7 +35,7 @@ LANES_INLINE Floats outline_areas(const Outlines *o) {
     const Ints bx = o->x[2] - o->x[0], by = o->y[2] - o->y[0];
     const Floats rough = to_floats(ax) * to_floats(by) - to_floats(bx) * to_floats(ay);
     const Ints wrapped = (Ints)((Uints)ax * (Uints)by - (Uints)bx * (Uints)ay);
-    return pick(less(lanes_abs(rough), splat(0x1p30f)), to_floats(wrapped), rough);
+    return lanes_select(less(lanes_abs(rough), splat(0x1p30f)), to_floats(wrapped), rough);
 }
 
 LANES_INLINE Ints first_pixel(const Ints at[3], const SamplePattern *samples) {

@@ -1,8 +1,8 @@
 // Projects a mesh's vertices and snaps them to subpixels.
 #include "core/raster/project.h"
 
-#include "core/base/lanes.h"
 #include "core/raster/stages.h"
+#include "core/simd/lanes.h"
 
 // The clamp changes no vertex that is inside the guarded planes by more than its rounding did.
 LANES_INLINE Ints snap(Floats subpixels_from_centre, int side) {
@@ -15,7 +15,7 @@ void LANES_NAME(project_vertices)(const Geometry *geometry, const Draw *draw, in
     const Affine model_to_eye = affine_compose(&view->to_eye, draw->to_world);
     const Matrix to_eye = matrix_from(&model_to_eye);
     const float zoom_x = view->zoom.x * SUBPIXELS, zoom_y = -view->zoom.y * SUBPIXELS;
-    float planes[VIEW_MOST_PLANES][4];
+    float planes[VIEW_MAX_PLANES][4];
     for (int i = 0; i < view->plane_count; i++) {
         const Plane plane = view->guarded[i];
         memcpy(planes[i], (float[]){plane.normal.x, plane.normal.y, plane.normal.z, -plane.offset},
@@ -27,7 +27,7 @@ void LANES_NAME(project_vertices)(const Geometry *geometry, const Draw *draw, in
         Ints outside = {0};
         for (int k = 0; k < view->plane_count; k++) {
             const Mask inside = at_most(splat(planes[k][3]), dot_uniform(eye, planes[k]));
-            outside = pick_ints(inside, outside, outside | 1 << k);
+            outside = select_ints(inside, outside, outside | 1 << k);
         }
         const Floats shrink = view->orthographic ? splat(1) : 1 / eye.z;
         const Ints words[4] = {snap(eye.x * shrink * zoom_x, view->width),

@@ -1,8 +1,8 @@
 // Moving vertices between spaces, a vector at a time.
 #pragma once
 
-#include "core/base/lanes_math.h"
 #include "core/raster/geometry.h"
+#include "core/simd/lanes_math.h"
 
 // An Affine in single precision: row i gives part i of the result.
 typedef struct {

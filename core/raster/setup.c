@@ -1,12 +1,12 @@
 // Works out the planes of a band's triangles, a vector of triangles at a time.
-#include "core/base/lanes.h"
+#include "core/simd/lanes.h"
 
 #include "core/raster/outline.h"
 #include "core/raster/setup.h"
 
 enum { HEADER_WORDS = TRIANGLE_WORD(surface) };
 
-// Turns a value's changes from corner 0 to corners 1 and 2 into its slopes for each pixel.
+// OrderedSection a value's changes from corner 0 to corners 1 and 2 into its slopes for each pixel.
 typedef struct {
     Floats x[2], y[2];
 } SlopeWeights;
@@ -25,7 +25,7 @@ LANES_INLINE Ints slope(const Floats weights[2], Floats to_first, Floats to_seco
 LANES_INLINE void set_up_varyings(Ints *words, const Geometry *geometry, const Outlines *o,
                                   const SlopeWeights *weights, Layout layout) {
     const int count = style_varyings(layout), corners = style_is_constant(layout) ? 1 : 3;
-    Ints values[3][MOST_VARYINGS + 3];
+    Ints values[3][MAX_VARYINGS + 3];
     UNROLLED for (int corner = 0; corner < corners; corner++) {
         gather_rows(geometry->vertices.items + 1, &o->places[corner], divide_up(count, 4),
                     values[corner]);
@@ -60,8 +60,8 @@ LANES_INLINE void narrow_to_band(PixelBounds *box, const Outlines *o, int band) 
         const Floats slant = to_floats(o->x[to] - o->x[from]) / (next_y - y);
         const Floats a = to_floats(o->x[from]) + slant * (enters - y),
                      b = to_floats(o->x[from]) + slant * (leaves - y);
-        least = pick(crosses, lanes_min(least, lanes_min(a, b)), least);
-        most = pick(crosses, lanes_max(most, lanes_max(a, b)), most);
+        least = lanes_select(crosses, lanes_min(least, lanes_min(a, b)), least);
+        most = lanes_select(crosses, lanes_max(most, lanes_max(a, b)), most);
     }
     box->left = ints_max(box->left, (round_to_ints(least) >> SUBPIXEL_BITS) - 1);
     box->right = ints_min(box->right, (round_to_ints(most) >> SUBPIXEL_BITS) + 1);
@@ -70,8 +70,8 @@ LANES_INLINE void narrow_to_band(PixelBounds *box, const Outlines *o, int band) 
 LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box, int count,
                                 int size, Error *error) {
     const Mask missed = ints_less(box->right, box->left);
-    const Uints first = (Uints)pick_ints(missed, splat_int(TILE_SIDE), box->left) / TILE_SIDE;
-    const Uints last = (Uints)pick_ints(missed, splat_int(0), box->right) / TILE_SIDE;
+    const Uints first = (Uints)select_ints(missed, splat_int(TILE_SIDE), box->left) / TILE_SIDE;
+    const Uints last = (Uints)select_ints(missed, splat_int(0), box->right) / TILE_SIDE;
     for (int lane = 0; lane < count; lane++) {
         const int32_t id = (int32_t)triangles->slots.count + lane * size;
         APPEND_TO_LISTS(&triangles->tiles[0], first[lane], last[lane], id, error)
@@ -94,7 +94,7 @@ LANES_INLINE int set_up_some(BandTriangles *triangles, const Geometry *geometry,
     const Mask alike = ints_equal(corners[3], splat_int(style));
     const int count = __builtin_ctz(~mask_bits(alike & ints_equal(lanes, LANE_NUMBERS)));
     UNROLLED for (int i = 0; i < 3; i++) {
-        corners[i] = pick_ints(alike, corners[i], splat_int(binned->corners[i]));
+        corners[i] = select_ints(alike, corners[i], splat_int(binned->corners[i]));
     }
 
     Outlines o;
@@ -103,7 +103,7 @@ LANES_INLINE int set_up_some(BandTriangles *triangles, const Geometry *geometry,
     const SlopeWeights weights = slope_weights(&o);
     const Floats to_first = o.depth[1] - o.depth[0], to_second = o.depth[2] - o.depth[0];
 
-    Ints words[HEADER_WORDS + SURFACE_MOST_WORDS + 3], *surface = words + HEADER_WORDS;
+    Ints words[HEADER_WORDS + SURFACE_MAX_WORDS + 3], *surface = words + HEADER_WORDS;
     UNROLLED for (int i = 0; i < 3; i++) {
         words[TRIANGLE_WORD(x) + i] = o.x[i];
         words[TRIANGLE_WORD(y) + i] = o.y[i];

@@ -4,7 +4,7 @@
 #include "core/base/limits.h"
 #include "core/raster/geometry.h"
 
-enum { TILE_SIDE = BAND_ROWS, MOST_TILE_COLUMNS = LIMIT_SIDE / TILE_SIDE };
+enum { TILE_SIDE = BAND_ROWS, MAX_TILE_COLUMNS = LIMIT_SIDE / TILE_SIDE };
 
 // The words of Triangle.surface. With (dx, dy) the pixels from the origin:
 //     depth = DEPTH + DEPTH_DX * dx + DEPTH_DY * dy
@@ -17,7 +17,7 @@ enum {
     SURFACE_DEPTH_DX,
     SURFACE_DEPTH_DY,
     SURFACE_VARYINGS, // all the values; then, unless they are constant, all x and all y slopes
-    SURFACE_MOST_WORDS = SURFACE_VARYINGS + 3 * MOST_VARYINGS
+    SURFACE_MAX_WORDS = SURFACE_VARYINGS + 3 * MAX_VARYINGS
 };
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef LIST(int32_t) TriangleIds;
 // All zeros is an empty one. Its memory is reused from band to band.
 typedef struct {
     LIST(Slot) slots;
-    TriangleIds tiles[MOST_TILE_COLUMNS];
+    TriangleIds tiles[MAX_TILE_COLUMNS];
 } BandTriangles;
 
 static inline const Triangle *band_triangle(const Slot *slots, int32_t id) {

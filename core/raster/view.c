@@ -22,7 +22,7 @@ static Plane side_plane(const View *view, Vec3 outward, double reach) {
     return (Plane){vec3_unit(vec3_add(inward, (Vec3){0, 0, reach})), 0};
 }
 
-static void set_planes(const View *view, double margin, Plane planes[VIEW_MOST_PLANES]) {
+static void set_planes(const View *view, double margin, Plane planes[VIEW_MAX_PLANES]) {
     const double across = (view->width / 2.0 + margin) / view->zoom.x;
     const double up = (view->height / 2.0 + margin) / view->zoom.y;
     planes[0] = (Plane){{0, 0, 1}, -view->near};

@@ -5,7 +5,7 @@
 // greater is nearer.
 #pragma once
 
-#include "core/base/vector.h"
+#include "core/math/vector.h"
 
 enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS };
 
@@ -24,7 +24,7 @@ typedef struct {
 
 extern const SamplePattern one_sample, four_samples, sixteen_samples;
 
-enum { VIEW_MOST_PLANES = 7 };
+enum { VIEW_MAX_PLANES = 7 };
 
 typedef struct {
     int width, height;
@@ -36,8 +36,8 @@ typedef struct {
 
     // In eye space, facing inward, with unit normals: near, far, the four sides, and any mirror.
     int plane_count;
-    Plane visible[VIEW_MOST_PLANES]; // the sides are the picture's
-    Plane guarded[VIEW_MOST_PLANES]; // the sides are the guard band's
+    Plane visible[VIEW_MAX_PLANES]; // the sides are the picture's
+    Plane guarded[VIEW_MAX_PLANES]; // the sides are the guard band's
 } View;
 
 // `view` has its fields down to `to_world`, which is a rigid map; this fills in the others.

@@ -1,11 +1,11 @@
 // Draws one band of a pass, tile by tile, into its pixels or onto the canvas.
-#include "core/base/lanes.h"
 #include "core/render/tile.h"
 #include "core/render/workspace.h"
+#include "core/simd/lanes.h"
 
 static PassConstants pass_constants(const Pass *pass) {
     const Snapshot *snapshot = pass->snapshot;
-    const Setting *setting = &snapshot->setting;
+    const FrameState *setting = &snapshot->setting;
     const View *view = &pass->geometry->view;
     PassConstants constants = {
         .shaders = snapshot->shaders.items,
@@ -14,7 +14,7 @@ static PassConstants pass_constants(const Pass *pass) {
         .every_sample = snapshot->scene->antialias != ANTIALIAS_EDGES,
         .has_alpha = pass->finish.format.has_alpha,
         .centre = {view->width / 2.0f, view->height / 2.0f},
-        .ceiling = setting->post.keeps_range ? MOST_LIGHT : 1,
+        .ceiling = setting->post.hdr ? MAX_LIGHT : 1,
         .fog_density = setting->fog.density,
         .in_mirror = pass->mirror != NULL,
     };

@@ -1,10 +1,10 @@
 #include "core/render/bloom.h"
 
-#include "core/base/exact_math.h"
-#include "core/base/lanes.h"
-#include "core/base/parallel.h"
+#include "core/math/exact_math.h"
+#include "core/os/parallel.h"
 #include "core/render/upsample.h"
 #include "core/render/workspace.h"
+#include "core/simd/lanes.h"
 
 enum { REACH = 10 }; // cells: over three times the widest deviation on any level
 

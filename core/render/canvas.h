@@ -2,8 +2,8 @@
 // several times.
 #pragma once
 
-#include "core/base/isa.h"
 #include "core/render/renderer.h"
+#include "core/simd/isa.h"
 
 // One channel. It is padded to whole tiles, and each row has a margin on either side.
 typedef struct {

@@ -1,6 +1,6 @@
 // Lays shaded fragments on a tile's samples: fog, clamping, discarding and blending.
-#include "core/base/lanes.h"
 #include "core/render/tile.h"
+#include "core/simd/lanes.h"
 
 // Added light fades away in fog; to fade toward the fog's colour would add that colour twice.
 static void apply_fog(Tile *tile, Blend blend) {

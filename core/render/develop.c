@@ -1,8 +1,8 @@
-// Turns a band of the canvas into pixels, adding bloom's glow on the way.
-#include "core/base/lanes.h"
+// OrderedSection a band of the canvas into pixels, adding bloom's glow on the way.
 #include "core/render/finish.h"
 #include "core/render/upsample.h"
 #include "core/render/workspace.h"
+#include "core/simd/lanes.h"
 
 enum { STRETCH = 32 }; // vectors at a time
 

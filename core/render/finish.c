@@ -1,7 +1,7 @@
 // Exposure, vignette, tone mapping, straight alpha, sRGB and dither, in that order.
 #include "core/render/finish.h"
 
-#include "core/base/lanes.h"
+#include "core/simd/lanes.h"
 
 LANES_INLINE void for_light(Colors *colors, int count, Floats (*curve)(Floats)) {
     for (int i = 0; i < count; i++) {
@@ -50,7 +50,7 @@ static void straighten(Colors *colors, int count, float levels) {
             lanes_max(lanes_max(channel[0], channel[1]), lanes_max(channel[2], channel[3])));
         const Mask stored = less(splat(0.5f), alpha * levels);
         UNROLLED for (int c = 0; c < 3; c++) {
-            channel[c] = pick(stored, channel[c] / alpha, splat(0));
+            channel[c] = lanes_select(stored, channel[c] / alpha, splat(0));
         }
         channel[3] = alpha;
     }

@@ -1,8 +1,8 @@
 // From premultiplied light to stored values, for any arrangement of pixels in vectors.
 #pragma once
 
-#include "core/base/lanes_math.h"
 #include "core/render/canvas.h"
+#include "core/simd/lanes_math.h"
 
 typedef struct {
     Floats channel[4]; // premultiplied; in a mirror, alpha is the fade

@@ -1,7 +1,7 @@
 // Fills in fragments from their triangles' planes.
-#include "core/base/lanes.h"
 #include "core/render/lighting.h"
 #include "core/render/tile.h"
+#include "core/simd/lanes.h"
 
 // What a batch's fragments need.
 typedef struct {
@@ -68,7 +68,7 @@ LANES_INLINE void fill_in_jobs(Tile *tile, int first_varying, Wanted wanted) {
     FOR_EACH_VECTOR (i, tile->batch.mixed) {
         const Job *job = &tile->batch.jobs[i];
         Fragments *f = &tile->fragments[i];
-        Ints gathered[SURFACE_MOST_WORDS];
+        Ints gathered[SURFACE_MAX_WORDS];
         gather_rows(band_triangle(slots, 0)->surface, &tile->lane_triangles[i], divide_up(words, 4),
                     gathered);
         fill_in(f, f->varyings + first_varying, &pass, wanted, screen_position(job),

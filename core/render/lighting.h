@@ -1,8 +1,8 @@
 // Diffuse light, for vertices and samples alike.
 #pragma once
 
-#include "core/base/lanes_math.h"
 #include "core/render/shader.h"
+#include "core/simd/lanes_math.h"
 
 // The normal may have any length; none at all gives no light.
 LANES_INLINE void light_diffusely(const Lighting *lighting, Floats3 normal, Floats diffuse[3]) {

@@ -16,10 +16,10 @@ static double plane_bytes(const Material *material, double pixels) {
 }
 
 static double canvas_bytes(const Scene *scene, double pixels) {
-    Setting setting;
+    FrameState setting;
     Error error;
     const bool has_bloom =
-        scene_setting(scene, scene->start_time, &setting, &error) && setting.post.has_bloom;
+        scene_frame_state(scene, scene->start_time, &setting, &error) && setting.post.has_bloom;
     if (!has_bloom && scene->motion_blur.samples == 1 && scene->loop != LOOP_CROSSFADE)
         return 0;
     // Bloom has three grids of three channels on its finest level, and a third more on the others.
@@ -39,10 +39,10 @@ size_t renderer_memory(const Scene *scene) {
         const Material *material = &scene->materials[object->material];
         geometry += geometry_bytes(object->mesh);
         still &= !object->motion;
-        if (material->type->kernel->on_plane && plane_count++ < MOST_PLANES)
+        if (material->type->kernel->on_plane && plane_count++ < MAX_PLANES)
             planes += plane_bytes(material, pixels);
     }
-    const double records = still ? (double)image_band_count(scene->format) * RECORD_MOST_BYTES : 0;
+    const double records = still ? (double)image_band_count(scene->format) * RECORD_MAX_BYTES : 0;
     return (size_t)((1 << 20) + (plane_count ? 2 : 1) * geometry + planes + records +
                     canvas_bytes(scene, pixels));
 }

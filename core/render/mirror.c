@@ -122,10 +122,10 @@ static int scaled_side(int side, double scale) {
 static bool draw_layers(Mirror *mirror, Pass pass, const View *view, PassMemory *memory,
                         Error *error) {
     Reflection *reflection = &mirror->reflection;
-    const bool keeps_range = pass.snapshot->setting.post.keeps_range;
+    const bool hdr = pass.snapshot->setting.post.hdr;
     pass.finish = (Finish){.format = {view->width, view->height, 16, true}};
     reflection->layer_count = 0;
-    for (float range = keeps_range ? FIRST_RANGE : 1;;) {
+    for (float range = hdr ? FIRST_RANGE : 1;;) {
         MirrorLayer *layer = &reflection->layers[reflection->layer_count++];
         layer->range = range;
         pass.finish.gain = 1 / range;
@@ -135,7 +135,7 @@ static bool draw_layers(Mirror *mirror, Pass pass, const View *view, PassMemory 
             !pass_draw(&pass, view, memory, error))
             return false;
         texture_fill_border(layer->texture.levels, WRAP_CLAMP);
-        if (!keeps_range || !mirror->saturated || reflection->layer_count == MIRROR_MOST_LAYERS)
+        if (!hdr || !mirror->saturated || reflection->layer_count == MIRROR_MAX_LAYERS)
             return true;
         pass.finish.black += range;
         range *= RANGE_STEP;
@@ -165,7 +165,7 @@ bool mirror_draw(Mirror *mirror, const Snapshot *snapshot, const Shader *shader,
 }
 
 void mirror_free(Mirror *mirror) {
-    for (int i = 0; i < MIRROR_MOST_LAYERS; i++)
+    for (int i = 0; i < MIRROR_MAX_LAYERS; i++)
         texture_free(&mirror->reflection.layers[i].texture);
     free(mirror->reflection.cell_fades);
     free(mirror->faded_squares);

@@ -66,7 +66,7 @@ static bool build_geometry(Pass *pass, const View *view, PassMemory *memory, Err
     memory->geometry.view = *view;
     if (!list_draws(pass, view, memory, error) ||
         !geometry_build(&memory->geometry, memory->draws.items, (int)memory->draws.count,
-                        ISA_PICK(shade_vertices), pass, error))
+                        ISA_SELECT(shade_vertices), pass, error))
         return false;
     while (memory->records.count < (size_t)memory->geometry.band_count)
         if (!list_append(&memory->records, (Record){0}, error))
@@ -91,7 +91,7 @@ bool pass_draw(Pass *pass, const View *view, PassMemory *memory, Error *error) {
     }
     pass->geometry = &memory->geometry;
     pass->records = memory->records.items;
-    return parallel_for(memory->geometry.band_count, ISA_PICK(draw_band), pass, error);
+    return parallel_for(memory->geometry.band_count, ISA_SELECT(draw_band), pass, error);
 }
 
 void pass_memory_free(PassMemory *memory) {

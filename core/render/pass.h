@@ -1,16 +1,16 @@
 // A pass draws a snapshot through one view: the picture itself, or what a mirror shows.
 #pragma once
 
-#include "core/base/isa.h"
-#include "core/base/parallel.h"
+#include "core/os/parallel.h"
 #include "core/raster/geometry.h"
 #include "core/render/canvas.h"
 #include "core/render/record.h"
 #include "core/render/renderer.h"
 #include "core/render/snapshot.h"
+#include "core/simd/isa.h"
 
 // Where colours keep their range, they are still held below this, so that no sum overflows.
-enum { MOST_LIGHT = 1 << 24 };
+enum { MAX_LIGHT = 1 << 24 };
 
 typedef struct {
     const Snapshot *snapshot;

@@ -4,7 +4,7 @@
 
 void record_write(Record *record, const void *bytes, size_t size) {
     Error ignored;
-    if (record->state == RECORD_WRITING && (record->bytes.count + size > RECORD_MOST_BYTES ||
+    if (record->state == RECORD_WRITING && (record->bytes.count + size > RECORD_MAX_BYTES ||
                                             !bytes_append(&record->bytes, bytes, size, &ignored)))
         record_give_up(record);
 }

@@ -8,7 +8,7 @@
 #include "core/base/memory.h"
 
 // A band that needs more is drawn the long way, which bounds a renderer's memory.
-enum { RECORD_MOST_BYTES = 2 << 20 };
+enum { RECORD_MAX_BYTES = 2 << 20 };
 
 typedef enum {
     RECORD_EMPTY, // nothing has stood still yet

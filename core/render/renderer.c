@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/exact_math.h"
+#include "core/math/exact_math.h"
 #include "core/render/bloom.h"
 #include "core/render/mirror.h"
 #include "core/render/shaders.h"
@@ -14,8 +14,8 @@ struct Renderer {
     const Scene *scene;
     Snapshot snapshot;
     PassMemory main_memory, mirror_memory;
-    Mirror mirrors[MOST_PLANES];
-    Waterline waterlines[MOST_PLANES];
+    Mirror mirrors[MAX_PLANES];
+    Waterline waterlines[MAX_PLANES];
     Canvas canvas;
     BloomMemory bloom;
 };
@@ -37,7 +37,7 @@ void renderer_free(Renderer *renderer) {
     snapshot_free(&renderer->snapshot);
     pass_memory_free(&renderer->main_memory);
     pass_memory_free(&renderer->mirror_memory);
-    for (int i = 0; i < MOST_PLANES; i++) {
+    for (int i = 0; i < MAX_PLANES; i++) {
         mirror_free(&renderer->mirrors[i]);
         waterline_free(&renderer->waterlines[i]);
     }
@@ -50,7 +50,7 @@ void renderer_free(Renderer *renderer) {
 
 static bool prepare_shaders(Renderer *renderer, Error *error) {
     Snapshot *snapshot = &renderer->snapshot;
-    const Shader *mirrored[MOST_PLANES];
+    const Shader *mirrored[MAX_PLANES];
     int mirrors = 0, shores = 0;
     for (size_t i = 0; i < snapshot->shaders.count; i++) {
         Shader *shader = &snapshot->shaders.items[i];
@@ -59,18 +59,18 @@ static bool prepare_shaders(Renderer *renderer, Error *error) {
         const Reflection *reflection = NULL;
         const Shore *shore = NULL;
         if (mirror_is_seen(snapshot, shader)) {
-            if (mirrors == MOST_PLANES)
+            if (mirrors == MAX_PLANES)
                 return fail_input(error, "a frame shows more than the limit of %d mirrors",
-                                  MOST_PLANES);
+                                  MAX_PLANES);
             reflection = &renderer->mirrors[mirrors].reflection;
             mirrored[mirrors++] = shader;
         }
         if (shader->needs.shore_width > 0 && !renderer->scene->has_camera_effect) {
-            if (shores == MOST_PLANES)
+            if (shores == MAX_PLANES)
                 return fail_input(error,
                                   "a frame shows more than the limit of %d waters with an \"auto\" "
                                   "shore; give some \"depth\": \"none\"",
-                                  MOST_PLANES);
+                                  MAX_PLANES);
             if (!waterline_update(&renderer->waterlines[shores], snapshot, shader, error))
                 return false;
             shore = &renderer->waterlines[shores++].shore;
@@ -117,9 +117,9 @@ static double sequel_share(const Scene *scene, double time) {
 }
 
 static bool post_at(const Scene *scene, double time, double sequel, Post *post, Error *error) {
-    Setting now, later;
-    if (!scene_setting(scene, time, &now, error) ||
-        !scene_setting(scene, sequel > 0 ? time + scene_duration(scene) : time, &later, error))
+    FrameState now, later;
+    if (!scene_frame_state(scene, time, &now, error) ||
+        !scene_frame_state(scene, sequel > 0 ? time + scene_duration(scene) : time, &later, error))
         return false;
     *post = now.post;
     post->exposure = scalar_mix(post->exposure, later.post.exposure, sequel);
@@ -161,9 +161,9 @@ bool renderer_draw(Renderer *renderer, double time, BandSink *sink, void *contex
         return false;
     Development development = {canvas, {0}, finish, sink, context};
     if (post.has_bloom &&
-        !ISA_PICK(bloom_compute)(&renderer->bloom, canvas, post.bloom, &development.glow, error))
+        !ISA_SELECT(bloom_compute)(&renderer->bloom, canvas, post.bloom, &development.glow, error))
         return false;
-    return parallel_for(image_band_count(format), ISA_PICK(develop_band), &development, error);
+    return parallel_for(image_band_count(format), ISA_SELECT(develop_band), &development, error);
 }
 
 static bool copy_band(void *context, const Band *band, Error *error) {

@@ -1,9 +1,10 @@
-// Turns the samples that see a run into vectors of fragments, and sends those through the stages.
+// OrderedSection the samples that see a run into vectors of fragments, and sends those through the
+// stages.
 //
 // Each lane takes the lowest triangle that its pixel still has to shade, so one vector serves many
 // small triangles. An effect that differences texture coordinates takes the lowest of each quad.
-#include "core/base/lanes.h"
 #include "core/render/tile.h"
+#include "core/simd/lanes.h"
 
 enum { DONE = INT32_MAX };
 
@@ -77,7 +78,7 @@ LANES_INLINE void add_job(Queue *queue, Place place, const unsigned covers[ROUND
     }
     job->triangle = triangle;
     job->whole_pixels = place.sample == EVERY_SAMPLE && even;
-    if (++queue->count == MOST_VECTORS)
+    if (++queue->count == MAX_VECTORS)
         flush(queue);
 }
 
@@ -101,7 +102,7 @@ LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place 
     Ints pending[ROUND_SAMPLES], id = splat_int(DONE);
     UNROLLED for (int s = 0; s < samples; s++) {
         const Mask in_run = uints_less((Uints)(hits[s].id - queue->first_id), queue->id_count);
-        pending[s] = pick_ints(in_run, hits[s].id, splat_int(DONE));
+        pending[s] = select_ints(in_run, hits[s].id, splat_int(DONE));
         id = s == 0 ? pending[0] : ints_min(id, pending[s]);
     }
     while (any(ints_less(id, splat_int(DONE)))) {
@@ -109,7 +110,7 @@ LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place 
             id = quad_min(id);
         const Mask busy = ints_less(id, splat_int(DONE));
         const Ints first = (Ints)lanes_choose((Floats)id, splat_int(first_lane(busy)));
-        place_rows(&queue->tile->lane_triangles[queue->count], pick_ints(busy, id, first),
+        place_rows(&queue->tile->lane_triangles[queue->count], select_ints(busy, id, first),
                    sizeof(Slot));
         queue->mixed |= vector_if_any(busy & ~ints_equal(id, first), queue->count);
 
@@ -119,7 +120,7 @@ LANES_INLINE void queue_jobs(Queue *queue, const Hits *hits, int samples, Place 
             const Mask covered = busy & ints_equal(pending[s], id);
             covers[s] = mask_bits(covered);
             uneven |= covers[s] ^ covers[0];
-            pending[s] = pick_ints(covered, splat_int(DONE), pending[s]);
+            pending[s] = select_ints(covered, splat_int(DONE), pending[s]);
             next = s == 0 ? pending[0] : ints_min(next, pending[s]);
         }
         id = samples == 1 && !queue->quads ? splat_int(DONE) : next;

@@ -77,7 +77,7 @@ static bool same_plane(Plane a, Plane b) {
 // Objects that lie in one plane share a shader, and so its mirror or its shore. Returns -1 for
 // none.
 static int find_shader(const Snapshot *snapshot, int latest, Plane plane, bool flat) {
-    for (int tried = 0; latest >= 0 && tried < MOST_PLANES; tried++) {
+    for (int tried = 0; latest >= 0 && tried < MAX_PLANES; tried++) {
         const Shader *shader = &snapshot->shaders.items[latest];
         if (shader->flat == flat && same_plane(shader->plane, plane))
             return latest;
@@ -144,7 +144,7 @@ bool shader_prepare(Snapshot *snapshot, Shader *shader, const Reflection *reflec
                                .clip_x = vec3_scale(view->to_world.x, to_clip.x.x),
                                .clip_z = vec3_scale(view->to_world.z, to_clip.z.z),
                                .tinted = shader->tinted,
-                               .keeps_range = snapshot->setting.post.keeps_range,
+                               .hdr = snapshot->setting.post.hdr,
                                .bounds = shader->bounds,
                                .plane = shader->plane,
                                .reflection = reflection,

@@ -4,7 +4,7 @@
 #include "core/render/snapshot.h"
 
 // Each plane in view costs a texture, and a mirror also a pass. A frame may have this many of each.
-enum { MOST_PLANES = 64 };
+enum { MAX_PLANES = 64 };
 
 // Which objects share a shader depends only on their poses, so it holds while a snapshot is still.
 bool shaders_choose(Snapshot *snapshot, double time, Error *error);

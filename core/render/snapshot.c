@@ -47,7 +47,7 @@ static View main_view(const Scene *scene, const Viewpoint *camera) {
     return view;
 }
 
-static Lighting lighting_of(const Setting *setting) {
+static Lighting lighting_of(const FrameState *setting) {
     Lighting lighting = {.count = setting->light_count};
     for (int i = 0; i < lighting.count; i++) {
         const Vec3 travel = vec3_unit(setting->lights[i].direction);
@@ -62,7 +62,7 @@ static bool same_bits(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }
 
-static bool same_surroundings(const Setting *a, const Setting *b) {
+static bool same_surroundings(const FrameState *a, const FrameState *b) {
     return same_bits(&a->background, &b->background, sizeof(Color)) &&
            same_bits(&a->ambient, &b->ambient, sizeof(Color)) &&
            same_bits(&a->fog, &b->fog, sizeof(Fog)) &&
@@ -71,8 +71,8 @@ static bool same_surroundings(const Setting *a, const Setting *b) {
 
 bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
     const Scene *scene = snapshot->scene;
-    Setting setting;
-    if (!scene_setting(scene, time, &setting, error))
+    FrameState setting;
+    if (!scene_frame_state(scene, time, &setting, error))
         return false;
     snapshot->number++;
     if (snapshot->number == 1 || snapshot->objects_move || scene->camera_moves ||

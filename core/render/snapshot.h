@@ -10,7 +10,7 @@ typedef int ShaderVariants[BLEND_ADDITIVE + 1][2][2];
 typedef struct {
     const Scene *scene;
     Arena arena; // until the next time
-    Setting setting;
+    FrameState setting;
     View view;
     Lighting lighting;
     LIST(Shader) shaders;

@@ -1,7 +1,7 @@
 // The order of work in one tile: visibility, shading, and the mean of each pixel's samples.
 #include "core/render/tile.h"
 
-#include "core/base/lanes.h"
+#include "core/simd/lanes.h"
 
 // Opaque runs that have been drawn but not yet shaded.
 typedef struct {

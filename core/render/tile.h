@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     int shader, count;
     VectorSet mixed; // the jobs whose lanes are not all of one triangle
-    Job jobs[MOST_VECTORS];
+    Job jobs[MAX_VECTORS];
 } Batch;
 
 // The pass, as single-precision constants.
@@ -55,8 +55,8 @@ typedef struct {
     Colors sums[TILE_BLOCKS];                      // of several rounds of samples
 
     Batch batch;
-    RowPlaces lane_triangles[MOST_VECTORS]; // of the mixed jobs, from the band's first triangle
-    Fragments fragments[MOST_VECTORS];
+    RowPlaces lane_triangles[MAX_VECTORS]; // of the mixed jobs, from the band's first triangle
+    Fragments fragments[MAX_VECTORS];
 } Tile;
 
 // Whether each of the shader's triangles has one colour all over, which is in its varyings.

@@ -1,8 +1,8 @@
 // Bilinear enlargement of a grid by a factor of 2^shift, a row at a time. The edges extend.
 #pragma once
 
-#include "core/base/lanes_math.h"
 #include "core/render/canvas.h"
+#include "core/simd/lanes_math.h"
 
 // The grid between its rows, at row y of the enlargement. `scratch` has room for a row with
 // margins.

@@ -1,9 +1,9 @@
 // Gives vertices their varyings: normals or light, coordinates, tints, or a baked colour.
-#include "core/base/lanes.h"
 #include "core/effects/kernel.h"
 #include "core/raster/project.h"
 #include "core/render/lighting.h"
 #include "core/render/pass.h"
+#include "core/simd/lanes.h"
 
 // Scaled so that its largest part is near 1, and squaring a normal neither overflows nor vanishes.
 static Matrix normal_matrix(const Affine *to_world) {

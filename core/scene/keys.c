@@ -1,9 +1,9 @@
 // The tables of scene keys. The loader, the JSON Schema and the manual are all made from them.
 #include "core/scene/keys.h"
 
-#include "core/assets/patterns.h"
-#include "core/assets/shapes.h"
 #include "core/base/limits.h"
+#include "core/mesh/shapes.h"
+#include "core/texture/patterns.h"
 
 // PARAM, for a key whose field lies inside `part`.
 #define PARAM_IN(Struct, part, field, param_kind, json)                                            \
@@ -195,7 +195,7 @@ static const Param object_rows[] = {
     {PARAM(ObjectKeys, reflect, PARAM_BOOL, NULL),
      .help = "Whether it appears in mirrors. Left out, everything but an ocean does."},
     {PARAM(ObjectKeys, repeat, PARAM_SECTION, NULL), .section = &repeat_keys,
-     .help = "Turns it into a grid of copies."},
+     .help = "OrderedSection it into a grid of copies."},
 };
 const ParamTable object_keys = PARAM_TABLE(ObjectKeys, object_rows);
 

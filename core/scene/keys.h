@@ -3,10 +3,10 @@
 
 #include <cJSON.h>
 
+#include "core/animation/track.h"
 #include "core/scene/scene.h"
-#include "core/scene/track.h"
 
-enum { SCENE_VERSION = 1, MOST_FPS = 100000 };
+enum { SCENE_VERSION = 1, MAX_FPS = 100000 };
 
 #define FPS_FORM "a number from 0.001 to 100000, or a ratio such as \"30000/1001\""
 
@@ -18,7 +18,7 @@ typedef struct {
     const cJSON *effect;
 } CameraKeys;
 
-// What a Setting is made from.
+// What a FrameState is made from.
 typedef struct {
     CameraKeys camera;
     Color background, ambient;
@@ -26,7 +26,7 @@ typedef struct {
     Post post;
     int light_count;
     Light lights[MAX_LIGHTS];
-} SettingKeys;
+} FrameStateKeys;
 
 typedef struct {
     const char *file;
@@ -35,7 +35,7 @@ typedef struct {
 } AudioKeys;
 
 typedef struct {
-    SettingKeys setting; // first, so that the scene's animation applies to a copy of it alone
+    FrameStateKeys setting; // first, so that the scene's animation applies to a copy of it alone
     int version;
     Vec2 size;
     int frames, first_frame;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/base/exact_math.h"
+#include "core/math/exact_math.h"
 #include "core/scene/store.h"
 
 // Lengths below this, of a difference of points or a cross product of unit vectors, are rounding.
@@ -87,14 +87,14 @@ static bool viewpoint_of(const CameraKeys *camera, Viewpoint *view, Error *error
     return aim(camera, view, error);
 }
 
-bool scene_setting(const Scene *scene, double time, Setting *setting, Error *error) {
-    SettingKeys keys = *scene->store->setting;
+bool scene_frame_state(const Scene *scene, double time, FrameState *setting, Error *error) {
+    FrameStateKeys keys = *scene->store->setting;
     animation_apply(scene->store->setting_animation, time, &keys);
-    *setting = (Setting){.background = keys.background,
-                         .ambient = keys.ambient,
-                         .fog = keys.fog,
-                         .light_count = keys.light_count,
-                         .post = keys.post};
+    *setting = (FrameState){.background = keys.background,
+                            .ambient = keys.ambient,
+                            .fog = keys.fog,
+                            .light_count = keys.light_count,
+                            .post = keys.post};
     memcpy(setting->lights, keys.lights, sizeof keys.lights);
     if (viewpoint_of(&keys.camera, &setting->viewpoint, error))
         return true;

@@ -1,15 +1,10 @@
 // A loaded scene. It never changes, and any thread may ask what it holds at any time.
 #pragma once
 
-#include "core/assets/mesh.h"
-#include "core/assets/texture.h"
+#include "core/animation/animation.h"
 #include "core/effects/effect.h"
-
-// The animated fields of a struct. Where a pointer to one is NULL, the struct never changes.
-typedef struct Animation Animation;
-
-// Overwrites those fields of `values`, a copy of the struct, with what they hold at `time`.
-void animation_apply(const Animation *animation, double time, void *values);
+#include "core/mesh/mesh.h"
+#include "core/texture/texture.h"
 
 typedef enum { ANTIALIAS_NONE, ANTIALIAS_EDGES, ANTIALIAS_FULL, ANTIALIAS_BEST } Antialias;
 typedef enum { BLEND_OPAQUE, BLEND_ALPHA, BLEND_ADDITIVE } Blend;
@@ -45,7 +40,7 @@ typedef struct {
 
 typedef struct {
     bool has_bloom;
-    bool keeps_range; // bloom, exposure or tone mapping is given: colours are clamped last
+    bool hdr; // bloom, exposure or tone mapping is given: colours are clamped last
     Bloom bloom;
     double exposure; // stops
     Tonemap tonemap;
@@ -63,7 +58,7 @@ typedef struct {
     int light_count;
     Light lights[MAX_LIGHTS];
     Post post;
-} Setting;
+} FrameState;
 
 // An effect with values for its parameters. Objects that use the same effect share one.
 typedef struct {
@@ -140,5 +135,5 @@ double scene_frame_time(const Scene *scene, int frame);
 double scene_duration(const Scene *scene); // seconds: frame_count / fps
 
 // Fails if animation has made the camera impossible, as when it reaches its own look_at.
-bool scene_setting(const Scene *scene, double time, Setting *setting, Error *error);
+bool scene_frame_state(const Scene *scene, double time, FrameState *setting, Error *error);
 Pose scene_pose(const SceneObject *object, double time);

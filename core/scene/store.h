@@ -1,8 +1,8 @@
 // What a Scene owns.
 #pragma once
 
-#include "core/assets/model.h"
-#include "core/scene/animation.h"
+#include "core/animation/animation.h"
+#include "core/model/model.h"
 #include "core/scene/keys.h"
 
 // A model file, or a built-in mesh as a model of one part.
@@ -46,7 +46,7 @@ typedef struct SceneStore {
     Soundtrack soundtrack;
     LIST(const char *) inputs, notes;
 
-    const SettingKeys *setting;
+    const FrameStateKeys *setting;
     const Animation *setting_animation;
 } SceneStore;
 

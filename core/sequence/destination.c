@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/base/file.h"
+#include "core/os/file.h"
 
 static bool names_a_folder(const char *name) {
     struct stat status;

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "core/base/parallel.h"
-#include "core/base/turns.h"
+#include "core/os/ordered_section.h"
+#include "core/os/parallel.h"
 
 // Bytes for all frames in flight. A frame that needs more runs alone, with every thread helping.
 static const size_t memory_budget = (size_t)1280 << 20;
@@ -28,7 +28,7 @@ typedef struct {
     FrameOrder order;
     ImageSink *sink;
     void *context;
-    Turns turns;
+    OrderedSection turns;
 } ImageLoop;
 
 double selection_time(const Selection *selection, int frame) {
@@ -110,15 +110,16 @@ static bool draw_and_hand_over(void *context, int index, FrameWorker *worker, Er
     if (loop->order == FRAMES_ANY_ORDER)
         return image && loop->sink(loop->context, index, image, error);
     // The earlier frame that failed has the lower index, so its error is the one reported.
-    if (!turns_wait(&loop->turns, index))
+    if (!ordered_section_enter(&loop->turns, index))
         return fail_system(error, "an earlier frame failed");
-    return turns_pass(&loop->turns, image && loop->sink(loop->context, index, image, error));
+    return ordered_section_leave(&loop->turns,
+                                 image && loop->sink(loop->context, index, image, error));
 }
 
 bool frame_loop_images(const Selection *selection, FrameOrder order, ImageSink *sink, void *context,
                        Ticker ticker, Error *error) {
     enum { IMAGE_COPIES = 3 }; // the picture, and room for a sink that decodes another
-    ImageLoop loop = {selection, order, sink, context, TURNS_START};
+    ImageLoop loop = {selection, order, sink, context, ORDERED_SECTION_INIT};
     return frame_loop(selection->scene, (int)selection->frames.count, IMAGE_COPIES,
                       draw_and_hand_over, &loop, ticker, error);
 }

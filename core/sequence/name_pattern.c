@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
+#include "core/os/file.h"
 
 enum { MAX_DIGITS = 32, MAX_TEXT = PATH_MAX - MAX_DIGITS };
 

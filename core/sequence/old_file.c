@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/base/file.h"
+#include "core/os/file.h"
 
 enum { HEADER_BYTES = 512 };
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "core/base/output_file.h"
+#include "core/os/output_file.h"
 #include "core/sequence/old_file.h"
 #include "core/sequence/survey.h"
 

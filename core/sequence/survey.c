@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
-#include "core/base/parallel.h"
+#include "core/os/file.h"
+#include "core/os/parallel.h"
 #include "core/sequence/old_file.h"
 
 typedef struct {
@@ -27,7 +27,7 @@ static bool is_in_sequence(const NamePattern *pattern, const Stamp *stamp) {
     return frame >= 0 && (pattern->digits > 0 || strstr(path_file_name(pattern->text), number));
 }
 
-static FrameState judge(const Survey *survey, int frame, const OldImage *image) {
+static FrameStatus judge(const Survey *survey, int frame, const OldImage *image) {
     const Selection *selection = survey->selection;
     const StampScan *scan = &image->scan;
     const ImageFormat format = selection->scene->format;

@@ -12,9 +12,9 @@ typedef enum {
     FRAME_STALE,   // sonarfx's own, from other inputs or for another frame
     FRAME_LARGER,  // stale and whole, with more pixels than the scene has
     FRAME_STILL,   // stale, and no part of a sequence: a sheet or a lone picture
-} FrameState;
+} FrameStatus;
 
-// Gives a FrameState for each selected frame, to be released with free(). Unless `thorough`, only
+// Gives a FrameStatus for each selected frame, to be released with free(). Unless `thorough`, only
 // the headers of sonarfx's own files are read, so some corrupt ones pass for done or stale. Fails
 // if a file is one of the scene's inputs.
 uint8_t *survey_frames(const Selection *selection, const NamePattern *pattern, bool thorough,

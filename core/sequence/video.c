@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/base/output_file.h"
+#include "core/os/output_file.h"
 #include "core/sequence/ffmpeg.h"
 #include "core/sequence/old_file.h"
 #include "core/sequence/touch_up.h"

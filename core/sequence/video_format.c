@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/base/file.h"
-#include "core/base/parallel.h"
+#include "core/os/file.h"
+#include "core/os/parallel.h"
 #include "core/sequence/ffmpeg.h"
 
 enum { MAX_ARGUMENTS = 96, MAX_ENCODER_THREADS = 16 };

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/base/parallel.h"
 #include "core/image/png_encoder.h"
+#include "core/loader/load.h"
+#include "core/os/parallel.h"
 #include "core/render/renderer.h"
-#include "core/scene/load.h"
 
 enum { PICTURES = 4, FRAMES_A_THREAD = 24 };
 

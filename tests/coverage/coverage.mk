@@ -11,5 +11,5 @@ coverage: ## measure line coverage, and fail below 90%
 	[ ! -d $(COVERAGE_BUILD) ] || find $(COVERAGE_BUILD) -name '*.gcda' -delete
 	GCOV_ERROR_FILE=$(abspath $(COVERAGE_BUILD))/gcov.log \
 	$(MAKE) BUILD=$(COVERAGE_BUILD) CC=gcc CFLAGS='-Og --coverage -fprofile-update=single' \
-		LDFLAGS=-Wl,--undefined=__gcov_dump test
+		LDFLAGS=-Wl,--undefined=__gcov_dump suite
 	$(PYTHON) tests/coverage/report.py --least 90 $(COVERAGE_BUILD)/obj

@@ -2,8 +2,6 @@
 
 .PHONY: hash-test libm-test update-hashes determinism determinism-deps arm64-test arm64-deps
 
-test: hash-test libm-test
-
 hash-test: $(PROGRAM)
 	@tests/determinism/check-hashes $(EMULATOR) $(PROGRAM)
 

@@ -11,7 +11,7 @@ FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/fuzz_%)
 # Instrumented loops cannot be vectorised, which clang would report for each `omp simd`.
 FUZZ_FLAGS := $(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link -Wno-pass-failed
 # With ASan's frames made by alloca, clang 14 misaligns an AVX-512 struct that is passed by value.
-FUZZ_COMPILER := CC=clang CPPFLAGS='-mllvm -asan-stack-dynamic-alloca=0'
+FUZZ_COMPILER := ASSERT=1 CC=clang CPPFLAGS='-mllvm -asan-stack-dynamic-alloca=0'
 
 fuzz: fuzz-deps ## fuzz each of FUZZERS (all) for FUZZ_SECONDS (600); -j runs several at once
 	$(MAKE) BUILD=$(BUILD)/fuzz $(FUZZ_COMPILER) CFLAGS='$(FUZZ_FLAGS)' \

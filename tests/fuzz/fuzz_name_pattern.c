@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
+#include "core/os/file.h"
 #include "core/sequence/name_pattern.h"
 
 static void check_names(const NamePattern *pattern, const char *other_name) {

@@ -5,11 +5,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/assets/obj.h"
+#include "core/model/obj.h"
 
 static bool check_mesh(void *context, int surface, Mesh *mesh, Error *error) {
     (void)error;
-    const ModelDraft *draft = context;
+    const ModelBuilder *draft = context;
     bool sound = (size_t)surface < draft->surfaces.count && mesh->vertex_count >= 3;
     for (int i = 0; i < 3 * mesh->triangle_count; i++)
         sound &= (unsigned)mesh->corner[i % 3][i / 3] < (unsigned)mesh->vertex_count;
@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
     Error error;
-    ModelDraft draft = {0};
+    ModelBuilder draft = {0};
     ObjNames names = {0};
     Sources sources = {0};
     Bytes library = {0};
@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     sources_free(&sources);
     names_free(&names.materials);
     names_free(&names.libraries);
-    draft_free(&draft);
+    builder_free(&draft);
     close(descriptor);
     return 0;
 }

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/isa.h"
 #include "core/image/png_decoder.h"
 #include "core/image/png_filter.h"
 #include "core/image/png_general.h"
+#include "core/simd/isa.h"
 
 enum { SIGNATURE = 8, CHUNK_FRAME = 12, MAX_PIXELS = 1 << 16 };
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[2]
-LAYERS = ["cmd", "core/diff", "core/sequence", "core/render", "core/scene", "core/effects",
-          "core/raster", "core/assets", "core/image", "core/base"]
+# The table of folders in this page gives the order, from the top layer down.
+LAYERS = ["cmd"] + [f"core/{folder}" for folder in re.findall(
+    r"^\| `([a-z/]+)` \|", (ROOT / "core/README.md").read_text(), re.MULTILINE)]
 
 
 def faults(source: Path) -> Iterator[str]:

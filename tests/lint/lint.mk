@@ -5,7 +5,7 @@
 LINT_PACKAGES = clang-format clang-tidy shellcheck pyflakes3 mypy mandoc $(CLANG_PACKAGES) \
 	$(TEST_PACKAGES) $(OPENGL_HEADER_PACKAGES)
 
-SOURCE_FOLDERS := cmd core/* tests/* tests/*/* man scenes scenes/*
+SOURCE_FOLDERS := cmd core/* core/*/* tests/* tests/*/* man scenes scenes/*
 sources = $(sort $(wildcard $(SOURCE_FOLDERS:%=%/$(1))))
 C_SOURCES := $(call sources,*.c)
 C_HEADERS := $(call sources,*.h)
@@ -19,7 +19,7 @@ SHELL_SCRIPTS = $(call sources,*.bash) \
 TIDY_CHECKS := $(C_SOURCES:%=%.tidy)
 HEADER_CHECKS := $(C_HEADERS:%=%.alone)
 LINT_CHECKS := lint-format lint-includes lint-scripts lint-manual $(HEADER_CHECKS) $(TIDY_CHECKS)
-LINT_FLAGS = $(PROJECT_FLAGS) $(LIBRARY_CFLAGS) -Werror
+LINT_FLAGS = $(PROJECT_FLAGS) $(LIBRARY_CFLAGS) -UNDEBUG -Werror
 .PHONY: $(TIDY_CHECKS) $(HEADER_CHECKS)
 
 lint: $(LINT_CHECKS) ## check formatting, includes, the scripts and the manual, and run clang-tidy

@@ -1,7 +1,7 @@
 #include "tests/support/lanes_probe.h"
 
-#include "core/base/lanes.h"
-#include "core/base/lanes_math.h"
+#include "core/simd/lanes.h"
+#include "core/simd/lanes_math.h"
 
 static Floats apply(Probe probe, Floats first, Floats second) {
     switch (probe) {

@@ -1,7 +1,7 @@
 // Applies one of the vector functions to arrays, at each instruction set's width.
 #pragma once
 
-#include "core/base/isa.h"
+#include "core/simd/isa.h"
 
 typedef enum {
     PROBE_FLOOR,

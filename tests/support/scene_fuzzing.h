@@ -1,7 +1,7 @@
 // What the fuzzers of scenes and of --set share.
 #pragma once
 
-#include "core/scene/load.h"
+#include "core/loader/load.h"
 
 // The input as a string to be released with free(). It is NULL if the input could name a file
 // outside the working folder.

@@ -1,7 +1,7 @@
 // Scenes for unit tests, written in place with ' for ".
 #pragma once
 
-#include "core/scene/load.h"
+#include "core/loader/load.h"
 
 // Fails the test if the scene does not load.
 Scene *scene_from(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -8,7 +8,7 @@
 #include <cmocka.h>
 #include <sndfile.h>
 
-#include "core/assets/audio.h"
+#include "core/audio/audio.h"
 #include "tests/support/scene_text.h"
 #include "tests/support/scratch_folder.h"
 

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "core/base/exact_math.h"
-#include "core/base/random.h"
+#include "core/math/exact_math.h"
+#include "core/math/random.h"
 #include "tests/support/scene_text.h"
 
 static void sines_and_cosines_agree_with_libm(void **state) {

@@ -7,9 +7,9 @@
 
 #include <cmocka.h>
 
-#include "core/base/exact_math.h"
 #include "core/base/memory.h"
-#include "core/base/random.h"
+#include "core/math/exact_math.h"
+#include "core/math/random.h"
 #include "tests/support/lanes_probe.h"
 
 enum { COUNT = 1 << 14 };
@@ -57,7 +57,7 @@ static void each_is_as_close_to_libm_as_it_claims(void **state) {
     };
     for (size_t k = 0; k < COUNT_OF(claims); k++) {
         fill(claims[k].low, claims[k].high);
-        ISA_PICK(lanes_probe)(claims[k].probe, first, second, results, COUNT);
+        ISA_SELECT(lanes_probe)(claims[k].probe, first, second, results, COUNT);
         for (int i = 0; i < COUNT; i++) {
             const double wanted = exact(claims[k].probe, first[i], second[i]);
             if (!(fabs(results[i] - wanted) <=
@@ -81,7 +81,7 @@ static void every_width_gives_the_same_bits_even_at_the_extremes(void **state) {
     for (Probe probe = 0; probe < PROBE_COUNT; probe++) {
         lanes_probe_baseline(probe, first, second, expected, COUNT);
         for (Isa isa = ISA_BASELINE; isa < ISA_COUNT && isa_force(isa_name(isa), &error); isa++) {
-            ISA_PICK(lanes_probe)(probe, first, second, results, COUNT);
+            ISA_SELECT(lanes_probe)(probe, first, second, results, COUNT);
             for (int i = 0; i < COUNT; i++)
                 if (!(isnan(results[i]) && isnan(expected[i])))
                     assert_memory_equal(&results[i], &expected[i], sizeof(float));

@@ -7,10 +7,10 @@
 
 #include <cmocka.h>
 
-#include "core/assets/mesh_builder.h"
-#include "core/assets/model.h"
-#include "core/base/parallel.h"
-#include "core/base/random.h"
+#include "core/math/random.h"
+#include "core/mesh/mesh_builder.h"
+#include "core/model/model.h"
+#include "core/os/parallel.h"
 #include "tests/support/scene_text.h"
 #include "tests/support/scratch_folder.h"
 

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "core/assets/patterns.h"
+#include "core/texture/patterns.h"
 #include "tests/support/scene_text.h"
 
 static Image draw(Pattern pattern, uint32_t seed) {

@@ -8,11 +8,11 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "core/base/isa.h"
-#include "core/base/random.h"
 #include "core/image/decode.h"
 #include "core/image/png_decoder.h"
 #include "core/image/png_general.h"
+#include "core/math/random.h"
+#include "core/simd/isa.h"
 
 static Error error;
 

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/scene/track.h"
+#include "core/animation/track.h"
 #include "tests/support/scene_text.h"
 
 #include <cmocka.h>
@@ -140,9 +140,9 @@ static void colours_are_mixed_and_then_decoded(void **state) {
     assert_near(parameter_at(scene, 0, "color", 1).x, middle, 1e-12);
     assert_near(parameter_at(scene, 0, "color", 1).w, 0.5, 0);
     assert_near(parameter_at(scene, 1, "grid_color", 1).x, 0.5, 0);
-    Setting setting;
+    FrameState setting;
     Error error;
-    assert_true(scene_setting(scene, 0, &setting, &error));
+    assert_true(scene_frame_state(scene, 0, &setting, &error));
     assert_near(setting.ambient.r, middle, 1e-12);
     assert_near(setting.fog.color.r, middle, 1e-12);
     assert_near(setting.lights[0].color.g, middle, 1e-12);
@@ -194,9 +194,10 @@ static void an_exact_loop_closes_turns_and_sliding_textures(void **state) {
     assert_near(texture_at(scene, 0, "texture", 7).offset.x -
                     texture_at(scene, 0, "texture", 5).offset.x,
                 2, 1e-12);
-    Setting start, end;
+    FrameState start, end;
     Error error;
-    assert_true(scene_setting(scene, 5, &start, &error) && scene_setting(scene, 7, &end, &error));
+    assert_true(scene_frame_state(scene, 5, &start, &error) &&
+                scene_frame_state(scene, 7, &end, &error));
     assert_near(vec3_length(vec3_sub(start.viewpoint.eye, end.viewpoint.eye)), 0, 1e-12);
     assert_string_equal(
         scene->notes[0],

@@ -7,10 +7,10 @@
 
 #include <cmocka.h>
 
-static Setting setting_at(const Scene *scene, double time) {
-    Setting setting;
+static FrameState setting_at(const Scene *scene, double time) {
+    FrameState setting;
     Error error;
-    assert_true(scene_setting(scene, time, &setting, &error));
+    assert_true(scene_frame_state(scene, time, &setting, &error));
     return setting;
 }
 
@@ -38,13 +38,13 @@ static void an_empty_scene_has_the_defaults(void **state) {
     assert_int_equal(scene->antialias, ANTIALIAS_FULL);
     assert_int_equal(scene->motion_blur.samples, 1);
     assert_false(scene->camera_moves || scene->has_camera_effect || scene->output);
-    const Setting setting = setting_at(scene, 0);
+    const FrameState setting = setting_at(scene, 0);
     assert_vec3(setting.viewpoint.eye, 0, 1, -10);
     assert_vec3(setting.viewpoint.right, 1, 0, 0);
     assert_near(setting.viewpoint.half_height, 1 / sqrt(3), 1e-15);
     assert_int_equal(setting.light_count, 1);
     assert_vec3(setting.lights[0].direction, -0.3214, -0.766, 0.5567);
-    assert_false(setting.fog.density > 0 || setting.post.keeps_range || setting.post.has_bloom);
+    assert_false(setting.fog.density > 0 || setting.post.hdr || setting.post.has_bloom);
     scene_free(scene);
 }
 
@@ -82,8 +82,8 @@ static void sections_switch_their_features_on(void **state) {
     (void)state;
     Scene *scene = scene_from("{'post': {'bloom': {}}, 'motion_blur': {}, 'lights': 'none',"
                               "'background': {'keys': [[0, '#000000'], [1, 'Transparent']]}}");
-    const Setting setting = setting_at(scene, 0);
-    assert_true(setting.post.has_bloom && setting.post.keeps_range && scene->format.has_alpha);
+    const FrameState setting = setting_at(scene, 0);
+    assert_true(setting.post.has_bloom && setting.post.hdr && scene->format.has_alpha);
     assert_near(setting.post.bloom.radius, 0.05, 0);
     assert_true(scene->motion_blur.samples == 8 && scene->motion_blur.shutter == 180);
     assert_int_equal(setting.light_count, 0);
@@ -91,7 +91,7 @@ static void sections_switch_their_features_on(void **state) {
 
     scene = scene_from("{'post': {'exposure': {'per_second': 1}, 'bloom': null},"
                        "'background': {'per_second': [0.1, 0, 0]}}");
-    assert_true(setting_at(scene, 0).post.keeps_range);
+    assert_true(setting_at(scene, 0).post.hdr);
     assert_false(setting_at(scene, 0).post.has_bloom || scene->format.has_alpha);
     scene_free(scene);
 }
@@ -120,10 +120,10 @@ static void a_camera_that_becomes_impossible_later_says_when(void **state) {
     (void)state;
     Scene *scene =
         scene_from("{'camera': {'position': {'keys': [[0, [0, 0, -9]], [9, [0, 0, 0]]]}}}");
-    Setting setting;
+    FrameState setting;
     Error error;
     assert_true(scene->camera_moves);
-    assert_false(scene_setting(scene, 9, &setting, &error));
+    assert_false(scene_frame_state(scene, 9, &setting, &error));
     assert_non_null(strstr(error.message, "at t = 9: its position is its look_at"));
     scene_free(scene);
 }

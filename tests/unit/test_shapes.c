@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "core/assets/mesh_builder.h"
-#include "core/assets/shapes.h"
+#include "core/mesh/mesh_builder.h"
+#include "core/mesh/shapes.h"
 #include "tests/support/scene_text.h"
 #include "tests/support/scratch_folder.h"
 

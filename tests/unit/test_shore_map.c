@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "core/assets/shore_map.h"
-#include "core/base/random.h"
+#include "core/math/random.h"
+#include "core/texture/shore_map.h"
 #include "tests/support/scene_text.h"
 
 static Error error;

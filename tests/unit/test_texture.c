@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "core/assets/texture.h"
-#include "core/base/random.h"
+#include "core/math/random.h"
+#include "core/texture/texture.h"
 #include "tests/support/scene_text.h"
 
 static Error error;

@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "core/base/output_file.h"
-#include "core/base/thread_count.h"
+#include "core/os/output_file.h"
+#include "core/os/thread_count.h"
 
 static void put(const char *path, const char *text) {
     Error error;

@@ -5,7 +5,7 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
-#include "core/assets/texture.h"
+#include "core/texture/texture.h"
 
 // Fails unless the driver is llvmpipe.
 bool gl_open(Error *error);

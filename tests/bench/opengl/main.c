@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/scene/load.h"
+#include "core/loader/load.h"
 #include "tests/bench/opengl/peer.h"
 #include "tests/bench/opengl/png_writer.h"
 

@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *missing_feature(const Scene *scene, const Setting *setting) {
+static const char *missing_feature(const Scene *scene, const FrameState *setting) {
     const Post *post = &setting->post;
     if (scene->format.depth != 8 || scene->format.has_alpha)
         return "16-bit or transparent frames";
     if (scene->color_space != COLOR_SPACE_GAMMA || setting->fog.density > 0)
         return "linear colour or fog";
-    if (post->keeps_range || post->vignette > 0 || post->dither)
+    if (post->hdr || post->vignette > 0 || post->dither)
         return "post-processing";
     if (scene->antialias == ANTIALIAS_BEST || scene->motion_blur.samples > 1 ||
         scene->loop == LOOP_CROSSFADE)
@@ -91,8 +91,8 @@ static void create_targets(Peer *peer) {
 
 bool peer_create(Peer *peer, const Scene *scene, const char *shader_folder, Error *error) {
     *peer = (Peer){.scene = scene};
-    Setting setting;
-    if (!scene_setting(scene, scene->start_time, &setting, error))
+    FrameState setting;
+    if (!scene_frame_state(scene, scene->start_time, &setting, error))
         return false;
     const char *missing = missing_feature(scene, &setting);
     if (missing)
@@ -130,7 +130,7 @@ static void view_projection(float matrix[4][4], const Viewpoint *view, double as
     }
 }
 
-static void set_lights(GLuint program, const Setting *setting) {
+static void set_lights(GLuint program, const FrameState *setting) {
     const Color ambient = setting->ambient;
     glUniform3f(glGetUniformLocation(program, "ambient"), ambient.r, ambient.g, ambient.b);
     // The elements of an array have consecutive locations in Mesa.
@@ -144,7 +144,7 @@ static void set_lights(GLuint program, const Setting *setting) {
     }
 }
 
-static void draw_pass(Peer *peer, Pass pass, const Setting *setting, double time) {
+static void draw_pass(Peer *peer, Pass pass, const FrameState *setting, double time) {
     const bool mirrored = pass == PASS_MIRROR;
     const GlTarget *target = &peer->targets[pass];
     const Plane *mirror = &peer->mirror;
@@ -176,8 +176,8 @@ static void draw_pass(Peer *peer, Pass pass, const Setting *setting, double time
 }
 
 bool peer_draw(Peer *peer, double time, uint8_t *pixels, Error *error) {
-    Setting setting;
-    if (!scene_setting(peer->scene, time, &setting, error))
+    FrameState setting;
+    if (!scene_frame_state(peer->scene, time, &setting, error))
         return false;
     if (peer->stage)
         draw_pass(peer, PASS_MIRROR, &setting, time);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
+#include "core/os/file.h"
 
 enum { NAME_SIZE = 64 };
 

@@ -1,9 +1,0 @@
-// Image files as the sources of textures.
-#pragma once
-
-#include "core/assets/sources.h"
-#include "core/image/image.h"
-
-// Reads a PNG or JPEG file and records it in `sources`. With `upright`, a photograph is turned as a
-// viewer shows it. Messages name the file.
-bool image_file_load(Image *image, const char *path, bool upright, Sources *sources, Error *error);

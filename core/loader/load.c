@@ -1,0 +1,202 @@
+// The order of loading: text, --set, keys, times, effects, objects, assets, and the fingerprint.
+#include "core/loader/load.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/loader/frame_state.h"
+#include "core/loader/library.h"
+#include "core/loader/loop.h"
+#include "core/loader/materials.h"
+#include "core/loader/objects.h"
+#include "core/loader/overrides.h"
+#include "core/loader/timing.h"
+#include "core/os/file.h"
+
+// Raise this whenever a release draws other pixels from the same scene: it makes old frames stale.
+enum { LOOK_VERSION = 1 };
+
+static bool name_scene(Loader *loader) {
+    const char *path = loader->source->path;
+    const bool is_stream = strcmp(path, "-") == 0;
+    const char *name = is_stream ? "scene" : path_file_name(path), *dot = strrchr(name, '.');
+    const int length = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    loader->scene->name = loader_format(loader, &loader->store->arena, "%.*s", length, name);
+    // With no slash in them, the names that are not files' lead to the working folder.
+    const char *const origins[] = {[ORIGIN_DEFAULT] = "default",
+                                   [ORIGIN_SET] = "--set",
+                                   [ORIGIN_PATCH] = "--set",
+                                   [ORIGIN_SCENE] = is_stream ? "standard input" : path};
+    for (size_t i = 0; i < COUNT_OF(origins); i++)
+        if (!loader_append(loader, &loader->origins, origins[i]))
+            return false;
+    return loader->scene->name != NULL;
+}
+
+// A newer format's keys would all be errors, so the version is looked at before any of them.
+static bool check_kind_of_file(Loader *loader, const Node *root) {
+    if (!cJSON_IsObject(root->json))
+        return node_reject(loader, root, "a scene, which is an object in { }", NULL);
+    const Node version = node_member(root, "version");
+    if (cJSON_IsNumber(version.json) && version.json->valuedouble > SCENE_VERSION)
+        return node_fail(loader, &version, "%.10g is newer than this sonarfx, which reads %d",
+                         version.json->valuedouble, SCENE_VERSION);
+    return true;
+}
+
+static bool is_effect_file(const Node *root) {
+    return (node_has(root, "type") || node_has(root, "extends")) && !node_has(root, "objects");
+}
+
+static void take_plain_keys(Loader *loader, const SceneKeys *keys) {
+    Scene *scene = loader->scene;
+    scene->format = (ImageFormat){(int)keys->size.x, (int)keys->size.y, keys->depth, false};
+    scene->alpha = keys->alpha;
+    scene->antialias = keys->antialias;
+    scene->color_space = keys->color_space;
+    scene->motion_blur = keys->motion_blur;
+    if (keys->motion_blur.samples <= 1 || keys->motion_blur.shutter == 0)
+        scene->motion_blur = (MotionBlur){0, 1};
+    scene->loop = keys->loop;
+    if (keys->output)
+        scene->output = loader_format(loader, &loader->store->arena, "%s", keys->output);
+}
+
+// The length matters only to a loop, and the audio only through the tracks that follow it.
+static Digest digest_of_keys(const Scene *scene, Builder draft) {
+    SceneKeys *keys = (SceneKeys *)draft.fields;
+    keys->frames = scene->loop == LOOP_NONE ? 0 : scene->frame_count;
+    keys->duration = 0;
+    keys->audio = (AudioKeys){0};
+    keys->motion_blur = scene->motion_blur;
+    Digest digest = {0};
+    DIGEST_ADD_NUMBERS(&digest, LOOK_VERSION, scene->fps.numerator, scene->fps.denominator,
+                       keys->setting.light_count);
+    builder_digest(&digest, &scene_keys, draft);
+    for (int i = 0; i < keys->setting.light_count; i++)
+        builder_digest(&digest, &light_keys, setting_light(draft, i));
+    return digest;
+}
+
+// Meshes and copies, in which no error can be found, are made only for a scene without errors.
+static bool finish(Loader *loader, Builder draft, const ObjectList *objects) {
+    if (!loader->stopped)
+        library_build_textures(loader);
+    if (!loader->stopped && materials_finish(loader))
+        loop_check_slowest(loader);
+    if (loader->error_count > 0 || !library_build_shapes(loader))
+        return false;
+    Scene *scene = loader->scene;
+    Digest digest = digest_of_keys(scene, draft);
+    if (!objects_expand(loader, objects, &digest))
+        return false;
+    snprintf(scene->fingerprint, sizeof scene->fingerprint, "%016" PRIx64 "%016" PRIx64,
+             digest.high, digest.low);
+    return true;
+}
+
+// A step that fails leaves defaults behind, so that the later ones can find their own errors.
+static bool read_scene(Loader *loader, const Node *root) {
+    Builder draft;
+    if (!builder_create(loader, &scene_keys, NULL, &draft))
+        return false;
+    const SceneKeys *keys = (const SceneKeys *)draft.fields;
+    loader->has_audio = node_has(root, "audio") && !json_is_none(node_member(root, "audio").json);
+    read_members(loader, root, &scene_keys, "a scene", NULL, draft);
+    take_plain_keys(loader, keys);
+    if (!loader->stopped && !timing_read(loader, root, keys))
+        loader->scene->frame_count = 0;
+    if (!loader->stopped)
+        setting_read(loader, root, draft);
+
+    const Node effects = {keys->effects, root, 0}, camera = node_member(root, "camera");
+    const Effect *camera_effect = NULL;
+    ObjectList objects = {0};
+    if (!loader->stopped)
+        effects_read_named(loader, &effects);
+    if (!loader->stopped)
+        effect_read_camera(loader, &(Node){keys->setting.camera.effect, &camera, 0},
+                           &camera_effect);
+    if (!loader->stopped)
+        objects_read(loader, &(Node){keys->objects, root, 0}, camera_effect, &objects);
+    loader->named_effects = NULL;
+    loader->scene->has_camera_effect = camera_effect != NULL;
+    return finish(loader, draft, &objects);
+}
+
+// Whether it follows the audio properly can be known only in a scene.
+static bool check_effect_file(Loader *loader, const Node *root) {
+    if (!loader->source->may_be_effect)
+        return node_fail(loader, root,
+                         "this is an effect parameter file, not a scene; name it as an "
+                         "\"effect\" in one");
+    const Effect *effect;
+    loader->has_audio = true;
+    effect_read_camera(loader, root, &effect);
+    return !loader->stopped && library_build_textures(loader);
+}
+
+static bool load(Loader *loader) {
+    cJSON *json = name_scene(loader) ? json_read_file(loader, NULL, NULL) : NULL;
+    const Node root = {.json = json};
+    if (!json || !check_kind_of_file(loader, &root) || !overrides_apply(loader, json))
+        return false;
+    return (is_effect_file(&root) ? check_effect_file(loader, &root) : read_scene(loader, &root)) &&
+           loader_end_notes(loader) && loader->error_count == 0;
+}
+
+static void loader_free(Loader *loader) {
+    for (size_t i = 0; i < loader->documents.count; i++)
+        cJSON_Delete(loader->documents.items[i]);
+    free(loader->documents.items);
+    free(loader->origins.items);
+    free(loader->pictures.items);
+    free(loader->materials.items);
+    free(loader->seen.entries);
+    arena_free(&loader->scratch);
+}
+
+Scene *scene_load(const SceneSource *source, Error *error) {
+    Loader loader = {.source = source, .first_error = error};
+    struct {
+        Scene scene;
+        SceneStore store;
+    } *both = loader_checked(&loader, memory_new(1, sizeof *both, error));
+    if (!both) {
+        loader_free(&loader);
+        return NULL;
+    }
+    Scene *scene = loader.scene = &both->scene;
+    const SceneStore *store = loader.store = scene->store = &both->store;
+    const bool ok = load(&loader);
+    loader_free(&loader);
+    if (!ok) {
+        scene_free(scene);
+        return NULL;
+    }
+    scene->inputs = store->inputs.items;
+    scene->input_count = (int)store->inputs.count;
+    scene->notes = store->notes.items;
+    scene->note_count = (int)store->notes.count;
+    return scene;
+}
+
+void scene_free(Scene *scene) {
+    if (!scene)
+        return;
+    SceneStore *store = scene->store;
+    for (Geometry *geometry = store->geometries; geometry; geometry = geometry->next) {
+        model_free(&geometry->model);
+        mesh_free(&geometry->shape_part.mesh);
+    }
+    for (size_t i = 0; i < store->textures.count; i++)
+        texture_free(&store->textures.items[i]->texture);
+    audio_free(&store->soundtrack.audio);
+    free(store->textures.items);
+    free(store->inputs.items);
+    free(store->notes.items);
+    arena_free(&store->arena);
+    free(scene);
+}

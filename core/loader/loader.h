@@ -1,0 +1,73 @@
+// What all parts of loading share: memory, the things already seen, and the errors so far.
+//
+// A function that takes a Loader has already recorded its error when it returns false or NULL.
+// Its caller goes on with whatever does not depend on it, until `stopped` is set.
+#pragma once
+
+#include "core/loader/load.h"
+#include "core/scene/store.h"
+
+typedef struct {
+    const SceneSource *source;
+    Scene *scene; // its frame_count is 0 until its times are known
+    SceneStore *store;
+    Arena scratch;  // for what is not needed once the scene is loaded
+    DigestMap seen; // everything that is read, built or said only once
+
+    Error error; // for calls outside core/scene to fill in, before loader_raise
+    Error *first_error;
+    int error_count;
+    bool stopped;
+    int untold_notes;
+
+    LIST(cJSON *) documents;
+    LIST(const char *) origins; // the documents' names; see json.h
+    const struct Node *named_effects;
+    bool has_audio; // as opposed to its having loaded
+    LIST(struct Picture *) pictures;
+    LIST(struct MaterialBuilder *) materials;
+
+    // The rate that is furthest from closing an exact loop, and the factor that it would need.
+    const char *slowest_rate;
+    double slowest_rate_factor;
+} Loader;
+
+// Records loader->error, with `place` in front unless that is NULL. Returns false.
+bool loader_raise(Loader *loader, const char *place);
+
+// Records an input error. Returns false.
+bool loader_fail(Loader *loader, const char *place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// Something for Scene.notes.
+bool loader_note(Loader *loader, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Adds the note that counts those that there was no room for.
+bool loader_end_notes(Loader *loader);
+
+bool loader_add_input(Loader *loader, const char *path);
+bool loader_add_sources(Loader *loader, const Sources *sources);
+
+// Zeroed memory that lasts while loading, or as long as the scene.
+void *loader_scratch(Loader *loader, size_t count, size_t size);
+void *loader_lasting(Loader *loader, size_t count, size_t size);
+
+// Records that an allocation failed. Returns false.
+#define loader_fail_memory(loader) ((void)loader_checked(loader, NULL), false)
+
+// Passes a new block on, and records the error if it is NULL.
+void *loader_checked(Loader *loader, void *block);
+
+#define loader_format(loader, arena, ...)                                                          \
+    ((char *)loader_checked(loader, arena_format(arena, &(loader)->error, __VA_ARGS__)))
+#define loader_append(loader, list, item)                                                          \
+    (list_append(list, item, &(loader)->error) || loader_raise(loader, NULL))
+
+// A key for `seen`. Keys of different kinds never meet.
+Digest seen_key(const char *kind, const void *bytes, size_t size);
+
+// The same for a file, however the path to its folder is spelt.
+Digest seen_file_key(const char *kind, const char *path);
+
+// The scratch block of `size` bytes that belongs to a key. It is zeroed when *is_new is set.
+void *loader_once(Loader *loader, Digest key, size_t size, bool *is_new);

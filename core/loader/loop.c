@@ -1,0 +1,113 @@
+// Moves each rate to the nearest one that travels a whole number of its periods in the scene.
+#include "core/loader/loop.h"
+
+#include <string.h>
+
+// Differences below this share of the values are rounding.
+#define TOLERANCE 1e-9
+
+enum { LARGEST_FACTOR = 2 }; // by which a rate may be moved
+
+static const char way_out[] = "\"loop\": \"crossfade\" loops anything";
+
+static bool refuse(Loader *loader, const Animated *animated, const char *cause) {
+    return loader_fail(loader, animated->place, "an exact loop cannot close, as %s; %s", cause,
+                       way_out);
+}
+
+// Only slow rates need a large factor: from one period up, the nearest is within a third.
+static double closing_factor(Loader *loader, const Animated *animated, double travel,
+                             double period) {
+    const double periods = fabs(travel / period), factor = fmax(1, round(periods)) / periods;
+    if (factor > LARGEST_FACTOR + TOLERANCE && factor > loader->slowest_rate_factor) {
+        loader->slowest_rate = animated->place;
+        loader->slowest_rate_factor = factor;
+    }
+    return fabs(factor - 1) < TOLERANCE ? 1 : factor;
+}
+
+static bool is_same(double start, double end, double cycle) {
+    const double change = end - start, rounds = cycle > 0 ? round(change / cycle) : 0;
+    return fabs(change - rounds * cycle) <= TOLERANCE * (1 + fabs(start) + fabs(end));
+}
+
+// Finds the factor for one part of a track.
+static bool close_part(Loader *loader, const Animated *animated, const EffectType *effect,
+                       const void *settings, int part, double *factor) {
+    const Track *track = &animated->track;
+    const double duration = scene_duration(loader->scene);
+    const double start = loader->scene->start_time, end = start + duration;
+    const bool is_rate = animated->param->flags & PARAM_RATE;
+    const bool changes = track->gain.part[part] != 0;
+    *factor = 1;
+    if (changes && track->soundtrack)
+        return refuse(loader, animated, "this follows the audio");
+    if (changes && track->kind == TRACK_LINE) {
+        if (animated->cycle == 0)
+            return refuse(loader, animated, "per_second never brings this value back");
+        *factor =
+            closing_factor(loader, animated, track->gain.part[part] * duration, animated->cycle);
+    } else if (!is_same(track_value(track, start).part[part], track_value(track, end).part[part],
+                        animated->cycle)) {
+        Phrase cause = {""};
+        phrase_add(&cause, "at t = %.10g these keys have not returned to their value at t = %.10g",
+                   end, start);
+        return refuse(loader, animated, cause.text);
+    }
+    if (!is_rate)
+        return true;
+    const double travel =
+        track_integral(track, end).part[part] - track_integral(track, start).part[part];
+    if (fabs(travel) < TOLERANCE)
+        return true;
+    const char *why_not = "this never repeats";
+    const double period =
+        effect->period ? effect->period(settings, animated->param, part, &why_not) : 0;
+    if (period == 0)
+        return refuse(loader, animated, why_not);
+    *factor = closing_factor(loader, animated, travel, period);
+    return true;
+}
+
+// A change too small to show in the message goes untold.
+static bool tell(Loader *loader, const Animated *animated, const Track *moved) {
+    const Param *param = animated->param;
+    const Track *written = &animated->track;
+    const bool is_keyed = written->kind == TRACK_KEYS, is_rate = param->flags & PARAM_RATE;
+    const Phrase from = parts_describe(is_rate && !is_keyed ? written->base : written->gain, param);
+    const Phrase to = parts_describe(is_rate && !is_keyed ? moved->base : moved->gain, param);
+    if (strcmp(from.text, to.text) == 0)
+        return true;
+    if (is_keyed)
+        return loader_note(loader, "%s: the keys are multiplied by %s to close the loop",
+                           animated->place, to.text);
+    return loader_note(loader, "%s: %smoved from %s to %s to close the loop", animated->place,
+                       is_rate ? "" : "per_second is ", from.text, to.text);
+}
+
+bool loop_close(Loader *loader, const Animated *animated, const EffectType *effect,
+                const void *settings, Track *track) {
+    for (int part = 0; part < param_parts(animated->param); part++) {
+        double factor;
+        if (!close_part(loader, animated, effect, settings, part, &factor))
+            return false;
+        track->gain.part[part] *= factor;
+        if (animated->param->flags & PARAM_RATE)
+            track->base.part[part] *= factor;
+    }
+    return tell(loader, animated, track);
+}
+
+// A multiple of the duration is named, so that repeating keys still close.
+bool loop_check_slowest(Loader *loader) {
+    if (!loader->slowest_rate)
+        return true;
+    const Scene *scene = loader->scene;
+    const double times = ceil(loader->slowest_rate_factor / LARGEST_FACTOR - TOLERANCE / 4);
+    return loader_fail(loader, loader->slowest_rate,
+                       "to close an exact loop of %.10g s this would have to be %.3g times as "
+                       "fast, and a rate is at most doubled; a duration of %.13g s (%.0f frames) "
+                       "works, and %s",
+                       scene_duration(scene), loader->slowest_rate_factor,
+                       times * scene_duration(scene), times * scene->frame_count, way_out);
+}

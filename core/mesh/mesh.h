@@ -1,0 +1,33 @@
+// Triangle meshes, in the scene's left-handed space with clockwise fronts.
+#pragma once
+
+#include "core/texture/texture.h"
+
+// Each attribute is an array of its own, so that vertices load straight into lanes. Every array,
+// the corners too, is padded to a multiple of MESH_PADDING by repeating its last entry.
+enum { MESH_PADDING = 16 };
+
+typedef struct {
+    int vertex_count, triangle_count; // at least 3 and 1
+    float *position[3];               // finite, and within LIMIT_NUMBER
+    float *normal[3];                 // of length 1
+    float *uv[2];                     // zeros where the source has none
+    float *color[4];                  // NULL without vertex colours; sRGB-encoded, alpha straight
+    int32_t *corner[3];               // triangle i joins the vertices corner[0..2][i]
+    Box bounds;
+    bool faceted; // the three normals of each triangle are equal, bit for bit
+    bool flat;    // all vertices lie in `plane`, whose normal faces the front
+    Plane plane;
+} Mesh;
+
+// The triangles of a model that share a material.
+typedef struct {
+    Mesh mesh;
+    Color color;          // sRGB-encoded like a scene's colours; white if the file gives none
+    const Image *texture; // NULL if it has none; parts may share one
+    TextureWrap wrap;
+    TextureFilter filter;
+} ModelPart;
+
+// All zeros is safe to free.
+void mesh_free(Mesh *mesh);

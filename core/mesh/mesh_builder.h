@@ -1,0 +1,34 @@
+// How every mesh is made: allocate it, fill in its arrays, then finish it.
+#pragma once
+
+#include "core/mesh/mesh.h"
+
+// The mesh starts as all zeros. The new arrays are uninitialised.
+bool mesh_allocate_triangles(Mesh *mesh, int count, Error *error);
+bool mesh_allocate_vertices(Mesh *mesh, int count, bool colored, Error *error);
+
+// `normal` is finite and may have any length; zero is taken for straight up.
+static inline void mesh_set_vertex(Mesh *mesh, int vertex, Vec3 position, Vec3 normal, Vec2 uv) {
+    const Vec3 unit = vec3_dot(normal, normal) > 0 ? vec3_unit(normal) : (Vec3){0, 1, 0};
+    // Adding 0 turns -0 into 0, so that equal values have equal bits.
+    mesh->position[0][vertex] = (float)position.x + 0.0f;
+    mesh->position[1][vertex] = (float)position.y + 0.0f;
+    mesh->position[2][vertex] = (float)position.z + 0.0f;
+    mesh->normal[0][vertex] = (float)unit.x + 0.0f;
+    mesh->normal[1][vertex] = (float)unit.y + 0.0f;
+    mesh->normal[2][vertex] = (float)unit.z + 0.0f;
+    mesh->uv[0][vertex] = (float)uv.x;
+    mesh->uv[1][vertex] = (float)uv.y;
+}
+
+static inline Vec3 mesh_vector(float *const attribute[3], int vertex) {
+    return (Vec3){attribute[0][vertex], attribute[1][vertex], attribute[2][vertex]};
+}
+
+// Points out of the front of the triangle, and is twice as long as its area.
+static inline Vec3 triangle_normal(Vec3 a, Vec3 b, Vec3 c) {
+    return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+}
+
+// Pads the arrays and works out `bounds`, `faceted`, `flat` and `plane`.
+void mesh_finish(Mesh *mesh);

@@ -1,0 +1,112 @@
+// Parameter tables. A table describes a plain struct, one row a field, and drives parsing,
+// validation, --set, animation, `sonarfx effects`, the JSON Schema and the manual.
+#pragma once
+
+#include <stddef.h>
+
+#include "core/math/vector.h"
+
+typedef enum {
+    // kind          the field's type
+    PARAM_NUMBER,  // double
+    PARAM_VEC2,    // Vec2
+    PARAM_VEC3,    // Vec3
+    PARAM_VEC4,    // Vec4
+    PARAM_COLOR,   // Color, decoded to the scene's colour space
+    PARAM_INTEGER, // int
+    PARAM_BOOL,    // bool
+    PARAM_CHOICE,  // int or an enum: an index into `choices`
+    PARAM_TEXTURE, // TextureUse; `choices` lists words that may stand in place of a texture
+    PARAM_CELLS,   // CellList
+    PARAM_TEXT,    // const char *
+    PARAM_PATH,    // const char *: an input file, as seen from the working folder
+    PARAM_SECTION, // the struct that `section` describes
+    PARAM_JSON,    // const cJSON *, for the table's owner to read; `form` says what it may be
+} ParamKind;
+
+typedef enum {
+    PARAM_RATE = 1 << 0,     // multiplies time: at time t the field holds its integral from 0 to t
+    PARAM_FIXED = 1 << 1,    // cannot be animated
+    PARAM_DATA = 1 << 2,     // a colour or texture that is never decoded from sRGB
+    PARAM_POSITIVE = 1 << 3, // must be above 0
+    PARAM_NONZERO = 1 << 4,  // a direction: its parts must not all be 0
+    PARAM_RISING = 1 << 5,   // a pair whose first part is below its second
+    PARAM_BANDS = 1 << 6,    // left out in a scene with audio: the bands, scaled to a length <= 1
+    PARAM_MODEL = 1 << 7,    // left out: the model's own colour or texture, if it has one
+    PARAM_UNIFORM = 1 << 8,  // a vector for which one number stands for all parts
+    PARAM_WHOLE = 1 << 9,    // a vector of whole numbers
+    PARAM_ANGLE = 1 << 10,   // degrees: 360 more is the same
+    PARAM_REQUIRED = 1 << 11,
+    PARAM_UNWRAPPED = 1 << 12, // a texture whose coordinates also enter the formula as they are
+} ParamFlag;
+
+// The least value of a PARAM_POSITIVE row: its reciprocal is still within LIMIT_NUMBER.
+#define PARAM_LEAST_POSITIVE 1e-9
+
+typedef struct {
+    const char *name;
+    size_t offset;
+    ParamKind kind;
+    unsigned flags;
+    const char *fallback;       // the default, as JSON; NULL leaves the field all zeros
+    double min, max;            // of each part, inclusive; both 0 for no range
+    const char *const *choices; // ends with NULL
+    const char *help;
+    const char *unity; // the Unity property that the value would be copied from, or NULL
+    const struct ParamTable *section;
+    const char *form;
+} Param;
+
+typedef struct ParamTable {
+    const Param *rows;
+    size_t count;
+    size_t struct_size;
+} ParamTable;
+
+// A table without rows may have NULL for them.
+#define PARAM_FOR_EACH(row, table)                                                                 \
+    for (const Param *row = (table)->rows; /* NOLINT(bugprone-macro-parentheses) */                \
+         (row) && (row) < (table)->rows + (table)->count; (row)++)
+
+// Opens a row: {PARAM(Settings, speed, PARAM_NUMBER, "10"), .help = "..."}.
+#define PARAM(Struct, field, param_kind, json)                                                     \
+    .name = #field, .offset = offsetof(Struct, field), .kind = (param_kind), .fallback = (json)
+#define PARAM_TABLE(Struct, array)                                                                 \
+    { (array), sizeof(array) / sizeof((array)[0]), sizeof(Struct) }
+#define PARAM_CHOICES(...)                                                                         \
+    .choices = (const char *const[]) {                                                             \
+        __VA_ARGS__, NULL                                                                          \
+    }
+
+typedef struct {
+    int i, j;
+} Cell;
+
+// "all", or a list of [i, j].
+typedef struct {
+    bool all;
+    size_t count;
+    const Cell *cells;
+} CellList;
+
+// How many doubles the row's field is made of: 0 unless it is a number, a vector or a colour.
+int param_parts(const Param *param);
+
+bool param_can_animate(const Param *param);
+
+// The inclusive bounds of each part, with all that the row's kind and flags imply.
+double param_lowest(const Param *param);
+double param_highest(const Param *param);
+
+// The index of a word in a list that ends with NULL, in any letter case; -1 if it is not there.
+int param_find_word(const char *const *words, const char *word);
+
+typedef struct {
+    char text[512];
+} Phrase;
+
+// Adds to a phrase; what does not fit is dropped.
+void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// What the row allows, for messages and the manual: "a number from 0 to 1".
+Phrase param_describe(const Param *param);

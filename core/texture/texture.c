@@ -1,0 +1,187 @@
+#include "core/texture/texture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/math/exact_math.h"
+#include "core/os/parallel.h"
+
+enum { TEXELS_A_STEP = 64 * 1024 }; // of a parallel loop
+
+typedef int16_t Shorts4 __attribute__((vector_size(8), aligned(2), may_alias));
+typedef uint16_t Samples16 __attribute__((vector_size(8), aligned(2), may_alias));
+typedef uint8_t Samples8 __attribute__((vector_size(4), aligned(1), may_alias));
+typedef int32_t Ints4 __attribute__((vector_size(16)));
+typedef float Floats4 __attribute__((vector_size(16)));
+
+// All levels lie in one block, which the first starts.
+static bool allocate_levels(Texture *texture, int width, int height, Error *error) {
+    size_t starts[TEXTURE_MAX_LEVELS] = {0}, used = 0;
+    for (bool more = true; more; width = int_max(1, width / 2), height = int_max(1, height / 2)) {
+        const size_t stride = width + 2;
+        texture->levels[texture->level_count] = (TextureLevel){width, height, (int)stride, NULL};
+        starts[texture->level_count++] = used;
+        used += stride * (height + 2);
+        more = texture->filter == FILTER_TRILINEAR && (width > 1 || height > 1);
+    }
+    Texel *block = memory_aligned(used, sizeof *block, error);
+    if (!block)
+        return false;
+    for (int i = 0; i < texture->level_count; i++)
+        texture->levels[i].texels = block + starts[i];
+    return true;
+}
+
+bool texture_create(Texture *texture, int width, int height, Error *error) {
+    *texture = (Texture){.wrap = WRAP_CLAMP, .filter = FILTER_BILINEAR};
+    if (!allocate_levels(texture, width, height, error))
+        return false;
+    const TextureLevel *level = &texture->levels[0];
+    memset(level->texels, 0, (size_t)level->stride * (height + 2) * sizeof(Texel));
+    return true;
+}
+
+void texture_free(Texture *texture) {
+    free(texture->levels[0].texels);
+    *texture = (Texture){0};
+}
+
+void texture_fill_border(const TextureLevel *level, TextureWrap wrap) {
+    const bool repeat = wrap == WRAP_REPEAT;
+    const int right = level->width - 1, top = level->height - 1;
+    for (int y = 0; y <= top; y++) {
+        Texel *row = texture_row(level, y);
+        row[-1] = row[repeat ? right : 0];
+        row[right + 1] = row[repeat ? 0 : right];
+    }
+    const size_t bytes = (level->width + 2) * sizeof(Texel);
+    memcpy(texture_row(level, -1) - 1, texture_row(level, repeat ? top : 0) - 1, bytes);
+    memcpy(texture_row(level, top + 1) - 1, texture_row(level, repeat ? 0 : top) - 1, bytes);
+}
+
+// Fills one level, from the image or from the level before.
+typedef struct LevelFill {
+    void (*fill_row)(const struct LevelFill *fill, int y);
+    const TextureLevel *level;
+    const Image *image;
+    const uint16_t *decoded; // the linear value of each stored one, or NULL to keep them
+} LevelFill;
+
+static void convert_row(const LevelFill *fill, int y) {
+    const ImageFormat format = fill->image->format;
+    const uint8_t *source = fill->image->pixels + (format.height - 1 - y) * image_row_bytes(format);
+    Shorts4 *row = (Shorts4 *)texture_row(fill->level, y);
+    const uint16_t *decoded = fill->decoded;
+    for (int x = 0; x < format.width; x++) {
+        Samples16 value;
+        if (format.depth == 16)
+            value = ((const Samples16 *)source)[x];
+        else
+            value = __builtin_convertvector(((const Samples8 *)source)[x], Samples16) * 257;
+        if (decoded)
+            value = (Samples16){decoded[value[0]], decoded[value[1]], decoded[value[2]], value[3]};
+        row[x] = (Shorts4)(value ^ TEXEL_BIAS);
+    }
+}
+
+static Ints4 widen(const Texel *texel) {
+    return __builtin_convertvector(*(const Shorts4 *)texel, Ints4);
+}
+
+static void halve_even_row(const LevelFill *fill, int y) {
+    const Texel *below = texture_row(fill->level - 1, 2 * y);
+    const Texel *above = texture_row(fill->level - 1, 2 * y + 1);
+    Shorts4 *row = (Shorts4 *)texture_row(fill->level, y);
+    for (int x = 0; x < fill->level->width; x++, below += 2, above += 2) {
+        const Ints4 sum = widen(below) + widen(below + 1) + widen(above) + widen(above + 1);
+        row[x] = __builtin_convertvector((sum + 2) >> 2, Shorts4);
+    }
+}
+
+// The shares that texels 2i, 2i + 1 and 2i + 2 of a line of `size` have in texel i of its half. A
+// texel beyond the line's end has none.
+static Floats4 box_weights(int size, int i) {
+    if (size == 1)
+        return (Floats4){1, 0, 0};
+    if (size % 2 == 0)
+        return (Floats4){0.5f, 0.5f, 0};
+    const int half = size / 2;
+    return (Floats4){half - i, half, i + 1} / (float)size;
+}
+
+static void halve_any_row(const LevelFill *fill, int y) {
+    const TextureLevel *source = fill->level - 1;
+    const Floats4 up = box_weights(source->height, y);
+    Shorts4 *row = (Shorts4 *)texture_row(fill->level, y);
+    for (int x = 0; x < fill->level->width; x++) {
+        const Floats4 across = box_weights(source->width, x);
+        Floats4 sum = {0};
+        for (int j = 0; j < 3 && up[j] > 0; j++) {
+            const Texel *texels = texture_row(source, 2 * y + j) + 2 * x;
+            for (int i = 0; i < 3 && across[i] > 0; i++)
+                sum += __builtin_convertvector(widen(texels + i), Floats4) * (up[j] * across[i]);
+        }
+        const Ints4 rounded = __builtin_convertvector(sum + (TEXEL_BIAS + 0.5f), Ints4);
+        row[x] = __builtin_convertvector(rounded - TEXEL_BIAS, Shorts4);
+    }
+}
+
+static int rows_a_step(const TextureLevel *level) {
+    return divide_up(TEXELS_A_STEP, level->width);
+}
+
+static bool fill_rows(void *context, int index, Error *error) {
+    (void)error;
+    const LevelFill *fill = context;
+    const int rows = rows_a_step(fill->level);
+    for (int y = index * rows; y < int_min((index + 1) * rows, fill->level->height); y++)
+        fill->fill_row(fill, y);
+    return true;
+}
+
+static bool fill_levels(Texture *texture, LevelFill *fill, Error *error) {
+    for (int i = 0; i < texture->level_count; i++) {
+        const TextureLevel *level = fill->level = &texture->levels[i];
+        fill->fill_row = i == 0                                        ? convert_row
+                         : level[-1].width % 2 || level[-1].height % 2 ? halve_any_row
+                                                                       : halve_even_row;
+        if (!parallel_for(divide_up(level->height, rows_a_step(level)), fill_rows, fill, error))
+            return false;
+        texture_fill_border(level, texture->wrap);
+    }
+    return true;
+}
+
+// Indexed by a 16-bit value; only those that a sample of this depth can give are filled in.
+static uint16_t *decoding_table(int depth, Error *error) {
+    uint16_t *table = memory_aligned(UINT16_MAX + 1, sizeof *table, error);
+    for (int value = 0; table && value <= UINT16_MAX; value += depth == 8 ? 257 : 1)
+        table[value] = (uint16_t)(srgb_decode((double)value / UINT16_MAX) * UINT16_MAX + 0.5);
+    return table;
+}
+
+static bool is_opaque(const TextureLevel *level) {
+    for (size_t i = 0; i < (size_t)level->stride * (level->height + 2); i++)
+        if (level->texels[i].channel[3] != INT16_MAX)
+            return false;
+    return true;
+}
+
+bool texture_from_image(Texture *texture, const Image *image, TextureWrap wrap,
+                        TextureFilter filter, bool decode_srgb, Error *error) {
+    const ImageFormat format = image->format;
+    *texture = (Texture){.wrap = wrap, .filter = filter};
+    uint16_t *decoded = decode_srgb ? decoding_table(format.depth, error) : NULL;
+    const bool ok = (decoded || !decode_srgb) &&
+                    allocate_levels(texture, format.width, format.height, error) &&
+                    fill_levels(texture, &(LevelFill){.image = image, .decoded = decoded}, error);
+    free(decoded);
+    if (!ok) {
+        texture_free(texture);
+        return false;
+    }
+    const size_t pixel = image_pixel_bytes(format);
+    texture->solid = memcmp(image->pixels, image->pixels + pixel, image_bytes(format) - pixel) == 0;
+    texture->opaque = !format.has_alpha || is_opaque(&texture->levels[0]);
+    return true;
+}
