@@ -10,11 +10,13 @@
 #include <unistd.h>
 
 #include "core/os/output_file.h"
+#include "core/os/subprocess.h"
 
 static bool finished;
 
 // Dying of the signal tells a shell to stop its loop too. A container's first process cannot.
 static void stop(int number) {
+    subprocesses_abandon();
     output_files_abandon();
     sigset_t own;
     sigemptyset(&own);
@@ -29,6 +31,7 @@ static void stop(int number) {
 static void catch_library_exit(void) {
     if (finished)
         return;
+    subprocesses_abandon();
     output_files_abandon();
     fputs("sonarfx: the system has too few resources; try fewer --threads\n", stderr);
     _exit(EXIT_SYSTEM);

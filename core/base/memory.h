@@ -53,7 +53,10 @@ typedef struct {
 // At least `size` bytes that start on a cache line. They are zeros when new, and else as left.
 void *scratch_reserve(Scratch *scratch, size_t size, Error *error);
 
-// `bytes_list` is a Bytes, so that this can serve as a sink for the bytes of a file.
+// Takes the next bytes of a file or a stream.
+typedef bool ByteSink(void *context, const void *bytes, size_t size, Error *error);
+
+// `bytes_list` is a Bytes, so that this serves as a ByteSink.
 bool bytes_append(void *bytes_list, const void *bytes, size_t size, Error *error);
 
 // Many allocations that are released together; all zeros is an empty arena.

@@ -11,9 +11,6 @@ typedef struct {
     const char *key, *text;
 } PngText;
 
-// Takes the next bytes of a file.
-typedef bool ByteSink(void *context, const void *bytes, size_t size, Error *error);
-
 PngEncoder *png_encoder_create(ImageFormat format, Error *error);
 void png_encoder_free(PngEncoder *encoder);
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/os/ffmpeg.h"
 #include "core/os/output_file.h"
-#include "core/sequence/ffmpeg.h"
 #include "core/sequence/old_file.h"
 #include "core/sequence/touch_up.h"
 
@@ -49,14 +49,27 @@ static bool feed_frame(void *context, int index, Image *image, Error *error) {
     return write_frame(&feed->stream, index, feed->even.pixels ? &feed->even : image, error);
 }
 
-static bool feed_ffmpeg(const Selection *selection, Ffmpeg *ffmpeg, Feed *feed, Ticker ticker,
+static bool finish_ffmpeg(Subprocess *ffmpeg, Error *error) {
+    ProgramResult result;
+    if (!subprocess_finish(ffmpeg, &result, error))
+        return false;
+    // ffmpeg 5 exits with 0 after these two, unless told to give up at any flaw in the audio too.
+    const bool ok = result.exit_code == 0 && !strstr(result.log, "Error writing trailer") &&
+                    !strstr(result.log, "Error closing file");
+    const FfmpegSummary reason = ffmpeg_summarize_log(result.log);
+    free(result.log);
+    return ok || fail_system(error, "ffmpeg failed: %s",
+                             *reason.text ? reason.text : "it gave no reason");
+}
+
+static bool feed_ffmpeg(const Selection *selection, Subprocess *ffmpeg, Feed *feed, Ticker ticker,
                         Error *error) {
     feed->stream = (Stream){ffmpeg->input, "to ffmpeg", false};
     const bool fed = frame_loop_images(selection, FRAMES_IN_ORDER, feed_frame, feed, ticker, error);
     // If ffmpeg has stopped reading, its own words say why.
     if (fed || feed->stream.broken)
-        return ffmpeg_finish(ffmpeg, error) && fed;
-    ffmpeg_cancel(ffmpeg);
+        return finish_ffmpeg(ffmpeg, error) && fed;
+    subprocess_cancel(ffmpeg);
     return false;
 }
 
@@ -70,12 +83,13 @@ static bool encode(const Selection *selection, const VideoFormat *format, int fi
     Feed feed = {.flatten = straight && !format->keeps_alpha,
                  .spread = straight && format->alpha_pixels};
     Arena arena = {0};
-    Ffmpeg ffmpeg;
-    const char *const *command = video_format_command(format, selection, sent, &arena, error);
+    Subprocess ffmpeg;
+    const ProgramCall call = {video_format_command(format, selection, sent, &arena, error),
+                              FFMPEG_PACKAGE, .files = {file}, .file_count = 1};
     const bool ok =
-        command &&
+        call.arguments &&
         (image_bytes(sent) == image_bytes(drawn) || image_create(&feed.even, sent, error)) &&
-        ffmpeg_start(&ffmpeg, command, file, error) &&
+        subprocess_start(&ffmpeg, &call, error) &&
         feed_ffmpeg(selection, &ffmpeg, &feed, ticker, error);
     image_free(&feed.even);
     arena_free(&arena);
@@ -90,13 +104,15 @@ static bool add_ending(const VideoFormat *format, OutputFile *file, Error *error
 
 // A file is of value if ffmpeg can decode a frame or some sound from it.
 static bool check_not_playable(int descriptor, const char *path, Error *error) {
-    static const char *const command[] = {"ffmpeg", "-nostdin",       "-v", "error",
-                                          "-i",     FFMPEG_LENT_FILE, "-t", "0.1",
-                                          "-f",     "null",           "-",  NULL};
-    Ffmpeg ffmpeg;
-    Error why_not;
-    return ffmpeg_start(&ffmpeg, command, descriptor, error) &&
-           (!ffmpeg_finish(&ffmpeg, &why_not) || old_file_refuse(path, "a video", error));
+    static const char *const command[] = {
+        FFMPEG, FFMPEG_INPUT(FFMPEG_MEDIA_FORMATS, LENT_FILE_0), "-t", "0.1", "-f", "null", "-",
+        NULL};
+    const ProgramCall call = {command, FFMPEG_PACKAGE, .files = {descriptor}, .file_count = 1};
+    ProgramResult result;
+    if (!subprocess_run(&call, &result, error))
+        return false;
+    free(result.log);
+    return result.exit_code != 0 || old_file_refuse(path, "a video", error);
 }
 
 static bool check_old_file(const Scene *scene, const char *path, bool force, Error *error) {

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/os/ffmpeg.h"
 #include "core/os/file.h"
 #include "core/os/parallel.h"
-#include "core/sequence/ffmpeg.h"
 
 enum { MAX_ARGUMENTS = 96, MAX_ENCODER_THREADS = 16 };
 
@@ -122,7 +122,7 @@ const char *const *video_format_command(const VideoFormat *format, const Selecti
         add_yuv(&line, frames.has_alpha ? format->alpha_pixels : format->opaque_pixels);
     else
         add_palette(&line, ratio_value(scene->fps));
-    add_words(&line, "-threads %d %s " FFMPEG_LENT_FILE,
+    add_words(&line, "-threads %d %s " LENT_FILE_0,
               int_min(parallel_threads(), MAX_ENCODER_THREADS), format->output_arguments);
     return line.failed ? NULL : line.words;
 }

@@ -21,6 +21,6 @@ typedef struct {
 const VideoFormat *video_format_of(const char *path);
 
 // The arguments that make ffmpeg encode the selection, from raw `frames` on its standard input to
-// FFMPEG_LENT_FILE. They end with NULL.
+// LENT_FILE_0. They end with NULL.
 const char *const *video_format_command(const VideoFormat *format, const Selection *selection,
                                         ImageFormat frames, Arena *arena, Error *error);
