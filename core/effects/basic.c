@@ -1,6 +1,6 @@
 // lambert, unlit and holdout: the plain surfaces that the other effects are seen among.
 #include "core/effects/kernel.h"
-#include "core/effects/sampler.h"
+#include "core/effects/uv_sampler.h"
 #include "core/simd/lanes.h"
 
 typedef struct {

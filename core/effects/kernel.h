@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/effects/needs.h"
+#include "core/simd/batch.h"
 #include "core/simd/lanes_math.h"
 
 // One vector of samples, or of vertices.
@@ -20,29 +21,6 @@ struct Fragments {
     Floats eye_depth; // for the renderer's fog; not an effect's input
     Mask kept;        // a result, of an effect that discards
 };
-
-// A kernel gets up to this many vectors at once. It is fastest as a series of short loops over
-// them, whose rounds the CPU can overlap, and with sets in place of branches that it cannot
-// foresee.
-enum { MAX_VECTORS = 32 };
-
-// Bit i stands for vector i.
-typedef uint32_t VectorSet;
-
-LANES_INLINE VectorSet all_vectors(int count) {
-    return (VectorSet)((UINT64_C(1) << count) - 1);
-}
-
-// The set that holds vector i if any lane of the mask is set, and else nothing.
-LANES_INLINE VectorSet vector_if_any(Mask mask, int i) {
-    return (VectorSet)any(mask) << i;
-}
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define FOR_EACH_VECTOR(i, set)                                                                    \
-    for (VectorSet i##_left = (set), i; i##_left && (i = __builtin_ctz(i##_left), true);           \
-         i##_left &= i##_left - 1)
-// NOLINTEND(bugprone-macro-parentheses)
 
 #define EFFECT(name) const EffectType LANES_NAME(name##_effect)
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "core/effects/kernel.h"
-#include "core/effects/sampler.h"
+#include "core/effects/uv_sampler.h"
 #include "core/math/exact_math.h"
 #include "core/simd/lanes.h"
 

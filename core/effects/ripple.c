@@ -1,6 +1,6 @@
 // ripple: a flat colour, cut out of a disc by two scrolling textures.
 #include "core/effects/kernel.h"
-#include "core/effects/sampler.h"
+#include "core/effects/uv_sampler.h"
 #include "core/simd/lanes.h"
 
 typedef struct {

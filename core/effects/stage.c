@@ -1,6 +1,6 @@
 // stage: a dance floor of spinning arcs, a pulse through a hexagon grid, and a glassy mirror.
 #include "core/effects/kernel.h"
-#include "core/effects/sampler.h"
+#include "core/effects/uv_sampler.h"
 #include "core/math/exact_math.h"
 #include "core/simd/lanes.h"
 

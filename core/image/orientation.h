@@ -3,6 +3,6 @@
 
 #include "core/image/image.h"
 
-// OrderedSection `image`, which was decoded from `bytes`, as a viewer would show it. Any other kind
+// Turns `image`, which was decoded from `bytes`, as a viewer would show it. Any other kind
 // of file, and one whose Exif data is missing or damaged, is upright already.
 bool image_turn_upright(Image *image, const uint8_t *bytes, size_t size, Error *error);

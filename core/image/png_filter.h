@@ -1,4 +1,4 @@
-// OrderedSection a band into the filtered rows that PNG compresses.
+// Turns a band into the filtered rows that PNG compresses.
 #pragma once
 
 #include "core/image/image.h"

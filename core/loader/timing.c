@@ -1,4 +1,4 @@
-// OrderedSection fps into an exact ratio, and frames, duration or the audio's length into a frame
+// Turns fps into an exact ratio, and frames, duration or the audio's length into a frame
 // count.
 #include "core/loader/timing.h"
 

@@ -58,7 +58,7 @@ static Point plane_point(GridPlace place) {
     return rectangle_point(place, (Vec3){-10, 0, 0}, (Vec3){0, 0, -10}, 0);
 }
 
-// OrderedSection a point of a profile, given as (radius, y), about the y axis. The seam is at +z,
+// Turns a point of a profile, given as (radius, y), about the y axis. The seam is at +z,
 // behind the shape as the default camera sees it; exact_sin gives both of its sides the same bits.
 static Point lathe_point(GridPlace place, Vec2 position, Vec2 normal, double v) {
     const double u = grid_uv(place).x, x = -exact_sin(u), z = exact_cos(u);

@@ -23,5 +23,5 @@ const cJSON *gltf_node(const Gltf *gltf, const cJSON *number);
 const cJSON *gltf_children(const cJSON *node);
 Affine gltf_transform(const cJSON *node);
 
-// OrderedSection %20 and the like into bytes.
+// Turns %20 and the like into bytes.
 char *gltf_decode_uri(Arena *arena, const char *uri, Error *error);

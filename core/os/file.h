@@ -16,7 +16,7 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error);
 bool file_read_descriptor(int descriptor, const char *name, size_t limit, Bytes *bytes,
                           Error *error);
 
-// OrderedSection errno into an error that names the path, and returns false.
+// Turns errno into an error that names the path, and returns false.
 bool file_fail_to_read(const char *path, Error *error);
 
 // Fails for a folder, a pipe or a device.

@@ -6,7 +6,7 @@
 
 enum { HEADER_WORDS = TRIANGLE_WORD(surface) };
 
-// OrderedSection a value's changes from corner 0 to corners 1 and 2 into its slopes for each pixel.
+// Turns a value's changes from corner 0 to corners 1 and 2 into its slopes for each pixel.
 typedef struct {
     Floats x[2], y[2];
 } SlopeWeights;

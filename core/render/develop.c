@@ -1,4 +1,4 @@
-// OrderedSection a band of the canvas into pixels, adding bloom's glow on the way.
+// Turns a band of the canvas into pixels, adding bloom's glow on the way.
 #include "core/render/finish.h"
 #include "core/render/upsample.h"
 #include "core/render/workspace.h"

@@ -130,11 +130,10 @@ static bool draw_layers(Mirror *mirror, Pass pass, const View *view, PassMemory 
         layer->range = range;
         pass.finish.gain = 1 / range;
         mirror->saturated = false;
-        if (!(layer->texture.level_count ||
-              texture_create(&layer->texture, view->width, view->height, error)) ||
-            !pass_draw(&pass, view, memory, error))
+        if (!texture_reserve(&layer->texture, TEXTURE_RGBA_16, view->width, view->height,
+                             FILTER_BILINEAR, error) ||
+            !pass_draw(&pass, view, memory, error) || !texture_update(&layer->texture, error))
             return false;
-        texture_fill_border(layer->texture.levels, WRAP_CLAMP);
         if (!hdr || !mirror->saturated || reflection->layer_count == MIRROR_MAX_LAYERS)
             return true;
         pass.finish.black += range;

@@ -1,4 +1,4 @@
-// OrderedSection the samples that see a run into vectors of fragments, and sends those through the
+// Turns the samples that see a run into vectors of fragments, and sends those through the
 // stages.
 //
 // Each lane takes the lowest triangle that its pixel still has to shade, so one vector serves many

@@ -310,14 +310,14 @@ LANES_INLINE void transpose_rows(Ints v[4]) {
     v[3] = ZIP(hi, 64, c, d);
 }
 
-// Where each lane's row lies, in steps of 8 bytes.
+// Where each lane's row lies, in steps of 4 bytes.
 typedef struct {
     _Alignas(Ints) uint32_t steps[LANES];
 } RowPlaces;
 
-// For an array whose items are a multiple of 8 bytes.
+// For an array whose items are a multiple of 4 bytes.
 LANES_INLINE void place_rows(RowPlaces *places, Ints index, size_t item_size) {
-    store_ints(places->steps, index * (int)(item_size / 8));
+    store_ints(places->steps, (Ints)((Uints)index * (uint32_t)(item_size / 4)));
     __asm__("" : "+m"(*places)); // reading them back from memory beats extracting each lane
 }
 
@@ -330,7 +330,7 @@ LANES_INLINE void place_rows(RowPlaces *places, Ints index, size_t item_size) {
 
 // The rows of the lanes k, k + 4, and so on: vector k of the four that transpose_rows takes.
 LANES_INLINE Ints load_rows(const void *base, const RowPlaces *places, int k) {
-#define ROW_OF(lane) (*(const Row *)((const char *)base + (size_t)places->steps[lane] * 8))
+#define ROW_OF(lane) (*(const Row *)((const char *)base + (size_t)places->steps[lane] * 4))
 #if LANES == 16
     __m512i rows = _mm512_castsi128_si512((__m128i)ROW_OF(k));
     rows = _mm512_inserti32x4(rows, (__m128i)ROW_OF(k + 4), 1);

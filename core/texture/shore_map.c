@@ -192,13 +192,6 @@ static int side_for(double length_in_texels) {
     return divide_up((int)length_in_texels + MARGINS + 1, STEP) * STEP;
 }
 
-static bool resize(Texture *texture, int width, int height, Error *error) {
-    if (texture->levels[0].width == width && texture->levels[0].height == height)
-        return true;
-    texture_free(texture);
-    return texture_create(texture, width, height, error);
-}
-
 bool shore_map_build(ShoreMap *map, const ShoreSegment *segments, size_t count, double width,
                      Vec2 water_min, Vec2 water_max, Error *error) {
     const Rectangle water = {water_min, water_max};
@@ -213,7 +206,8 @@ bool shore_map_build(ShoreMap *map, const ShoreSegment *segments, size_t count, 
     const int columns = side_for((area.max.x - area.min.x) / texel),
               rows = side_for((area.max.y - area.min.y) / texel);
     Edge *edges = memory_aligned(count, sizeof *edges, error);
-    if (!edges || !resize(&map->texture, columns, rows, error)) {
+    if (!edges ||
+        !texture_reserve(&map->texture, TEXTURE_RGBA_16, columns, rows, FILTER_BILINEAR, error)) {
         free(edges);
         return false;
     }
@@ -229,8 +223,7 @@ bool shore_map_build(ShoreMap *map, const ShoreSegment *segments, size_t count, 
     const Mapper mapper = {&map->texture.levels[0], edges, (float)fmax(width / texel, 1e-6)};
     fill_square(&mapper, kept, 0, 0, side);
     free(edges);
-    texture_fill_border(mapper.level, WRAP_CLAMP);
     map->scale = (Vec2){1 / (texel * columns), 1 / (texel * rows)};
     map->offset = (Vec2){(0.5 - origin.x / texel) / columns, (0.5 - origin.y / texel) / rows};
-    return true;
+    return texture_update(&map->texture, error);
 }

@@ -1,5 +1,6 @@
 #include "core/texture/texture.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,30 +15,42 @@ typedef uint8_t Samples8 __attribute__((vector_size(4), aligned(1), may_alias));
 typedef int32_t Ints4 __attribute__((vector_size(16)));
 typedef float Floats4 __attribute__((vector_size(16)));
 
-// All levels lie in one block, which the first starts.
-static bool allocate_levels(Texture *texture, int width, int height, Error *error) {
-    size_t starts[TEXTURE_MAX_LEVELS] = {0}, used = 0;
-    for (bool more = true; more; width = int_max(1, width / 2), height = int_max(1, height / 2)) {
-        const size_t stride = width + 2;
-        texture->levels[texture->level_count] = (TextureLevel){width, height, (int)stride, NULL};
-        starts[texture->level_count++] = used;
-        used += stride * (height + 2);
-        more = texture->filter == FILTER_TRILINEAR && (width > 1 || height > 1);
-    }
-    Texel *block = memory_aligned(used, sizeof *block, error);
-    if (!block)
-        return false;
-    for (int i = 0; i < texture->level_count; i++)
-        texture->levels[i].texels = block + starts[i];
-    return true;
+static size_t texel_bytes(const Texture *texture) {
+    return texture->format == TEXTURE_RGBA_16 ? sizeof(Texel)
+                                              : texture_channels(texture) * sizeof(float);
 }
 
-bool texture_create(Texture *texture, int width, int height, Error *error) {
-    *texture = (Texture){.wrap = WRAP_CLAMP, .filter = FILTER_BILINEAR};
-    if (!allocate_levels(texture, width, height, error))
+// All levels lie in one block, which the first starts. Returns its size in bytes, or 0 on failure.
+static size_t allocate_levels(Texture *texture, int width, int height, Error *error) {
+    const int border = texture->format == TEXTURE_RGBA_16 ? 2 : 0;
+    size_t starts[TEXTURE_MAX_LEVELS] = {0}, used = 0;
+    for (bool more = true; more; width = int_max(1, width / 2), height = int_max(1, height / 2)) {
+        assert(texture->level_count < TEXTURE_MAX_LEVELS);
+        texture->levels[texture->level_count] =
+            (TextureLevel){.width = width, .height = height, .stride = width + border};
+        starts[texture->level_count++] = used;
+        used += (size_t)(width + border) * (height + border) * texel_bytes(texture);
+        more = texture->filter == FILTER_TRILINEAR && (width > 1 || height > 1);
+    }
+    used += sizeof(float[4]); // the sampler reads 16 bytes from any texel on
+    char *block = memory_aligned(used, 1, error);
+    for (int i = 0; block && i < texture->level_count; i++)
+        texture->levels[i].texels = (Texel *)(block + starts[i]);
+    return block ? used : 0;
+}
+
+bool texture_reserve(Texture *texture, TextureFormat format, int width, int height,
+                     TextureFilter filter, Error *error) {
+    if (texture->levels->width == width && texture->levels->height == height &&
+        texture->format == format && texture->filter == filter)
+        return true;
+    texture_free(texture);
+    Texture made = {.format = format, .wrap = WRAP_CLAMP, .filter = filter};
+    const size_t size = allocate_levels(&made, width, height, error);
+    if (size == 0)
         return false;
-    const TextureLevel *level = &texture->levels[0];
-    memset(level->texels, 0, (size_t)level->stride * (height + 2) * sizeof(Texel));
+    memset(made.levels->texels, 0, size);
+    *texture = made;
     return true;
 }
 
@@ -46,7 +59,7 @@ void texture_free(Texture *texture) {
     *texture = (Texture){0};
 }
 
-void texture_fill_border(const TextureLevel *level, TextureWrap wrap) {
+static void fill_border(const TextureLevel *level, TextureWrap wrap) {
     const bool repeat = wrap == WRAP_REPEAT;
     const int right = level->width - 1, top = level->height - 1;
     for (int y = 0; y <= top; y++) {
@@ -62,6 +75,7 @@ void texture_fill_border(const TextureLevel *level, TextureWrap wrap) {
 // Fills one level, from the image or from the level before.
 typedef struct LevelFill {
     void (*fill_row)(const struct LevelFill *fill, int y);
+    const Texture *texture;
     const TextureLevel *level;
     const Image *image;
     const uint16_t *decoded; // the linear value of each stored one, or NULL to keep them
@@ -126,6 +140,26 @@ static void halve_any_row(const LevelFill *fill, int y) {
     }
 }
 
+static void halve_float_row(const LevelFill *fill, int y) {
+    const Texture *texture = fill->texture;
+    const TextureLevel *source = fill->level - 1;
+    const int level = (int)(fill->level - texture->levels), channels = texture_channels(texture);
+    const Floats4 up = box_weights(source->height, y);
+    float *row = texture_float_row(texture, level, y);
+    for (int x = 0; x < fill->level->width; x++) {
+        const Floats4 across = box_weights(source->width, x);
+        Floats4 sum = {0}, texel = {0};
+        for (int j = 0; j < 3 && up[j] > 0; j++) {
+            const float *texels = texture_float_row(texture, level - 1, 2 * y + j);
+            for (int i = 0; i < 3 && across[i] > 0; i++) {
+                memcpy(&texel, texels + (2 * x + i) * channels, channels * sizeof(float));
+                sum += texel * (up[j] * across[i]);
+            }
+        }
+        memcpy(row + x * channels, &sum, channels * sizeof(float));
+    }
+}
+
 static int rows_a_step(const TextureLevel *level) {
     return divide_up(TEXELS_A_STEP, level->width);
 }
@@ -139,15 +173,26 @@ static bool fill_rows(void *context, int index, Error *error) {
     return true;
 }
 
-static bool fill_levels(Texture *texture, LevelFill *fill, Error *error) {
+static bool fill_level(LevelFill *fill, Error *error) {
+    return parallel_for(divide_up(fill->level->height, rows_a_step(fill->level)), fill_rows, fill,
+                        error);
+}
+
+bool texture_update(Texture *texture, Error *error) {
+    const bool is_float = texture->format != TEXTURE_RGBA_16;
     for (int i = 0; i < texture->level_count; i++) {
-        const TextureLevel *level = fill->level = &texture->levels[i];
-        fill->fill_row = i == 0                                        ? convert_row
-                         : level[-1].width % 2 || level[-1].height % 2 ? halve_any_row
-                                                                       : halve_even_row;
-        if (!parallel_for(divide_up(level->height, rows_a_step(level)), fill_rows, fill, error))
-            return false;
-        texture_fill_border(level, texture->wrap);
+        const TextureLevel *level = &texture->levels[i];
+        if (i > 0) {
+            const bool odd = level[-1].width % 2 || level[-1].height % 2;
+            LevelFill fill = {is_float ? halve_float_row
+                              : odd    ? halve_any_row
+                                       : halve_even_row,
+                              .texture = texture, .level = level};
+            if (!fill_level(&fill, error))
+                return false;
+        }
+        if (!is_float)
+            fill_border(level, texture->wrap);
     }
     return true;
 }
@@ -172,9 +217,10 @@ bool texture_from_image(Texture *texture, const Image *image, TextureWrap wrap,
     const ImageFormat format = image->format;
     *texture = (Texture){.wrap = wrap, .filter = filter};
     uint16_t *decoded = decode_srgb ? decoding_table(format.depth, error) : NULL;
-    const bool ok = (decoded || !decode_srgb) &&
-                    allocate_levels(texture, format.width, format.height, error) &&
-                    fill_levels(texture, &(LevelFill){.image = image, .decoded = decoded}, error);
+    const bool ok =
+        (decoded || !decode_srgb) && allocate_levels(texture, format.width, format.height, error) &&
+        fill_level(&(LevelFill){convert_row, texture, texture->levels, image, decoded}, error) &&
+        texture_update(texture, error);
     free(decoded);
     if (!ok) {
         texture_free(texture);

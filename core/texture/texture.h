@@ -1,4 +1,4 @@
-// Textures, laid out for the sampler in core/effects/sampler.h.
+// Textures, laid out for the sampler in sampler.h.
 #pragma once
 
 #include "core/image/image.h"
@@ -7,6 +7,9 @@
 typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } TextureWrap;
 typedef enum { FILTER_TRILINEAR, FILTER_BILINEAR, FILTER_NEAREST } TextureFilter;
 
+// Images are stored in the first format. Passes also draw into the others.
+typedef enum { TEXTURE_RGBA_16, TEXTURE_RGBA_FLOAT, TEXTURE_R_FLOAT } TextureFormat;
+
 // RGBA at 16 bits, less 32768: signed, so that one multiply-add instruction weighs two texels.
 typedef struct {
     int16_t channel[4];
@@ -14,13 +17,18 @@ typedef struct {
 
 enum { TEXEL_BIAS = 32768, TEXTURE_MAX_LEVELS = 15 };
 
-// Texel (x, y), with y = 0 at the bottom, is texels[(y + 1) * stride + x + 1]. A border one texel
-// wide holds what lies beyond each edge (the far side when repeating, else the edge again), so a
-// bilinear look-up never wraps.
+// At 16 bits, texel (x, y), with y = 0 at the bottom, is texels[(y + 1) * stride + x + 1]. A border
+// one texel wide holds what lies beyond each edge (the far side when repeating, else the edge
+// again), so a bilinear look-up never wraps.
+//
+// Float texels have no border, so a copy of a Texture may read them with another wrap and filter.
 typedef struct {
     int width, height;
-    int stride; // texels: at least width + 2
-    Texel *texels;
+    int stride; // texels from one row to the next
+    union {
+        Texel *texels;
+        float *floats;
+    };
 } TextureLevel;
 
 // Texel (0, y). The border's rows are -1 and `height`.
@@ -29,6 +37,7 @@ static inline Texel *texture_row(const TextureLevel *level, int y) {
 }
 
 typedef struct {
+    TextureFormat format;
     TextureWrap wrap;
     TextureFilter filter;
     bool opaque;     // alpha is 1 everywhere
@@ -36,6 +45,16 @@ typedef struct {
     int level_count; // 1 unless trilinear; each level is half the one before, rounded down, to 1x1
     TextureLevel levels[TEXTURE_MAX_LEVELS];
 } Texture;
+
+static inline int texture_channels(const Texture *texture) {
+    return texture->format == TEXTURE_R_FLOAT ? 1 : 4;
+}
+
+// The same for a float texture: the first channel of texel (0, y).
+static inline float *texture_float_row(const Texture *texture, int level, int y) {
+    const TextureLevel *own = &texture->levels[level];
+    return own->floats + (size_t)y * own->stride * texture_channels(texture);
+}
 
 // A texture as an effect's parameter. It is sampled at uv * tiling + offset.
 typedef struct {
@@ -48,8 +67,12 @@ typedef struct {
 bool texture_from_image(Texture *texture, const Image *image, TextureWrap wrap,
                         TextureFilter filter, bool decode_srgb, Error *error);
 
-// One clamped, bilinear level of zero bytes, for the caller to fill in and then give its border.
-bool texture_create(Texture *texture, int width, int height, Error *error);
-void texture_fill_border(const TextureLevel *level, TextureWrap wrap);
+// Makes `texture`, which is all zeros or an earlier one, a clamped texture for the caller to fill
+// in. One that already has this form keeps its memory and its texels; a new one holds zero bytes.
+bool texture_reserve(Texture *texture, TextureFormat format, int width, int height,
+                     TextureFilter filter, Error *error);
+
+// After the first level was filled in: computes the border and the other levels.
+bool texture_update(Texture *texture, Error *error);
 
 void texture_free(Texture *texture);

@@ -1,15 +1,8 @@
-// Texture look-ups by OpenGL's rules, with 14-bit weights on 16-bit texels.
+// A texture parameter as an effect samples it: tiled, shifted and scrolled.
 #pragma once
 
 #include "core/effects/kernel.h"
-#include "core/texture/texture.h"
-
-// The channels that a look-up computes. It leaves the others as they are.
-typedef enum { RED = 1, RED_GREEN = 3, RGB = 7, ALPHA = 8, RGBA = 15 } Channels;
-
-typedef struct {
-    Floats channel[4];
-} Texels;
+#include "core/texture/sampler.h"
 
 typedef struct {
     const Texture *texture;
@@ -49,12 +42,14 @@ LANES_INLINE Floats2 sampler_place(const Sampler *sampler, Floats2 uv) {
                      uv.y * sampler->tiling[1] + sampler->offset[1]};
 }
 
-// At final coordinates.
-#define sample_at LANES_NAME(sample_at)
-void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channels channels,
-               Texels *texels);
-
 // At the fragments' uv * tiling + offset.
-#define sample_uv LANES_NAME(sample_uv)
-void sample_uv(const Sampler *sampler, const Fragments *fragments, VectorSet set, Channels channels,
-               Texels *texels);
+LANES_INLINE void sample_uv(const Sampler *sampler, const Fragments *fragments, VectorSet set,
+                            Channels channels, Texels *texels) {
+    const Sampler copy = *sampler;
+    Floats2 at[MAX_VECTORS];
+    at[0] = (Floats2){0}; // the compiler cannot tell that it is read only where it was written
+    FOR_EACH_VECTOR (i, copy.texture->solid ? 0 : set) {
+        at[i] = sampler_place(&copy, fragments[i].uv);
+    }
+    sample_at(copy.texture, at, set, channels, texels);
+}

@@ -1,7 +1,9 @@
-#include "core/effects/sampler.h"
+// 16-bit texels are weighed in fixed point, two to a multiply-add instruction.
+#include "core/texture/sampler.h"
 
 #include "core/simd/block.h"
 #include "core/simd/lanes.h"
+#include "core/texture/float_sampler.h"
 
 enum { WEIGHT_BITS = 14, WEIGHT_ONE = 1 << WEIGHT_BITS };
 
@@ -12,13 +14,6 @@ typedef struct {
 } Footprint;
 
 // ---- One level
-
-// Into 0 to 1, where the level's border does the rest. NaN gives 0.
-LANES_INLINE Floats wrapped(Floats x, TextureWrap wrap) {
-    if (wrap == WRAP_REPEAT)
-        return positive(fract(x));
-    return saturate(wrap == WRAP_CLAMP ? x : 1 - lanes_abs(2 * fract(0.5f * x) - 1));
-}
 
 // In fixed point, from the centre of the border's first texel: at most 2^28 + 2^13.
 LANES_INLINE Ints texel_position(Floats unit, int size, bool nearest) {
@@ -31,8 +26,8 @@ LANES_INLINE Ints texel_position(Floats unit, int size, bool nearest) {
 LANES_INLINE void locate_with(TextureLevel level, const Floats2 *at, VectorSet set,
                               TextureWrap wrap, bool nearest, Footprint *footprints) {
     FOR_EACH_VECTOR (i, set) {
-        const Ints x = texel_position(wrapped(at[i].x, wrap), level.width, nearest);
-        const Ints y = texel_position(wrapped(at[i].y, wrap), level.height, nearest);
+        const Ints x = texel_position(wrap_coordinate(at[i].x, wrap), level.width, nearest);
+        const Ints y = texel_position(wrap_coordinate(at[i].y, wrap), level.height, nearest);
         place_rows(&footprints[i].places,
                    multiply_add_halves(y >> WEIGHT_BITS, splat_int(level.stride)) +
                        (x >> WEIGHT_BITS),
@@ -70,9 +65,9 @@ LANES_INLINE void load_pairs(TextureLevel level, const RowPlaces *places, Ints l
     transpose_rows(upper);
 }
 
-// With `shares`, the look-ups are multiplied by those and added to the texels.
+// With `weights`, the look-ups are multiplied by those and added to the texels.
 LANES_INLINE void fetch(TextureLevel level, const Footprint *footprints, VectorSet set,
-                        Channels channels, const Floats *shares, Texels *texels) {
+                        Channels channels, const Floats *weights, Texels *texels) {
     FOR_EACH_VECTOR (i, set) {
         const Footprint *footprint = &footprints[i];
         Ints lower[4], upper[4];
@@ -84,19 +79,23 @@ LANES_INLINE void fetch(TextureLevel level, const Footprint *footprints, VectorS
                              multiply_add_halves(upper[c], footprint->upper_weights);
             const Floats value =
                 to_floats(sum + TEXEL_BIAS * WEIGHT_ONE) * (1.0f / 65535 / WEIGHT_ONE);
-            texels[i].channel[c] = shares ? texels[i].channel[c] + shares[i] * value : value;
+            texels[i].channel[c] = weights ? texels[i].channel[c] + weights[i] * value : value;
         }
     }
 }
 
 static void sample_level(const Texture *texture, int level, const Floats2 *at, VectorSet set,
-                         Channels channels, const Floats *shares, Texels *texels) {
+                         Channels channels, const Floats *weights, Texels *texels) {
+    if (texture->format != TEXTURE_RGBA_16) {
+        sample_float_level(texture, level, at, set, channels, weights, texels);
+        return;
+    }
     Footprint footprints[MAX_VECTORS];
     locate(texture, level, at, set, footprints);
     switch (channels) {
 #define FETCH(these)                                                                               \
     case these:                                                                                    \
-        fetch(texture->levels[level], footprints, set, these, shares, texels);                     \
+        fetch(texture->levels[level], footprints, set, these, weights, texels);                    \
         break;
         FETCH(RED)
         FETCH(RED_GREEN)
@@ -118,34 +117,34 @@ static void fill(Texels *texels, VectorSet set, int channel, float value) {
 // level. Returns the vectors in which any is above 1.
 static VectorSet measure_steps(TextureLevel first, const Floats2 *at, VectorSet set,
                                Floats *squares) {
-    VectorSet shrunk = 0;
+    VectorSet minified = 0;
     FOR_EACH_VECTOR (i, set) {
         const Floats x = quad_steps(at[i].x) * (float)first.width;
         const Floats y = quad_steps(at[i].y) * (float)first.height;
         squares[i] = quad_longer_step(x * x + y * y);
-        shrunk |= vector_if_any(less(splat(1), squares[i]), i);
+        minified |= vector_if_any(less(splat(1), squares[i]), i);
     }
-    return shrunk;
+    return minified;
 }
 
 // Visits each level that any lane wants. A lane weighs the others by 0, which adds nothing.
 static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet set,
                           Channels channels, const Floats *squares, Texels *texels) {
-    Floats details[MAX_VECTORS]; // the level that each lane wants
+    Floats lods[MAX_VECTORS]; // the level of detail that each lane wants
     FOR_EACH_VECTOR (i, set) {
-        details[i] = lanes_clamp(0.5f * lanes_log2(squares[i]), 0, texture->level_count - 1);
+        lods[i] = lanes_clamp(0.5f * lanes_log2(squares[i]), 0, texture->level_count - 1);
     }
     for (int c = 0; c < 4; c++)
         fill(texels, channels >> c & 1 ? set : 0, c, 0);
     for (int level = 0; set; level++) {
-        Floats shares[MAX_VECTORS];
+        Floats weights[MAX_VECTORS];
         VectorSet here = 0, beyond = 0;
         FOR_EACH_VECTOR (i, set) {
-            shares[i] = positive(1 - lanes_abs(details[i] - (float)level));
-            here |= vector_if_any(less(splat(0), shares[i]), i);
-            beyond |= vector_if_any(less(splat(level), details[i]), i);
+            weights[i] = positive(1 - lanes_abs(lods[i] - (float)level));
+            here |= vector_if_any(less(splat(0), weights[i]), i);
+            beyond |= vector_if_any(less(splat(level), lods[i]), i);
         }
-        sample_level(texture, level, at, here, channels, shares, texels);
+        sample_level(texture, level, at, here, channels, weights, texels);
         set = beyond;
     }
 }
@@ -161,19 +160,9 @@ void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channel
         return;
 
     Floats squares[MAX_VECTORS];
-    const VectorSet shrunk =
+    const VectorSet minified =
         texture->level_count > 1 ? measure_steps(texture->levels[0], at, set, squares) : 0;
-    sample_level(texture, 0, at, set & ~shrunk, channels, NULL, texels);
-    if (shrunk)
-        sample_levels(texture, at, shrunk, channels, squares, texels);
-}
-
-void sample_uv(const Sampler *sampler, const Fragments *fragments, VectorSet set, Channels channels,
-               Texels *texels) {
-    const Sampler copy = *sampler;
-    Floats2 at[MAX_VECTORS];
-    FOR_EACH_VECTOR (i, copy.texture->solid ? 0 : set) {
-        at[i] = sampler_place(&copy, fragments[i].uv);
-    }
-    sample_at(copy.texture, at, set, channels, texels);
+    sample_level(texture, 0, at, set & ~minified, channels, NULL, texels);
+    if (minified)
+        sample_levels(texture, at, minified, channels, squares, texels);
 }
