@@ -30,7 +30,7 @@ all: $(PROGRAM) ## build the program
 # Each is pkg-config's name and the Debian package.
 LIBRARIES := libpng:libpng-dev libcjson:libcjson-dev libisal:libisal-dev \
 	libdeflate:libdeflate-dev libjpeg:libjpeg-dev sndfile:libsndfile1-dev assimp:libassimp-dev \
-	libxxhash:libxxhash-dev
+	libxxhash:libxxhash-dev SPIRV-Headers:spirv-headers
 LIBRARY_PACKAGES := $(foreach pair,$(LIBRARIES),$(lastword $(subst :, ,$(pair))))
 CLANG_PACKAGES := clang libomp-dev libclang-rt-dev
 BUILD_PACKAGES := gcc libc6-dev pkg-config $(LIBRARY_PACKAGES) \
