@@ -43,10 +43,10 @@ static Phrase describe_fully(const Param *row) {
 static cJSON *param_json(const Param *row) {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "name", row->name);
-    cJSON_AddRawToObject(json, "default", row->fallback ? row->fallback : "null");
+    cJSON_AddRawToObject(json, "default", row->default_json ? row->default_json : "null");
     cJSON_AddStringToObject(json, "allowed", describe_fully(row).text);
-    if (param_parts(row) > 0) {
-        cJSON_AddNumberToObject(json, "parts", param_parts(row));
+    if (param_components(row) > 0) {
+        cJSON_AddNumberToObject(json, "parts", param_components(row));
         cJSON_AddNumberToObject(json, "min", param_lowest(row));
         cJSON_AddNumberToObject(json, "max", param_highest(row));
     }
@@ -88,7 +88,7 @@ static void print_parameters(const EffectType *type) {
     for (size_t i = 0; i < type->params.count; i++) {
         const Param *row = &type->params.rows[i];
         Phrase facts = {""}, unity = {""};
-        phrase_add(&facts, "default %s; %s", row->fallback ? row->fallback : "none",
+        phrase_add(&facts, "default %s; %s", row->default_json ? row->default_json : "none",
                    describe_fully(row).text);
         putchar('\n');
         print_entry(row->name, row->help);

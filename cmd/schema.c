@@ -1,4 +1,4 @@
-// sonarfx schema: a JSON Schema (draft 7) of scenes and effect files, made from the tables.
+// sonarfx schema: a JSON Schema (builder 7) of scenes and effect files, made from the tables.
 //
 // A key's "title" says what it allows and its "description" what it means; the manual's lists are
 // made from those.
@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "cmd/command.h"
+#include "core/effects/effect.h"
 #include "core/mesh/shapes.h"
 #include "core/scene/keys.h"
 #include "core/texture/patterns.h"
@@ -66,13 +67,13 @@ static Phrase number_schema(const Param *row) {
 }
 
 static void add_plain_numbers(cJSON *forms, const Param *row) {
-    const int parts = param_parts(row);
-    if (parts == 1 || row->flags & PARAM_UNIFORM)
+    const int components = param_components(row);
+    if (components == 1 || row->flags & PARAM_UNIFORM)
         add(forms, NULL, parsed("%s", number_schema(row).text));
-    if (parts > 1)
+    if (components > 1)
         add(forms, NULL,
             parsed("{'type': 'array', 'minItems': %d, 'maxItems': %d, 'items': %s%s}",
-                   parts - (row->kind == PARAM_COLOR), parts, number_schema(row).text,
+                   components - (row->kind == PARAM_COLOR), components, number_schema(row).text,
                    row->flags & PARAM_NONZERO ? ", 'contains': {'not': {'const': 0}}" : ""));
     if (row->kind == PARAM_COLOR)
         add(forms, NULL, parsed("{'type': 'string', 'pattern': '^#([0-9a-fA-F]{2}){3,4}$'}"));
@@ -173,7 +174,7 @@ static void add_forms(cJSON *forms, cJSON *definitions, const Param *row) {
 }
 
 static void add_optional(cJSON *forms, const Param *row) {
-    if (param_parts(row) > 0 || row->kind == PARAM_SECTION || row->kind == PARAM_TEXTURE)
+    if (param_components(row) > 0 || row->kind == PARAM_SECTION || row->kind == PARAM_TEXTURE)
         add_none(forms);
     else
         add(forms, NULL, parsed("{'type': 'null'}"));
@@ -191,15 +192,15 @@ static cJSON *table_schema(cJSON *definitions, const ParamTable *table) {
         cJSON *key = add(properties, row->name, cJSON_CreateObject());
         add(key, "title", cJSON_CreateString(param_describe(row).text));
         add(key, "description", cJSON_CreateString(row->help));
-        if (row->fallback)
-            add(key, "default", cJSON_CreateRaw(row->fallback));
+        if (row->default_json)
+            add(key, "default", cJSON_CreateRaw(row->default_json));
         if (row->flags & PARAM_REQUIRED)
             add(required, NULL, cJSON_CreateString(row->name));
         if (is_animation && row->kind == PARAM_JSON)
             continue; // these depend on what is animated
         cJSON *forms = add(key, "anyOf", cJSON_CreateArray());
         add_forms(forms, definitions, row);
-        if (!row->fallback && !(row->flags & PARAM_REQUIRED))
+        if (!row->default_json && !(row->flags & PARAM_REQUIRED))
             add_optional(forms, row);
     }
     return schema;
@@ -261,7 +262,7 @@ static void define_the_rest(cJSON *definitions) {
 
 static ExitCode run(const Arguments *arguments) {
     (void)arguments;
-    cJSON *schema = parsed("{'$schema': 'http://json-schema.org/draft-07/schema#', "
+    cJSON *schema = parsed("{'$schema': 'http://json-schema.org/builder-07/schema#', "
                            "'title': 'A sonarfx scene or effect parameter file', "
                            "'if': {'anyOf': [{'required': ['type']}, {'required': ['extends']}]}, "
                            "'then': {'$ref': '#/definitions/effect_object'}, "

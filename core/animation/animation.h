@@ -20,17 +20,17 @@ typedef struct {
 // Overwrites those fields of `values`, a copy of the struct, with what they hold at `time`.
 void animation_apply(const Animation *animation, double time, void *values);
 
-Parts parts_of_field(const Param *param, const void *field);
-void parts_to_field(Parts parts, const Param *param, void *field);
+Components components_of_field(const Param *param, const void *field);
+void components_to_field(Components components, const Param *param, void *field);
 
 // Whether the value keeps to its row's range and flags.
-bool parts_are_allowed(Parts parts, const Param *param);
+bool components_are_allowed(Components components, const Param *param);
 
 // Whether the straight way between two values of a PARAM_NONZERO row leads through zero.
-bool parts_pass_zero(Parts from, Parts to, const Param *param);
+bool components_pass_zero(Components from, Components to, const Param *param);
 
 // As JSON.
-Phrase parts_describe(Parts parts, const Param *param);
+Phrase components_describe(Components components, const Param *param);
 
 // From sRGB to linear light; alpha stays.
 Color color_decoded(Color color);

@@ -4,17 +4,17 @@
 #include "core/audio/audio.h"
 #include "core/base/digest.h"
 
-// A number, a vector or a colour. Spare parts are 0.
-enum { MAX_PARTS = 4 };
+// A number, a vector or a colour. Spare components are 0.
+enum { MAX_COMPONENTS = 4 };
 
 typedef struct {
-    double part[MAX_PARTS];
-} Parts;
+    double at[MAX_COMPONENTS];
+} Components;
 
 typedef struct {
     Audio audio;
-    double offset; // seconds: the track's time at t = 0
-    Parts *areas;  // for each step, the integral of each band's level up to it, in steps
+    double offset;     // seconds: the track's time at t = 0
+    Components *areas; // for each step, the integral of each band's level up to it, in steps
     Digest digest;
 } Soundtrack;
 
@@ -23,27 +23,27 @@ bool soundtrack_sum(Soundtrack *soundtrack, Arena *arena, Error *error);
 
 typedef struct {
     double time;
-    Parts value;
-    Parts area; // the integral from the first key to this one
+    Components value;
+    Components area; // the integral from the first key to this one
 } Keyframe;
 
 // Seconds from one key to the next.
-#define LEAST_KEY_GAP 1e-8
+#define MIN_KEY_GAP 1e-8
 
 typedef enum { EASE_LINEAR, EASE_SMOOTH, EASE_STEP } Ease;
 
 typedef enum {
     // kind        the signal
-    TRACK_LINE,  // t
-    TRACK_KEYS,  // the keys, eased
-    TRACK_AUDIO, // one band's level
-    TRACK_BANDS, // the four levels, scaled to a length of at most 1
+    TRACK_LINEAR, // t
+    TRACK_KEYS,   // the keys, eased
+    TRACK_AUDIO,  // one band's level
+    TRACK_BANDS,  // the four levels, scaled to a length of at most 1
 } TrackKind;
 
-// Each part is base + gain * signal.
+// Each component is base + gain * signal.
 typedef struct {
     TrackKind kind;
-    Parts base, gain;
+    Components base, gain;
 
     Keyframe *keys; // at least one, at rising times
     size_t key_count;
@@ -59,10 +59,10 @@ typedef struct {
 // Fills in the keys' areas, and the signal's digest.
 void track_prepare(Track *track);
 
-Parts track_value(const Track *track, double time);
+Components track_value(const Track *track, double time);
 
 // From t = 0. Not for TRACK_BANDS.
-Parts track_integral(const Track *track, double time);
+Components track_integral(const Track *track, double time);
 
-// The least that one part can ever be.
-double track_least(const Track *track, int part);
+// The least that one component can ever be.
+double track_minimum(const Track *track, int component);

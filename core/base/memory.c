@@ -78,11 +78,14 @@ struct ArenaBlock {
 };
 
 void *arena_new(Arena *arena, size_t count, size_t size, Error *error) {
-    enum { BLOCK_SIZE = 64 * 1024 };
+    // Blocks double in size, so that the many arenas that hold only a name or two stay small.
+    enum { MIN_BLOCK = 256, MAX_BLOCK = 64 * 1024 };
     const size_t bytes = (total_bytes(count, size) + 15) & ~(size_t)15;
     struct ArenaBlock *block = arena->newest;
     if (!block || block->size - block->used < bytes) {
-        const size_t block_size = bytes > BLOCK_SIZE ? bytes : BLOCK_SIZE;
+        const size_t doubled = block ? 2 * block->size : MIN_BLOCK;
+        const size_t usual = doubled < MAX_BLOCK ? doubled : MAX_BLOCK;
+        const size_t block_size = bytes > usual ? bytes : usual;
         block = memory_new(1, sizeof *block + block_size, error);
         if (!block)
             return NULL;

@@ -1,50 +1,43 @@
 // A struct while it is being read: its fields as written, and what plain fields cannot hold.
 #pragma once
 
-#include "core/loader/json.h"
+#include "core/loader/document.h"
 
+// The animation of one field.
 typedef struct {
     Track track;
     const Param *param;
     const cJSON *json; // what it was read from
+    const Origin *origin;
     const char *place;
-    double cycle; // this much more is the same value; 0 if no amount is
+    double period; // adding this gives the same value, as 360 does to an angle; else 0
 } Animated;
 
-// There is one for every 8 bytes of the struct, so a field's offset leads to its slot.
+// There is one for every 8 bytes of the struct, so a field's offset leads to its own. Only the
+// fields that are made of doubles use theirs.
 typedef struct {
     const Animated *animated;
     const struct TextureChoice *texture;
     bool given; // the scene chose this number, colour or picture; it is not the default
-} Slot;
+} FieldInfo;
 
 typedef struct {
     char *fields;
-    Slot *slots;
+    FieldInfo *info;
 } Builder;
 
-// The part that begins at `offset`.
-static inline Builder builder_at(Builder draft, size_t offset) {
-    return (Builder){draft.fields + offset, draft.slots + offset / sizeof(double)};
+static inline size_t field_info_count(size_t struct_size) {
+    return (struct_size + sizeof(double) - 1) / sizeof(double);
 }
 
-// A draft in scratch memory that holds the table's defaults, or else a copy of `original`.
-bool builder_create(Loader *loader, const ParamTable *table, const Builder *original,
-                    Builder *draft);
+// The part of the struct that begins at `offset`.
+static inline Builder builder_at(Builder builder, size_t offset) {
+    return (Builder){builder.fields + offset, builder.info + offset / sizeof(double)};
+}
 
-// Back to the defaults.
-bool builder_reset(Loader *loader, const ParamTable *table, Builder draft);
+// A builder of the table's struct in scratch memory: all zeros, or a copy of `original`.
+bool builder_allocate(Loader *loader, const ParamTable *table, Builder *builder);
+bool builder_clone(Loader *loader, const ParamTable *table, Builder original, Builder *builder);
 
 void builder_copy(Builder to, Builder from, size_t size);
-
-// Adds all that can decide a pixel. Text, paths and PARAM_JSON rows are left out.
-void builder_digest(Digest *digest, const ParamTable *table, Builder draft);
-
-// The table's colours, in sections too, from sRGB to the scene's colour space.
-void builder_decode_colors(const Loader *loader, const ParamTable *table, void *fields);
-
-// Makes the Animation of a draft's first `size` bytes, or NULL if they have none, and sets `fields`
-// to their values at the scene's start. This checks that tracks stay in range, and closes an exact
-// loop. `effect` is the effect whose settings these are, if any.
-bool builder_animate(Loader *loader, Builder draft, size_t size, const EffectType *effect,
-                     void *fields, const Animation **animation);
+void builder_clear(Builder builder, size_t size);

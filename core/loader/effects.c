@@ -1,11 +1,10 @@
-// Resolves names, files and `extends` into a draft of an effect's settings.
+// Resolves names, files and `extends` into a builder of an effect's settings.
 #include "core/loader/effects.h"
 
 #include <string.h>
 
 #include "core/base/limits.h"
 #include "core/loader/library.h"
-#include "core/loader/overrides.h"
 #include "core/params/spelling.h"
 
 // A named effect or a file. It is read once, when it is first needed.
@@ -21,14 +20,14 @@ enum { ERRORS_WITH_SUGGESTIONS = 10 };
 static const char object_default[] = "lambert";
 
 static Digest name_key(const char *name) {
-    return seen_key("effect's name", name, strlen(name));
+    return cache_key("effect's name", name, strlen(name));
 }
 
 static const Effect *create(Loader *loader, const Node *node, const EffectType *type,
                             const Effect *base) {
     Effect *effect = loader_scratch(loader, 1, sizeof *effect);
-    if (!effect ||
-        !builder_create(loader, &type->params, base ? &base->draft : NULL, &effect->draft))
+    if (!effect || !(base ? builder_clone(loader, &type->params, base->builder, &effect->builder)
+                          : builder_with_defaults(loader, &type->params, &effect->builder)))
         return NULL;
     effect->type = type;
     effect->depth = base ? base->depth + 1 : 0;
@@ -74,18 +73,18 @@ static const Effect *resolve_file(Loader *loader, const Node *node, int depth) {
     if (!path)
         return NULL;
     bool is_new;
-    Definition *file = loader_once(loader, seen_file_key("effect", path), sizeof *file, &is_new);
+    Definition *file = loader_cached(loader, cache_file_key("effect", path), sizeof *file, &is_new);
     if (!file)
         return NULL;
     if (is_new)
-        file->node.json = json_read_file(loader, path, node);
+        file->node.json = document_read_effect(loader, path, node);
     return read_definition(loader, file, node, depth);
 }
 
 static const Effect *plain_effect(Loader *loader, const Node *node, const EffectType *type) {
     bool is_new;
-    const Effect **effect = loader_once(loader, seen_key("type", type->name, strlen(type->name)),
-                                        sizeof(const Effect *), &is_new);
+    const Effect **effect =
+        loader_cached(loader, cache_address_key("type", type), sizeof(const Effect *), &is_new);
     if (effect && is_new)
         *effect = create(loader, node, type, NULL);
     return effect ? *effect : NULL;
@@ -94,8 +93,8 @@ static const Effect *plain_effect(Loader *loader, const Node *node, const Effect
 // An effect file means the same in every scene, so it cannot see a scene's names.
 static const Effect *resolve_string(Loader *loader, const Node *node, int depth) {
     const char *name = node->json->valuestring;
-    const bool sees_names = node->json->valueint <= ORIGIN_SCENE;
-    Definition *named = sees_names ? digest_map_get(&loader->seen, name_key(name)) : NULL;
+    const bool sees_names = node_origin(loader, node)->kind != ORIGIN_EFFECT_FILE;
+    Definition *named = sees_names ? digest_map_get(&loader->cache, name_key(name)) : NULL;
     const EffectType *type = effect_named(name);
     if (named && !(type && named->state == READING))
         return read_definition(loader, named, node, depth);
@@ -116,7 +115,8 @@ static const EffectType *choose_type(Loader *loader, const Node *node, const Eff
     if (!written.json) {
         if (!base && !otherwise)
             node_fail(loader, node, "an effect needs a \"type\", or another that it \"extends\"%s",
-                      is_patch(node->json) ? "; the scene has no such effect to change" : "");
+                      is_patch(loader, node->json) ? "; the scene has no such effect to change"
+                                                   : "");
         return base ? base->type : otherwise;
     }
     const char *name = cJSON_GetStringValue(written.json);
@@ -137,9 +137,9 @@ static const Effect *with_files_checked(Loader *loader, const Effect *effect) {
         return NULL;
     const ParamTable *table = &effect->type->params;
     PARAM_FOR_EACH (row, table) {
-        const Slot *slot = builder_at(effect->draft, row->offset).slots;
-        if (row->kind == PARAM_TEXTURE && slot->texture &&
-            !library_check_texture(loader, slot->texture))
+        const FieldInfo *info = builder_at(effect->builder, row->offset).info;
+        if (row->kind == PARAM_TEXTURE && info->texture &&
+            !library_check_texture(loader, info->texture))
             return NULL;
     }
     return effect;
@@ -170,7 +170,7 @@ static const Effect *resolve(Loader *loader, const Node *node, const EffectType 
         return fail_too_deep(loader, &extends);
     const EffectType *type = choose_type(loader, node, base, otherwise);
     const Effect *effect = type ? create(loader, node, type, base) : NULL;
-    if (!effect || read_members(loader, node, &type->params, type->name, own_keys, effect->draft))
+    if (!effect || read_members(loader, node, &type->params, type->name, own_keys, effect->builder))
         return effect;
     with_files_checked(loader, effect);
     return NULL;
@@ -182,17 +182,17 @@ bool effects_read_named(Loader *loader, const Node *effects) {
     loader->named_effects = effects;
     NODE_FOR_EACH (named, effects) {
         bool is_new;
-        if (json_is_remark(named.json))
+        if (json_is_comment(named.json))
             continue;
         Definition *definition =
-            loader_once(loader, name_key(named.json->string), sizeof *definition, &is_new);
+            loader_cached(loader, name_key(named.json->string), sizeof *definition, &is_new);
         if (!definition)
             return false;
         definition->node = named;
     }
     bool ok = true;
     NODE_FOR_EACH (named, effects) {
-        Definition *definition = digest_map_get(&loader->seen, name_key(named.json->string));
+        Definition *definition = digest_map_get(&loader->cache, name_key(named.json->string));
         if (definition && !loader->stopped)
             ok &=
                 with_files_checked(loader, read_definition(loader, definition, &named, 1)) != NULL;
@@ -203,7 +203,7 @@ bool effects_read_named(Loader *loader, const Node *effects) {
 static bool is_left_out(const Loader *loader, const Node *node) {
     const char *name = cJSON_GetStringValue(node->json);
     return !node->json ||
-           (json_is_none(node->json) && !(name && digest_map_get(&loader->seen, name_key(name))));
+           (json_is_none(node->json) && !(name && digest_map_get(&loader->cache, name_key(name))));
 }
 
 bool effect_read_camera(Loader *loader, const Node *node, const Effect **effect) {
@@ -218,6 +218,7 @@ const Effect *effect_read_object(Loader *loader, const Node *node) {
     const EffectType *otherwise = effect_named(object_default);
     if (is_left_out(loader, node))
         return plain_effect(loader, NULL, otherwise);
-    const Effect *effect = resolve(loader, node, is_patch(node->json) ? otherwise : NULL, 0);
+    const Effect *effect =
+        resolve(loader, node, is_patch(loader, node->json) ? otherwise : NULL, 0);
     return with_files_checked(loader, effect);
 }

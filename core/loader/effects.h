@@ -5,7 +5,7 @@
 
 typedef struct {
     const EffectType *type;
-    Builder draft; // of the type's settings
+    Builder builder; // of the type's settings
     const char *place;
     int depth; // how many others it extends
 } Effect;

@@ -3,7 +3,7 @@
 
 #include "core/loader/builder.h"
 
-// `draft` holds the SceneKeys that were read from `root`. This adds the lights to it.
-bool setting_read(Loader *loader, const Node *root, Builder draft);
+// `builder` holds the SceneKeys that were read from `root`. This adds the lights to it.
+bool frame_state_read(Loader *loader, const Node *root, Builder builder);
 
-Builder setting_light(Builder draft, int index);
+Builder frame_state_light(Builder builder, int index);

@@ -4,12 +4,12 @@
 #include "core/loader/read.h"
 
 // A model is loaded at once. A built-in mesh is only measured, and is empty until it is built.
-const Geometry *library_geometry(Loader *loader, const Node *mesh);
+const MeshAsset *library_mesh(Loader *loader, const Node *mesh);
 
-// The texture is empty until it is built. With a `part` of the geometry, the part's picture takes
+// The texture is empty until it is built. With a `part` of the asset, the part's picture takes
 // the place of the chosen one.
 const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
-                                     const Geometry *geometry, const ModelPart *part);
+                                     const MeshAsset *asset, const ModelPart *part);
 
 // Has the choice's file read with the others, even though nothing is drawn with it.
 bool library_check_texture(Loader *loader, const TextureChoice *choice);

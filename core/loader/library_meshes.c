@@ -1,82 +1,81 @@
-// Finds the geometry that an object's `mesh` names.
+// Finds the asset that an object's `mesh` names.
 #include <string.h>
 
 #include "core/loader/library.h"
-#include "core/loader/overrides.h"
 #include "core/mesh/shapes.h"
 
-static Geometry *add_geometry(Loader *loader) {
-    Geometry *geometry = loader_lasting(loader, 1, sizeof *geometry);
-    if (geometry) {
-        geometry->next = loader->store->geometries;
-        loader->store->geometries = geometry;
+static MeshAsset *add_mesh(Loader *loader) {
+    MeshAsset *asset = loader_lasting(loader, 1, sizeof *asset);
+    if (asset) {
+        asset->next = loader->store->meshes;
+        loader->store->meshes = asset;
     }
-    return geometry;
+    return asset;
 }
 
-static Geometry *load_model(Loader *loader, const Node *node, const char *path) {
-    Geometry *geometry = add_geometry(loader);
+static MeshAsset *load_model(Loader *loader, const Node *node, const char *path) {
+    MeshAsset *asset = add_mesh(loader);
     Model model;
-    if (!geometry)
+    if (!asset)
         return NULL;
     if (!model_load(&model, path, &loader->error)) {
         loader_raise(loader, node_place(loader, node).text);
         return NULL;
     }
-    geometry->model = model;
-    geometry->parts = model.parts.items;
-    geometry->part_count = model.parts.count;
+    asset->model = model;
+    asset->parts = model.parts.items;
+    asset->part_count = model.parts.count;
     for (size_t i = 0; i < model.parts.count; i++)
-        geometry->triangle_count += model.parts.items[i].mesh.triangle_count;
-    geometry->digest = model.sources.digest;
+        asset->triangle_count += model.parts.items[i].mesh.triangle_count;
+    asset->digest = model.sources.digest;
     for (size_t i = 0; i < model.notes.count; i++)
         if (!loader_note(loader, "%s", model.notes.items[i]))
             return NULL;
-    return loader_add_sources(loader, &model.sources) ? geometry : NULL;
+    return loader_add_sources(loader, &model.sources) ? asset : NULL;
 }
 
-static const Geometry *find_model(Loader *loader, const Node *node) {
+static const MeshAsset *find_model(Loader *loader, const Node *node) {
     const char *path = node_path(loader, node);
     bool is_new;
-    Geometry **known =
-        path ? loader_once(loader, seen_file_key("model", path), sizeof(Geometry *), &is_new)
+    MeshAsset **known =
+        path ? loader_cached(loader, cache_file_key("model", path), sizeof(MeshAsset *), &is_new)
              : NULL;
     if (known && is_new)
         *known = load_model(loader, node, path);
     return known ? *known : NULL;
 }
 
-static const Geometry *find_shape(Loader *loader, const Node *node, ShapeKeys shape) {
+static const MeshAsset *find_shape(Loader *loader, const Node *node, ShapeKeys shape) {
     int triangles;
     if (!shape_measure(shape.type, &shape.segments, &shape.rings, &triangles, &loader->error)) {
         loader_raise(loader, node_place(loader, node).text);
         return NULL;
     }
-    const Digest key = seen_key("shape", &shape, sizeof shape);
+    const Digest key = cache_key("shape", &shape, sizeof shape);
     bool is_new;
-    Geometry **known = loader_once(loader, key, sizeof(Geometry *), &is_new);
-    if (known && is_new && (*known = add_geometry(loader))) {
-        Geometry *geometry = *known;
-        geometry->shape = shape;
-        geometry->parts = &geometry->shape_part;
-        geometry->part_count = 1;
-        geometry->triangle_count = triangles;
-        geometry->digest = key;
+    MeshAsset **known = loader_cached(loader, key, sizeof(MeshAsset *), &is_new);
+    if (known && is_new && (*known = add_mesh(loader))) {
+        MeshAsset *asset = *known;
+        asset->shape = shape;
+        asset->parts = &asset->shape_part;
+        asset->part_count = 1;
+        asset->triangle_count = triangles;
+        asset->digest = key;
     }
     return known ? *known : NULL;
 }
 
-static const Geometry *read_shape_object(Loader *loader, const Node *node) {
-    const Node base = {patch_base(node->json), node, 0};
-    Builder draft;
-    if (!builder_create(loader, &shape_keys, NULL, &draft) ||
-        (base.json && !read_value(loader, &base, shape_keys.rows, draft)) ||
-        !read_members(loader, node, &shape_keys, "a built-in mesh", NULL, draft))
+static const MeshAsset *read_shape_object(Loader *loader, const Node *node) {
+    const Node base = {patch_base(loader, node->json), node, 0};
+    Builder builder;
+    if (!builder_with_defaults(loader, &shape_keys, &builder) ||
+        (base.json && !read_value(loader, &base, shape_keys.rows, builder)) ||
+        !read_members(loader, node, &shape_keys, "a built-in mesh", NULL, builder))
         return NULL;
-    return find_shape(loader, node, *(const ShapeKeys *)draft.fields);
+    return find_shape(loader, node, *(const ShapeKeys *)builder.fields);
 }
 
-const Geometry *library_geometry(Loader *loader, const Node *mesh) {
+const MeshAsset *library_mesh(Loader *loader, const Node *mesh) {
     if (cJSON_IsObject(mesh->json))
         return read_shape_object(loader, mesh);
     const char *name = cJSON_GetStringValue(mesh->json);
@@ -92,10 +91,10 @@ const Geometry *library_geometry(Loader *loader, const Node *mesh) {
 }
 
 bool library_build_shapes(Loader *loader) {
-    for (Geometry *geometry = loader->store->geometries; geometry; geometry = geometry->next) {
-        const ShapeKeys *shape = &geometry->shape;
-        if (geometry->parts == &geometry->shape_part &&
-            !shape_build(&geometry->shape_part.mesh, shape->type, shape->segments, shape->rings,
+    for (MeshAsset *asset = loader->store->meshes; asset; asset = asset->next) {
+        const ShapeKeys *shape = &asset->shape;
+        if (asset->parts == &asset->shape_part &&
+            !shape_build(&asset->shape_part.mesh, shape->type, shape->segments, shape->rings,
                          &loader->error))
             return loader_raise(loader, NULL);
     }

@@ -5,79 +5,79 @@
 #include "core/texture/patterns.h"
 
 // The source of some textures, which differ in how they are sampled.
-typedef struct Picture {
+typedef struct TextureSource {
     const TextureChoice *choice;
     const Image *image; // a model's own, in place of the choice's
     Digest digest;      // of what it is; for a file, of its name until it has been read
     StoredTexture *textures;
     Sources sources;
     Error error;
-} Picture;
+} TextureSource;
 
 static const TextureKeys *keys_of(const TextureChoice *choice) {
-    return (const TextureKeys *)choice->draft.fields;
+    return (const TextureKeys *)choice->builder.fields;
 }
 
-static Digest picture_digest(const TextureChoice *choice, const Geometry *model,
-                             const Image *image) {
+static Digest source_digest(const TextureChoice *choice, const MeshAsset *model,
+                            const Image *image) {
     const TextureKeys *keys = keys_of(choice);
     if (image) {
         size_t first_user = 0;
         while (model->parts[first_user].texture != image)
             first_user++;
-        Digest digest = seen_key("model's picture", &model->digest, sizeof(Digest));
+        Digest digest = cache_key("model's picture", &model->digest, sizeof(Digest));
         DIGEST_ADD_NUMBERS(&digest, first_user);
         return digest;
     }
-    if (choice->kind == CHOSE_FILE)
-        return seen_file_key("picture", keys->file);
-    if (choice->kind == CHOSE_PLAIN)
-        return seen_key("plain", &choice->plain, sizeof choice->plain);
-    Digest digest = seen_key("pattern", &keys->seed, sizeof keys->seed);
+    if (choice->kind == TEXTURE_FILE)
+        return cache_file_key("picture", keys->file);
+    if (choice->kind == TEXTURE_PLAIN)
+        return cache_key("plain", &choice->plain, sizeof choice->plain);
+    Digest digest = cache_key("pattern", &keys->seed, sizeof keys->seed);
     digest_add_text(&digest, pattern_names[keys->pattern]);
     return digest;
 }
 
-static Picture *find_picture(Loader *loader, const TextureChoice *choice, const Geometry *model,
-                             const Image *image) {
-    const Digest digest = picture_digest(choice, model, image);
+static TextureSource *find_source(Loader *loader, const TextureChoice *choice,
+                                  const MeshAsset *model, const Image *image) {
+    const Digest digest = source_digest(choice, model, image);
     bool is_new;
-    Picture *picture = loader_once(loader, digest, sizeof *picture, &is_new);
-    if (!picture || !is_new)
-        return picture;
-    picture->choice = choice;
-    picture->image = image;
-    picture->digest = digest;
-    return loader_append(loader, &loader->pictures, picture) ? picture : NULL;
+    TextureSource *source = loader_cached(loader, digest, sizeof *source, &is_new);
+    if (!source || !is_new)
+        return source;
+    source->choice = choice;
+    source->image = image;
+    source->digest = digest;
+    return loader_append(loader, &loader->texture_sources, source) ? source : NULL;
 }
 
 bool library_check_texture(Loader *loader, const TextureChoice *choice) {
-    return choice->kind != CHOSE_FILE || find_picture(loader, choice, NULL, NULL);
+    return choice->kind != TEXTURE_FILE || find_source(loader, choice, NULL, NULL);
 }
 
-static void set_digest(StoredTexture *stored, const Picture *picture) {
-    stored->digest = picture->digest;
+static void set_digest(StoredTexture *stored, const TextureSource *source) {
+    stored->digest = source->digest;
     DIGEST_ADD_NUMBERS(&stored->digest, stored->wrap, stored->filter, stored->decodes);
 }
 
 const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
-                                     const Geometry *geometry, const ModelPart *part) {
+                                     const MeshAsset *asset, const ModelPart *part) {
     const TextureKeys *keys = keys_of(choice);
     const TextureWrap wrap = part && !choice->sets_wrap ? part->wrap : keys->wrap;
     const TextureFilter filter = part && !choice->sets_filter ? part->filter : keys->filter;
-    Picture *picture = find_picture(loader, choice, geometry, part ? part->texture : NULL);
-    if (!picture)
+    TextureSource *source = find_source(loader, choice, asset, part ? part->texture : NULL);
+    if (!source)
         return NULL;
-    for (StoredTexture *stored = picture->textures; stored; stored = stored->next)
+    for (StoredTexture *stored = source->textures; stored; stored = stored->next)
         if (stored->wrap == wrap && stored->filter == filter && stored->decodes == decodes)
             return stored;
     StoredTexture *stored = loader_lasting(loader, 1, sizeof *stored);
     if (!stored || !loader_append(loader, &loader->store->textures, stored))
         return NULL;
     *stored = (StoredTexture){
-        .next = picture->textures, .wrap = wrap, .filter = filter, .decodes = decodes};
-    set_digest(stored, picture);
-    picture->textures = stored;
+        .next = source->textures, .wrap = wrap, .filter = filter, .decodes = decodes};
+    set_digest(stored, source);
+    source->textures = stored;
     return stored;
 }
 
@@ -90,47 +90,48 @@ static bool draw_plain(Image *image, Color color, Error *error) {
     return true;
 }
 
-static bool make_image(Picture *picture, Image *image) {
-    const TextureKeys *keys = keys_of(picture->choice);
-    if (picture->choice->kind == CHOSE_PLAIN)
-        return draw_plain(image, picture->choice->plain, &picture->error);
-    if (picture->choice->kind == CHOSE_PATTERN)
-        return pattern_draw(image, keys->pattern, (uint32_t)keys->seed, &picture->error);
-    if (!image_file_load(image, keys->file, true, &picture->sources, &picture->error))
+static bool make_image(TextureSource *source, Image *image) {
+    const TextureKeys *keys = keys_of(source->choice);
+    if (source->choice->kind == TEXTURE_PLAIN)
+        return draw_plain(image, source->choice->plain, &source->error);
+    if (source->choice->kind == TEXTURE_PATTERN)
+        return pattern_draw(image, keys->pattern, (uint32_t)keys->seed, &source->error);
+    if (!image_file_load(image, keys->file, true, &source->sources, &source->error))
         return false;
-    picture->digest = seen_key("file", &picture->sources.digest, sizeof(Digest));
+    source->digest = cache_key("file", &source->sources.digest, sizeof(Digest));
     return true;
 }
 
-// Each picture keeps its own error, so that all of them can be reported.
-static bool build_picture(void *context, int index, Error *error) {
+// Each source keeps its own error, so that all of them can be reported.
+static bool build_source(void *context, int index, Error *error) {
     const Loader *loader = context;
-    Picture *picture = loader->pictures.items[index];
+    TextureSource *source = loader->texture_sources.items[index];
     Image made = {0};
-    bool ok = picture->image || make_image(picture, &made);
-    for (StoredTexture *stored = picture->textures; ok && stored; stored = stored->next) {
-        ok = texture_from_image(&stored->texture, picture->image ? picture->image : &made,
-                                stored->wrap, stored->filter, stored->decodes, &picture->error);
-        set_digest(stored, picture);
+    bool ok = source->image || make_image(source, &made);
+    for (StoredTexture *stored = source->textures; ok && stored; stored = stored->next) {
+        ok = texture_from_image(&stored->texture, source->image ? source->image : &made,
+                                stored->wrap, stored->filter, stored->decodes, &source->error);
+        set_digest(stored, source);
     }
     image_free(&made);
     if (ok)
-        picture->error.kind = ERROR_NONE;
+        source->error.kind = ERROR_NONE;
     else
-        *error = picture->error;
+        *error = source->error;
     return ok || (loader->source->report && error->kind == ERROR_INPUT);
 }
 
 bool library_build_textures(Loader *loader) {
-    bool ok = parallel_for((int)loader->pictures.count, build_picture, loader, &loader->error);
-    for (size_t i = 0; i < loader->pictures.count; i++) {
-        Picture *picture = loader->pictures.items[i];
-        if (picture->error.kind != ERROR_NONE) {
-            loader->error = picture->error;
-            ok = loader_raise(loader, picture->choice->place);
+    bool ok =
+        parallel_for((int)loader->texture_sources.count, build_source, loader, &loader->error);
+    for (size_t i = 0; i < loader->texture_sources.count; i++) {
+        TextureSource *source = loader->texture_sources.items[i];
+        if (source->error.kind != ERROR_NONE) {
+            loader->error = source->error;
+            ok = loader_raise(loader, source->choice->place);
         }
-        ok &= loader_add_sources(loader, &picture->sources);
-        sources_free(&picture->sources);
+        ok &= loader_add_sources(loader, &source->sources);
+        sources_free(&source->sources);
     }
     return ok;
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/loader/fingerprint.h"
 #include "core/loader/frame_state.h"
 #include "core/loader/library.h"
 #include "core/loader/loop.h"
@@ -24,14 +25,6 @@ static bool name_scene(Loader *loader) {
     const char *name = is_stream ? "scene" : path_file_name(path), *dot = strrchr(name, '.');
     const int length = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
     loader->scene->name = loader_format(loader, &loader->store->arena, "%.*s", length, name);
-    // With no slash in them, the names that are not files' lead to the working folder.
-    const char *const origins[] = {[ORIGIN_DEFAULT] = "default",
-                                   [ORIGIN_SET] = "--set",
-                                   [ORIGIN_PATCH] = "--set",
-                                   [ORIGIN_SCENE] = is_stream ? "standard input" : path};
-    for (size_t i = 0; i < COUNT_OF(origins); i++)
-        if (!loader_append(loader, &loader->origins, origins[i]))
-            return false;
     return loader->scene->name != NULL;
 }
 
@@ -65,23 +58,24 @@ static void take_plain_keys(Loader *loader, const SceneKeys *keys) {
 }
 
 // The length matters only to a loop, and the audio only through the tracks that follow it.
-static Digest digest_of_keys(const Scene *scene, Builder draft) {
-    SceneKeys *keys = (SceneKeys *)draft.fields;
+static Digest digest_of_keys(const Loader *loader, Builder builder) {
+    const Scene *scene = loader->scene;
+    SceneKeys *keys = (SceneKeys *)builder.fields;
     keys->frames = scene->loop == LOOP_NONE ? 0 : scene->frame_count;
     keys->duration = 0;
     keys->audio = (AudioKeys){0};
     keys->motion_blur = scene->motion_blur;
     Digest digest = {0};
     DIGEST_ADD_NUMBERS(&digest, LOOK_VERSION, scene->fps.numerator, scene->fps.denominator,
-                       keys->setting.light_count);
-    builder_digest(&digest, &scene_keys, draft);
-    for (int i = 0; i < keys->setting.light_count; i++)
-        builder_digest(&digest, &light_keys, setting_light(draft, i));
+                       keys->frame_state.light_count);
+    builder_digest(loader, &digest, &scene_keys, builder);
+    for (int i = 0; i < keys->frame_state.light_count; i++)
+        builder_digest(loader, &digest, &light_keys, frame_state_light(builder, i));
     return digest;
 }
 
 // Meshes and copies, in which no error can be found, are made only for a scene without errors.
-static bool finish(Loader *loader, Builder draft, const ObjectList *objects) {
+static bool finish(Loader *loader, Builder builder, const ObjectList *objects) {
     if (!loader->stopped)
         library_build_textures(loader);
     if (!loader->stopped && materials_finish(loader))
@@ -89,7 +83,7 @@ static bool finish(Loader *loader, Builder draft, const ObjectList *objects) {
     if (loader->error_count > 0 || !library_build_shapes(loader))
         return false;
     Scene *scene = loader->scene;
-    Digest digest = digest_of_keys(scene, draft);
+    Digest digest = digest_of_keys(loader, builder);
     if (!objects_expand(loader, objects, &digest))
         return false;
     snprintf(scene->fingerprint, sizeof scene->fingerprint, "%016" PRIx64 "%016" PRIx64,
@@ -99,17 +93,17 @@ static bool finish(Loader *loader, Builder draft, const ObjectList *objects) {
 
 // A step that fails leaves defaults behind, so that the later ones can find their own errors.
 static bool read_scene(Loader *loader, const Node *root) {
-    Builder draft;
-    if (!builder_create(loader, &scene_keys, NULL, &draft))
+    Builder builder;
+    if (!builder_with_defaults(loader, &scene_keys, &builder))
         return false;
-    const SceneKeys *keys = (const SceneKeys *)draft.fields;
+    const SceneKeys *keys = (const SceneKeys *)builder.fields;
     loader->has_audio = node_has(root, "audio") && !json_is_none(node_member(root, "audio").json);
-    read_members(loader, root, &scene_keys, "a scene", NULL, draft);
+    read_members(loader, root, &scene_keys, "a scene", NULL, builder);
     take_plain_keys(loader, keys);
     if (!loader->stopped && !timing_read(loader, root, keys))
         loader->scene->frame_count = 0;
     if (!loader->stopped)
-        setting_read(loader, root, draft);
+        frame_state_read(loader, root, builder);
 
     const Node effects = {keys->effects, root, 0}, camera = node_member(root, "camera");
     const Effect *camera_effect = NULL;
@@ -117,13 +111,13 @@ static bool read_scene(Loader *loader, const Node *root) {
     if (!loader->stopped)
         effects_read_named(loader, &effects);
     if (!loader->stopped)
-        effect_read_camera(loader, &(Node){keys->setting.camera.effect, &camera, 0},
+        effect_read_camera(loader, &(Node){keys->frame_state.camera.effect, &camera, 0},
                            &camera_effect);
     if (!loader->stopped)
         objects_read(loader, &(Node){keys->objects, root, 0}, camera_effect, &objects);
     loader->named_effects = NULL;
     loader->scene->has_camera_effect = camera_effect != NULL;
-    return finish(loader, draft, &objects);
+    return finish(loader, builder, &objects);
 }
 
 // Whether it follows the audio properly can be known only in a scene.
@@ -139,7 +133,7 @@ static bool check_effect_file(Loader *loader, const Node *root) {
 }
 
 static bool load(Loader *loader) {
-    cJSON *json = name_scene(loader) ? json_read_file(loader, NULL, NULL) : NULL;
+    cJSON *json = name_scene(loader) ? document_read_scene(loader) : NULL;
     const Node root = {.json = json};
     if (!json || !check_kind_of_file(loader, &root) || !overrides_apply(loader, json))
         return false;
@@ -151,10 +145,10 @@ static void loader_free(Loader *loader) {
     for (size_t i = 0; i < loader->documents.count; i++)
         cJSON_Delete(loader->documents.items[i]);
     free(loader->documents.items);
-    free(loader->origins.items);
-    free(loader->pictures.items);
+    free(loader->origins.entries);
+    free(loader->texture_sources.items);
     free(loader->materials.items);
-    free(loader->seen.entries);
+    free(loader->cache.entries);
     arena_free(&loader->scratch);
 }
 
@@ -187,9 +181,9 @@ void scene_free(Scene *scene) {
     if (!scene)
         return;
     SceneStore *store = scene->store;
-    for (Geometry *geometry = store->geometries; geometry; geometry = geometry->next) {
-        model_free(&geometry->model);
-        mesh_free(&geometry->shape_part.mesh);
+    for (MeshAsset *asset = store->meshes; asset; asset = asset->next) {
+        model_free(&asset->model);
+        mesh_free(&asset->shape_part.mesh);
     }
     for (size_t i = 0; i < store->textures.count; i++)
         texture_free(&store->textures.items[i]->texture);

@@ -1,22 +1,8 @@
 // From a JSON file to a Scene.
 #pragma once
 
+#include "core/loader/source.h"
 #include "core/scene/scene.h"
-
-typedef struct {
-    const char *path; // "-" for standard input
-    const char *text; // if not NULL, stands in for the contents of `path`
-
-    int override_count;
-    const char *const *overrides; // PATH=VALUE, applied in order
-
-    // If not NULL, loading goes on after an input error, and every error is passed here.
-    void (*report)(void *context, const Error *error);
-    void *report_context;
-
-    // An effect parameter file is checked too. It gives a Scene that has only its inputs and notes.
-    bool may_be_effect;
-} SceneSource;
 
 // On failure `error` is the first error.
 Scene *scene_load(const SceneSource *source, Error *error);

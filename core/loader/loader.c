@@ -18,13 +18,13 @@ static void replace_controls(char *text) {
             *text = '?';
 }
 
-// Objects that share an effect would all say the same of it. Without memory, it is said again.
-static bool was_said(Loader *loader, const char *message) {
-    const Digest key = seen_key("message", message, strlen(message));
-    if (digest_map_get(&loader->seen, key))
+// Objects that share an effect would each repeat its messages. If memory runs out, they do.
+static bool was_reported(Loader *loader, const char *message) {
+    const Digest key = cache_key("message", message, strlen(message));
+    if (digest_map_get(&loader->cache, key))
         return true;
     Error ignored;
-    digest_map_put(&loader->seen, key, loader, &ignored);
+    digest_map_put(&loader->cache, key, loader, &ignored);
     return false;
 }
 
@@ -38,7 +38,7 @@ bool loader_raise(Loader *loader, const char *place) {
     replace_controls(error->message);
     if (loader->error_count++ == 0)
         *loader->first_error = *error;
-    if (source->report && !was_said(loader, error->message))
+    if (source->report && !was_reported(loader, error->message))
         source->report(source->report_context, error);
     loader->stopped = !source->report || error->kind != ERROR_INPUT;
     return false;
@@ -60,10 +60,10 @@ bool loader_note(Loader *loader, const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     replace_controls(text);
-    if (was_said(loader, text))
+    if (was_reported(loader, text))
         return true;
     if (loader->store->notes.count == MAX_NOTES) {
-        loader->untold_notes++;
+        loader->omitted_notes++;
         return true;
     }
     const char *note = loader_format(loader, &loader->store->arena, "%s", text);
@@ -71,10 +71,10 @@ bool loader_note(Loader *loader, const char *format, ...) {
 }
 
 bool loader_end_notes(Loader *loader) {
-    if (loader->untold_notes == 0)
+    if (loader->omitted_notes == 0)
         return true;
     const char *note =
-        loader_format(loader, &loader->store->arena, "and %d more", loader->untold_notes);
+        loader_format(loader, &loader->store->arena, "and %d more", loader->omitted_notes);
     return note && loader_append(loader, &loader->store->notes, note);
 }
 
@@ -106,32 +106,37 @@ void *loader_lasting(Loader *loader, size_t count, size_t size) {
     return loader_checked(loader, arena_new(&loader->store->arena, count, size, &loader->error));
 }
 
-Digest seen_key(const char *kind, const void *bytes, size_t size) {
+Digest cache_key(const char *kind, const void *bytes, size_t size) {
     Digest key = {0};
     digest_add_text(&key, kind);
     digest_add(&key, bytes, size);
     return key;
 }
 
+Digest cache_address_key(const char *kind, const void *address) {
+    const uintptr_t identity = (uintptr_t)address;
+    return cache_key(kind, &identity, sizeof identity);
+}
+
 // Links to one file from two folders stay apart, as the paths inside it lead to different files.
-Digest seen_file_key(const char *kind, const char *path) {
+Digest cache_file_key(const char *kind, const char *path) {
     char folder[PATH_MAX];
     struct stat status;
     if (stat(path_folder(path, folder), &status) != 0)
-        return seen_key(kind, path, strlen(path));
+        return cache_key(kind, path, strlen(path));
     const uint64_t identity[] = {status.st_dev, status.st_ino};
-    Digest key = seen_key(kind, identity, sizeof identity);
+    Digest key = cache_key(kind, identity, sizeof identity);
     digest_add_text(&key, path_file_name(path));
     return key;
 }
 
-void *loader_once(Loader *loader, Digest key, size_t size, bool *is_new) {
-    void *block = digest_map_get(&loader->seen, key);
+void *loader_cached(Loader *loader, Digest key, size_t size, bool *is_new) {
+    void *block = digest_map_get(&loader->cache, key);
     *is_new = !block;
     if (block)
         return block;
     block = loader_scratch(loader, 1, size);
-    if (block && !digest_map_put(&loader->seen, key, block, &loader->error))
+    if (block && !digest_map_put(&loader->cache, key, block, &loader->error))
         return loader_checked(loader, NULL);
     return block;
 }

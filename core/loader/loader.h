@@ -1,30 +1,31 @@
-// What all parts of loading share: memory, the things already seen, and the errors so far.
+// What all parts of loading share: memory, the cache, and the errors so far.
 //
 // A function that takes a Loader has already recorded its error when it returns false or NULL.
 // Its caller goes on with whatever does not depend on it, until `stopped` is set.
 #pragma once
 
-#include "core/loader/load.h"
+#include "core/loader/source.h"
+#include "core/scene/scene.h"
 #include "core/scene/store.h"
 
 typedef struct {
     const SceneSource *source;
     Scene *scene; // its frame_count is 0 until its times are known
     SceneStore *store;
-    Arena scratch;  // for what is not needed once the scene is loaded
-    DigestMap seen; // everything that is read, built or said only once
+    Arena scratch;   // for what is not needed once the scene is loaded
+    DigestMap cache; // everything that is read, built or reported only once
 
-    Error error; // for calls outside core/scene to fill in, before loader_raise
+    Error error; // for calls outside core/loader to fill in, before loader_raise
     Error *first_error;
     int error_count;
     bool stopped;
-    int untold_notes;
+    int omitted_notes;
 
     LIST(cJSON *) documents;
-    LIST(const char *) origins; // the documents' names; see json.h
+    DigestMap origins; // see origin.h
     const struct Node *named_effects;
     bool has_audio; // as opposed to its having loaded
-    LIST(struct Picture *) pictures;
+    LIST(struct TextureSource *) texture_sources;
     LIST(struct MaterialBuilder *) materials;
 
     // The rate that is furthest from closing an exact loop, and the factor that it would need.
@@ -63,11 +64,14 @@ void *loader_checked(Loader *loader, void *block);
 #define loader_append(loader, list, item)                                                          \
     (list_append(list, item, &(loader)->error) || loader_raise(loader, NULL))
 
-// A key for `seen`. Keys of different kinds never meet.
-Digest seen_key(const char *kind, const void *bytes, size_t size);
+// A key for the cache. Keys of different kinds never collide.
+Digest cache_key(const char *kind, const void *bytes, size_t size);
+
+// The same for the identity of something in memory.
+Digest cache_address_key(const char *kind, const void *address);
 
 // The same for a file, however the path to its folder is spelt.
-Digest seen_file_key(const char *kind, const char *path);
+Digest cache_file_key(const char *kind, const char *path);
 
 // The scratch block of `size` bytes that belongs to a key. It is zeroed when *is_new is set.
-void *loader_once(Loader *loader, Digest key, size_t size, bool *is_new);
+void *loader_cached(Loader *loader, Digest key, size_t size, bool *is_new);

@@ -3,52 +3,53 @@
 
 #include <string.h>
 
-// Differences below this share of the values are rounding.
+// Differences below this fraction of the values are rounding.
 #define TOLERANCE 1e-9
 
-enum { LARGEST_FACTOR = 2 }; // by which a rate may be moved
+enum { MAX_FACTOR = 2 }; // by which a rate may be moved
 
-static const char way_out[] = "\"loop\": \"crossfade\" loops anything";
+static const char alternative[] = "\"loop\": \"crossfade\" loops anything";
 
 static bool refuse(Loader *loader, const Animated *animated, const char *cause) {
     return loader_fail(loader, animated->place, "an exact loop cannot close, as %s; %s", cause,
-                       way_out);
+                       alternative);
 }
 
-// Only slow rates need a large factor: from one period up, the nearest is within a third.
+// The factor that makes `travel` a whole number of periods, at least one. It is large only for a
+// slow rate: once the travel is a period or more, it is within a third of 1.
 static double closing_factor(Loader *loader, const Animated *animated, double travel,
                              double period) {
     const double periods = fabs(travel / period), factor = fmax(1, round(periods)) / periods;
-    if (factor > LARGEST_FACTOR + TOLERANCE && factor > loader->slowest_rate_factor) {
+    if (factor > MAX_FACTOR + TOLERANCE && factor > loader->slowest_rate_factor) {
         loader->slowest_rate = animated->place;
         loader->slowest_rate_factor = factor;
     }
     return fabs(factor - 1) < TOLERANCE ? 1 : factor;
 }
 
-static bool is_same(double start, double end, double cycle) {
-    const double change = end - start, rounds = cycle > 0 ? round(change / cycle) : 0;
-    return fabs(change - rounds * cycle) <= TOLERANCE * (1 + fabs(start) + fabs(end));
+static bool is_same(double start, double end, double period) {
+    const double change = end - start, rounds = period > 0 ? round(change / period) : 0;
+    return fabs(change - rounds * period) <= TOLERANCE * (1 + fabs(start) + fabs(end));
 }
 
-// Finds the factor for one part of a track.
-static bool close_part(Loader *loader, const Animated *animated, const EffectType *effect,
-                       const void *settings, int part, double *factor) {
+// Finds the factor for one component of a track.
+static bool close_component(Loader *loader, const Animated *animated, const EffectType *effect,
+                            const void *settings, int component, double *factor) {
     const Track *track = &animated->track;
     const double duration = scene_duration(loader->scene);
     const double start = loader->scene->start_time, end = start + duration;
     const bool is_rate = animated->param->flags & PARAM_RATE;
-    const bool changes = track->gain.part[part] != 0;
+    const bool changes = track->gain.at[component] != 0;
     *factor = 1;
     if (changes && track->soundtrack)
         return refuse(loader, animated, "this follows the audio");
-    if (changes && track->kind == TRACK_LINE) {
-        if (animated->cycle == 0)
+    if (changes && track->kind == TRACK_LINEAR) {
+        if (animated->period == 0)
             return refuse(loader, animated, "per_second never brings this value back");
-        *factor =
-            closing_factor(loader, animated, track->gain.part[part] * duration, animated->cycle);
-    } else if (!is_same(track_value(track, start).part[part], track_value(track, end).part[part],
-                        animated->cycle)) {
+        *factor = closing_factor(loader, animated, track->gain.at[component] * duration,
+                                 animated->period);
+    } else if (!is_same(track_value(track, start).at[component],
+                        track_value(track, end).at[component], animated->period)) {
         Phrase cause = {""};
         phrase_add(&cause, "at t = %.10g these keys have not returned to their value at t = %.10g",
                    end, start);
@@ -57,25 +58,26 @@ static bool close_part(Loader *loader, const Animated *animated, const EffectTyp
     if (!is_rate)
         return true;
     const double travel =
-        track_integral(track, end).part[part] - track_integral(track, start).part[part];
+        track_integral(track, end).at[component] - track_integral(track, start).at[component];
     if (fabs(travel) < TOLERANCE)
         return true;
     const char *why_not = "this never repeats";
     const double period =
-        effect->period ? effect->period(settings, animated->param, part, &why_not) : 0;
+        effect->period ? effect->period(settings, animated->param, component, &why_not) : 0;
     if (period == 0)
         return refuse(loader, animated, why_not);
     *factor = closing_factor(loader, animated, travel, period);
     return true;
 }
 
-// A change too small to show in the message goes untold.
-static bool tell(Loader *loader, const Animated *animated, const Track *moved) {
+// A change too small to show in the message is not reported.
+static bool note_change(Loader *loader, const Animated *animated, const Track *moved) {
     const Param *param = animated->param;
     const Track *written = &animated->track;
     const bool is_keyed = written->kind == TRACK_KEYS, is_rate = param->flags & PARAM_RATE;
-    const Phrase from = parts_describe(is_rate && !is_keyed ? written->base : written->gain, param);
-    const Phrase to = parts_describe(is_rate && !is_keyed ? moved->base : moved->gain, param);
+    const Phrase from =
+        components_describe(is_rate && !is_keyed ? written->base : written->gain, param);
+    const Phrase to = components_describe(is_rate && !is_keyed ? moved->base : moved->gain, param);
     if (strcmp(from.text, to.text) == 0)
         return true;
     if (is_keyed)
@@ -87,15 +89,15 @@ static bool tell(Loader *loader, const Animated *animated, const Track *moved) {
 
 bool loop_close(Loader *loader, const Animated *animated, const EffectType *effect,
                 const void *settings, Track *track) {
-    for (int part = 0; part < param_parts(animated->param); part++) {
+    for (int component = 0; component < param_components(animated->param); component++) {
         double factor;
-        if (!close_part(loader, animated, effect, settings, part, &factor))
+        if (!close_component(loader, animated, effect, settings, component, &factor))
             return false;
-        track->gain.part[part] *= factor;
+        track->gain.at[component] *= factor;
         if (animated->param->flags & PARAM_RATE)
-            track->base.part[part] *= factor;
+            track->base.at[component] *= factor;
     }
-    return tell(loader, animated, track);
+    return note_change(loader, animated, track);
 }
 
 // A multiple of the duration is named, so that repeating keys still close.
@@ -103,11 +105,11 @@ bool loop_check_slowest(Loader *loader) {
     if (!loader->slowest_rate)
         return true;
     const Scene *scene = loader->scene;
-    const double times = ceil(loader->slowest_rate_factor / LARGEST_FACTOR - TOLERANCE / 4);
+    const double times = ceil(loader->slowest_rate_factor / MAX_FACTOR - TOLERANCE / 4);
     return loader_fail(loader, loader->slowest_rate,
                        "to close an exact loop of %.10g s this would have to be %.3g times as "
                        "fast, and a rate is at most doubled; a duration of %.13g s (%.0f frames) "
                        "works, and %s",
                        scene_duration(scene), loader->slowest_rate_factor,
-                       times * scene_duration(scene), times * scene->frame_count, way_out);
+                       times * scene_duration(scene), times * scene->frame_count, alternative);
 }

@@ -3,8 +3,8 @@
 
 #include "core/loader/effects.h"
 
-// The number of the material that draws a geometry's part `index` with an effect, or -1.
-int material_for(Loader *loader, const Effect *effect, const Geometry *geometry, size_t index);
+// The number of the material that draws a asset's part `index` with an effect, or -1.
+int material_for(Loader *loader, const Effect *effect, const MeshAsset *asset, size_t index);
 
 // Fills in Scene.materials, once the textures are built.
 bool materials_finish(Loader *loader);

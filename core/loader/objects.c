@@ -2,13 +2,15 @@
 #include "core/loader/objects.h"
 
 #include "core/base/limits.h"
+#include "core/loader/bindings.h"
+#include "core/loader/fingerprint.h"
 #include "core/loader/library.h"
 #include "core/loader/materials.h"
 #include "core/math/exact_math.h"
 #include "core/math/random.h"
 
 typedef struct ListedObject {
-    const Geometry *geometry;
+    const MeshAsset *asset;
     int *materials; // one for each part
     Placement placement;
     const Animation *animation;
@@ -25,8 +27,8 @@ static bool count_toward_limits(Loader *loader, const Node *node, const ListedOb
     const double copies = count.x * count.y * count.z;
     const bool was_within =
         list->expanded_count <= LIMIT_OBJECTS && list->triangle_count <= LIMIT_TRIANGLES;
-    list->expanded_count += copies * object->geometry->part_count;
-    list->triangle_count += copies * object->geometry->triangle_count;
+    list->expanded_count += copies * object->asset->part_count;
+    list->triangle_count += copies * object->asset->triangle_count;
     if (!was_within)
         return false;
     if (list->expanded_count > LIMIT_OBJECTS)
@@ -39,20 +41,20 @@ static bool count_toward_limits(Loader *loader, const Node *node, const ListedOb
 }
 
 static bool choose_materials(Loader *loader, const Effect *effect, ListedObject *object) {
-    object->materials = loader_scratch(loader, object->geometry->part_count, sizeof(int));
-    for (size_t part = 0; object->materials && part < object->geometry->part_count; part++)
-        if ((object->materials[part] = material_for(loader, effect, object->geometry, part)) < 0)
+    object->materials = loader_scratch(loader, object->asset->part_count, sizeof(int));
+    for (size_t part = 0; object->materials && part < object->asset->part_count; part++)
+        if ((object->materials[part] = material_for(loader, effect, object->asset, part)) < 0)
             return false;
     return object->materials != NULL;
 }
 
-static bool take_keys(Loader *loader, Builder draft, ListedObject *object) {
-    const ObjectKeys *keys = (const ObjectKeys *)draft.fields;
+static bool take_keys(Loader *loader, Builder builder, ListedObject *object) {
+    const ObjectKeys *keys = (const ObjectKeys *)builder.fields;
     object->placement = keys->placement;
     object->blend = keys->blend;
     object->cull = keys->cull;
     object->reflect = keys->reflect;
-    builder_digest(&object->digest, &object_keys, draft);
+    builder_digest(loader, &object->digest, &object_keys, builder);
     if (keys->repeat.count.x > 0) {
         Repeat *repeat = loader_scratch(loader, 1, sizeof *repeat);
         if (!repeat)
@@ -60,31 +62,31 @@ static bool take_keys(Loader *loader, Builder draft, ListedObject *object) {
         *repeat = keys->repeat;
         object->repeat = repeat;
     }
-    return builder_animate(loader, draft, sizeof(Placement), NULL, &object->placement,
+    return builder_animate(loader, builder, sizeof(Placement), NULL, &object->placement,
                            &object->animation);
 }
 
 static bool read_object(Loader *loader, const Node *node, const Effect *camera_effect,
-                        Builder draft, ObjectList *list) {
-    ObjectKeys *keys = (ObjectKeys *)draft.fields;
+                        Builder builder, ObjectList *list) {
+    ObjectKeys *keys = (ObjectKeys *)builder.fields;
     ListedObject *object = &list->items[list->count++];
-    bool ok = builder_reset(loader, &object_keys, draft) &&
-              read_members(loader, node, &object_keys, "an object", NULL, draft);
+    bool ok = builder_reset(loader, &object_keys, builder) &&
+              read_members(loader, node, &object_keys, "an object", NULL, builder);
     if (loader->stopped || !cJSON_IsObject(node->json))
         return false;
     const Effect *effect = effect_read_object(loader, &(Node){keys->effect, node, 0});
     if (effect && camera_effect)
         effect = camera_effect;
     if (keys->mesh && !loader->stopped)
-        object->geometry = library_geometry(loader, &(Node){keys->mesh, node, 0});
+        object->asset = library_mesh(loader, &(Node){keys->mesh, node, 0});
 
     const bool translucent = effect && effect->type->translucent;
     if (!node_has(node, "blend"))
         keys->blend = translucent ? BLEND_ALPHA : BLEND_OPAQUE;
     if (!node_has(node, "reflect"))
         keys->reflect = !translucent;
-    ok &= take_keys(loader, draft, object);
-    return object->geometry && count_toward_limits(loader, node, object, list) && effect &&
+    ok &= take_keys(loader, builder, object);
+    return object->asset && count_toward_limits(loader, node, object, list) && effect &&
            choose_materials(loader, effect, object) && ok;
 }
 
@@ -92,25 +94,25 @@ bool objects_read(Loader *loader, const Node *objects, const Effect *camera_effe
                   ObjectList *list) {
     if (!cJSON_IsArray(objects->json))
         return node_reject(loader, objects, "a list of objects in [ ]", NULL);
-    Builder draft;
+    Builder builder;
     list->items = loader_scratch(loader, cJSON_GetArraySize(objects->json), sizeof(ListedObject));
-    if (!list->items || !builder_create(loader, &object_keys, NULL, &draft))
+    if (!list->items || !builder_with_defaults(loader, &object_keys, &builder))
         return false;
     bool ok = true;
     NODE_FOR_EACH (object, objects)
-        ok &= !loader->stopped && read_object(loader, &object, camera_effect, draft, list);
+        ok &= !loader->stopped && read_object(loader, &object, camera_effect, builder, list);
     return ok;
 }
 
-static Vec3 random_within(Random *random, Vec3 most) {
-    const double x = random_between(random, -most.x, most.x);
-    const double y = random_between(random, -most.y, most.y);
-    return (Vec3){x, y, random_between(random, -most.z, most.z)};
+static Vec3 random_within(Random *random, Vec3 limit) {
+    const double x = random_between(random, -limit.x, limit.x);
+    const double y = random_between(random, -limit.y, limit.y);
+    return (Vec3){x, y, random_between(random, -limit.z, limit.z)};
 }
 
 static double random_factor(Random *random, double furthest, double bias) {
-    const double share = random_between(random, 0, 1);
-    return furthest == 1 ? 1 : scalar_mix(1, furthest, exact_pow(share, bias));
+    const double fraction = random_between(random, 0, 1);
+    return furthest == 1 ? 1 : scalar_mix(1, furthest, exact_pow(fraction, bias));
 }
 
 // Every copy draws the same numbers in the same order, so changing one key disturbs no other.
@@ -133,12 +135,12 @@ static Variation variation_of(const Repeat *repeat, int copy, double floor) {
 
 // Appends at `*next`.
 static bool expand(Loader *loader, const ListedObject *object, SceneObject **next) {
-    const Geometry *geometry = object->geometry;
+    const MeshAsset *asset = object->asset;
     const Repeat *repeat = object->repeat;
     const int copies = repeat ? (int)(repeat->count.x * repeat->count.y * repeat->count.z) : 1;
     double floor = INFINITY;
-    for (size_t part = 0; part < geometry->part_count; part++)
-        floor = fmin(floor, geometry->parts[part].mesh.bounds.min.y);
+    for (size_t part = 0; part < asset->part_count; part++)
+        floor = fmin(floor, asset->parts[part].mesh.bounds.min.y);
 
     Motion *motions = NULL;
     Placement *placement = NULL;
@@ -155,8 +157,8 @@ static bool expand(Loader *loader, const ListedObject *object, SceneObject **nex
         const Pose pose = pose_of(&object->placement, &variation);
         if (motions)
             motions[copy] = (Motion){placement, object->animation, variation};
-        for (size_t part = 0; part < geometry->part_count; part++)
-            *(*next)++ = (SceneObject){.mesh = &geometry->parts[part].mesh,
+        for (size_t part = 0; part < asset->part_count; part++)
+            *(*next)++ = (SceneObject){.mesh = &asset->parts[part].mesh,
                                        .material = object->materials[part],
                                        .blend = object->blend,
                                        .cull = object->cull,
@@ -177,8 +179,8 @@ bool objects_expand(Loader *loader, const ObjectList *list, Digest *digest) {
         if (!expand(loader, object, &next))
             return false;
         digest_add(digest, &object->digest, sizeof(Digest));
-        digest_add(digest, &object->geometry->digest, sizeof(Digest));
-        for (size_t part = 0; part < object->geometry->part_count; part++) {
+        digest_add(digest, &object->asset->digest, sizeof(Digest));
+        for (size_t part = 0; part < object->asset->part_count; part++) {
             const Digest material = material_digest(loader, object->materials[part]);
             digest_add(digest, &material, sizeof material);
         }

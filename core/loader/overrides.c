@@ -5,128 +5,51 @@
 #include <string.h>
 
 #include "core/base/limits.h"
-#include "core/params/spelling.h"
+#include "core/loader/edit.h"
 
-static const char base_key[] = "extends";
-
-bool is_patch(const cJSON *json) {
-    return cJSON_IsObject(json) && json->valueint == ORIGIN_PATCH;
-}
-
-const cJSON *patch_base(const cJSON *json) {
-    return is_patch(json) ? cJSON_GetObjectItemCaseSensitive(json, base_key) : NULL;
-}
-
-// A member or an item, which need not be there yet.
-typedef struct {
-    cJSON *container, *item;
-    const char *key;
-} Spot;
-
-static bool find_by_name(Loader *loader, const char *place, Spot *spot) {
-    Spelling spelling = {.word = spot->key};
-    for (cJSON *item = spot->container->child; item; item = item->next) {
-        const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(item, "name"));
-        if (name && strcmp(name, spot->key) == 0) {
-            if (spot->item)
-                return loader_fail(loader, place, "several objects are named \"%s\"; use an index",
-                                   spot->key);
-            spot->item = item;
-        } else if (name && !spot->item) {
-            spelling_offer(&spelling, name);
-        }
+// Gives the children of `copy` the origins of the original's. `inherited` may be NULL.
+static bool copy_origins(Loader *loader, const cJSON *original, const cJSON *copy,
+                         const Origin *inherited) {
+    for (const cJSON *from = original->child, *to = copy->child; from;
+         from = from->next, to = to->next) {
+        const Origin *own = origin_recorded(loader, from), *origin = own ? own : inherited;
+        if ((origin && !origin_record(loader, to, origin)) || !copy_origins(loader, from, to, NULL))
+            return false;
     }
-    if (spot->item)
-        return true;
-    if (spelling.nearest)
-        return loader_fail(loader, place, "no object is named \"%s\"; did you mean \"%s\"?",
-                           spot->key, spelling.nearest);
-    return loader_fail(loader, place, "\"%s\" is no index, and nothing in the list has that name",
-                       spot->key);
-}
-
-static bool find_spot(Loader *loader, const char *place, cJSON *container, const char *key,
-                      Spot *spot) {
-    *spot = (Spot){container, NULL, key};
-    if (cJSON_IsObject(container)) {
-        spot->item = cJSON_GetObjectItemCaseSensitive(container, key);
-        return true;
-    }
-    const int size = cJSON_GetArraySize(container);
-    const char *axis = key[0] && !key[1] && cJSON_IsNumber(container->child) ? key : NULL;
-    long index = axis ? patch_part(axis) : -1;
-    if (index < 0 && (!key[0] || key[strspn(key, "0123456789")]))
-        return find_by_name(loader, place, spot);
-    if (index < 0)
-        index = strtol(key, NULL, 10);
-    if (index > size)
-        return loader_fail(loader, place, "there is no [%s] in a list of %d, counted from 0", key,
-                           size);
-    spot->item = cJSON_GetArrayItem(container, (int)index);
     return true;
 }
 
-// Takes over `value`, which is NULL after a failed allocation.
-static bool put(Loader *loader, Spot *spot, cJSON *value) {
-    if (!value)
-        return loader_fail_memory(loader);
-    bool placed;
-    if (cJSON_IsObject(spot->container)) {
-        cJSON_Delete(cJSON_DetachItemViaPointer(spot->container, spot->item));
-        placed = cJSON_AddItemToObject(spot->container, spot->key, value);
-    } else {
-        placed = spot->item ? cJSON_ReplaceItemViaPointer(spot->container, spot->item, value)
-                            : cJSON_AddItemToArray(spot->container, value);
-    }
-    spot->item = placed ? value : NULL;
-    if (!placed)
-        cJSON_Delete(value);
-    return placed || loader_fail_memory(loader);
+static cJSON *duplicate(Loader *loader, const cJSON *json, const Origin *origin,
+                        const Origin *of_children) {
+    cJSON *copy = document_adopt(loader, cJSON_Duplicate(json, true), origin);
+    return copy && copy_origins(loader, json, copy, of_children) ? copy : NULL;
 }
 
-// Makes the spot hold something that has members or items.
-static bool open_spot(Loader *loader, Spot *spot) {
-    if (spot->item && json_is_container(spot->item))
-        return true;
-    cJSON *patch = cJSON_CreateObject();
-    if (patch) {
-        patch->valueint = ORIGIN_PATCH;
-        if (spot->item && !json_is_none(spot->item) &&
-            !put(loader, &(Spot){patch, NULL, base_key}, cJSON_Duplicate(spot->item, false))) {
-            cJSON_Delete(patch);
-            return false;
-        }
-    }
-    return put(loader, spot, patch);
-}
-
-int patch_part(const char *key) {
-    static const char letters[] = "0123xyzwrgba";
-    const char *letter = key[0] && !key[1] ? strchr(letters, key[0]) : NULL;
-    return letter ? (int)(letter - letters) % MAX_PARTS : -1;
-}
-
-static bool merge(Loader *loader, const Node *patch, cJSON *target) {
+static bool merge(Loader *loader, const Node *patch, cJSON *container) {
     NODE_FOR_EACH (change, patch) {
-        Spot spot;
-        if (!find_spot(loader, node_place(loader, &change).text, target, change.json->string,
-                       &spot))
+        Target target;
+        if (!target_open(loader, node_place(loader, &change).text, container, change.json->string,
+                         &target))
             return false;
-        const bool goes_deeper = spot.item && json_is_container(spot.item) &&
-                                 is_patch(change.json) && !patch_base(change.json);
-        if (goes_deeper ? !merge(loader, &change, spot.item)
-                        : !put(loader, &spot, cJSON_Duplicate(change.json, true)))
+        const bool goes_deeper = json_is_container(target.child) && is_patch(loader, change.json) &&
+                                 !patch_base(loader, change.json);
+        const bool merged =
+            goes_deeper
+                ? merge(loader, &change, target.child)
+                : target_put(loader, &target,
+                             duplicate(loader, change.json, node_origin(loader, &change), NULL));
+        if (!target_close(loader, &target) || !merged)
             return false;
     }
     return true;
 }
 
-const cJSON *patch_apply(Loader *loader, const Node *patch, const cJSON *original) {
-    cJSON *copy = json_adopt(loader, cJSON_Duplicate(original, true));
+const cJSON *patch_apply(Loader *loader, const Node *patch, const cJSON *original,
+                         const Origin *origin) {
+    cJSON *copy = duplicate(loader, original, &origin_set, origin);
     if (!copy || !merge(loader, patch, copy))
         return NULL;
-    // It stands where the patch stands.
-    copy->valueint = ORIGIN_SET;
+    // Messages name it by the patch's key.
     if (!(copy->type & cJSON_StringIsConst))
         cJSON_free(copy->string);
     copy->type |= cJSON_StringIsConst;
@@ -162,7 +85,8 @@ static bool split_path(Loader *loader, const char *place, char *text, Path *path
     return true;
 }
 
-// Text that sets out as a list or an object is held to JSON, so that a slip in it is explained.
+// Text that begins like a list, an object or a string must be JSON, so that a mistake in it is
+// reported. Other text is a number, or else a string as it stands.
 static cJSON *parse_value(Loader *loader, const char *place, const char *text) {
     char *end;
     const double number = strtod(text, &end);
@@ -173,72 +97,92 @@ static cJSON *parse_value(Loader *loader, const char *place, const char *text) {
     }
     const char first = text[strspn(text, " ")];
     if ((first && strchr("[{\"", first)) || strcmp(text, "true") == 0 ||
-        strcmp(text, "false") == 0 || strcmp(text, "null") == 0) {
-        loader->origins.items[ORIGIN_SET] = place;
-        cJSON *json = json_parse_copy(loader, text, ORIGIN_SET);
-        loader->origins.items[ORIGIN_SET] = loader->origins.items[ORIGIN_PATCH];
-        return json;
-    }
-    cJSON *json =
-        json_adopt(loader, is_number ? cJSON_CreateNumber(number) : cJSON_CreateString(text));
-    if (json)
-        json->valueint = ORIGIN_SET;
-    return json;
+        strcmp(text, "false") == 0 || strcmp(text, "null") == 0)
+        return document_parse(loader, text, place, &origin_set);
+    return document_adopt(loader, is_number ? cJSON_CreateNumber(number) : cJSON_CreateString(text),
+                          &origin_set);
 }
 
+typedef struct {
+    const char *place; // "--set PATH"
+    Path path;
+    const char *value;
+} Override;
+
 // Of keys that exclude each other, setting one removes the other.
-static void remove_rivals(const Spot *spot, int depth) {
+static bool remove_excluded(Loader *loader, const Override *override, cJSON *container) {
     static const struct {
-        const char *key, *rival;
-        bool in_texture;
-    } rivals[] = {{"frames", "duration", false},
-                  {"duration", "frames", false},
-                  {"file", "pattern", true},
-                  {"file", "seed", true},
-                  {"pattern", "file", true}};
-    for (size_t i = 0; i < COUNT_OF(rivals); i++)
-        if (strcmp(spot->key, rivals[i].key) == 0 && cJSON_IsObject(spot->container) &&
-            (rivals[i].in_texture ? depth > 2 : depth == 1))
-            cJSON_DeleteItemFromObjectCaseSensitive(spot->container, rivals[i].rival);
+        const char *key, *excluded;
+        int min_depth, max_depth; // of the path
+    } pairs[] = {{"frames", "duration", 1, 1},
+                 {"duration", "frames", 1, 1},
+                 {"file", "pattern", 3, LIMIT_NESTING},
+                 {"file", "seed", 3, LIMIT_NESTING},
+                 {"pattern", "file", 3, LIMIT_NESTING}};
+    const int depth = override->path.count;
+    for (size_t i = 0; i < COUNT_OF(pairs) && cJSON_IsObject(container); i++) {
+        Target target;
+        if (strcmp(override->path.steps[depth - 1], pairs[i].key) == 0 &&
+            depth >= pairs[i].min_depth && depth <= pairs[i].max_depth &&
+            !(target_open(loader, override->place, container, pairs[i].excluded, &target) &&
+              target_remove(loader, &target) && target_close(loader, &target)))
+            return false;
+    }
+    return true;
 }
 
 // A list or a table of names that the scene leaves out is spelt out, since a patch cannot be one.
-static bool spell_out_default(Loader *loader, Spot *spot) {
-    PARAM_FOR_EACH (row, &scene_keys) {
-        if (row->kind == PARAM_JSON && strcmp(row->name, spot->key) == 0) {
-            const cJSON *fallback = json_parse_copy(loader, row->fallback, ORIGIN_SET);
-            return fallback && put(loader, spot, cJSON_Duplicate(fallback, true));
-        }
-    }
+static bool spell_out_default(Loader *loader, Target *target) {
+    if (target->child && !json_is_none(target->child))
+        return true;
+    PARAM_FOR_EACH (row, &scene_keys)
+        if (row->kind == PARAM_JSON && row->default_json && strcmp(row->name, target->key) == 0)
+            return target_put(loader, target,
+                              document_parse(loader, row->default_json, row->name, &origin_set));
     return true;
 }
 
-static bool apply_override(Loader *loader, cJSON *scene, const char *override) {
-    const int length = (int)strcspn(override, "=");
-    const char *place = loader_format(loader, &loader->scratch, "--set %.*s", length, override);
-    char *path_text = loader_format(loader, &loader->scratch, "%.*s", length, override);
+// Makes the target hold something that has members or items.
+static bool make_container(Loader *loader, Target *target, const Origin *origin) {
+    const cJSON *old = target->child;
+    if (json_is_container(old))
+        return true;
+    if (!target_put(loader, target, document_adopt(loader, cJSON_CreateObject(), &origin_patch)))
+        return false;
+    Target base = {.container = target->child, .key = PATCH_BASE_KEY};
+    return !old || json_is_none(old) ||
+           target_put(loader, &base, duplicate(loader, old, origin, NULL));
+}
+
+// Takes the path's step number `depth` in `container`, whose origin is `origin`.
+static bool follow(Loader *loader, const Override *override, int depth, cJSON *container,
+                   const Origin *origin) {
+    Target target;
+    if (!target_open(loader, override->place, container, override->path.steps[depth], &target))
+        return false;
+    if (origin_recorded(loader, target.child))
+        origin = origin_recorded(loader, target.child);
+    const bool is_last = depth + 1 == override->path.count;
+    const bool ok =
+        is_last ? target_put(loader, &target, parse_value(loader, override->place, override->value))
+                : (depth > 0 || spell_out_default(loader, &target)) &&
+                      make_container(loader, &target, origin) &&
+                      follow(loader, override, depth + 1, target.child, origin);
+    return target_close(loader, &target) && ok &&
+           (!is_last || remove_excluded(loader, override, container));
+}
+
+static bool apply_override(Loader *loader, cJSON *scene, const char *text) {
+    const int length = (int)strcspn(text, "=");
+    const char *place = loader_format(loader, &loader->scratch, "--set %.*s", length, text);
+    char *path_text = loader_format(loader, &loader->scratch, "%.*s", length, text);
     if (!place || !path_text)
         return false;
-    if (!override[length])
+    if (!text[length])
         return loader_fail(loader, place, "expected PATH=VALUE, such as camera.fov=40");
-    Path path;
-    if (!split_path(loader, place, path_text, &path))
-        return false;
-    const cJSON *value = parse_value(loader, place, override + length + 1);
-    if (!value)
-        return false;
-    Spot spot = {.item = scene, .key = ""};
-    for (int i = 0; i < path.count; i++) {
-        if (i == 1 && (!spot.item || json_is_none(spot.item)) && !spell_out_default(loader, &spot))
-            return false;
-        if (!open_spot(loader, &spot) || !find_spot(loader, place, spot.item, path.steps[i], &spot))
-            return false;
-    }
-    if (!put(loader, &spot, cJSON_Duplicate(value, true)))
-        return false;
-    if (spot.container)
-        remove_rivals(&spot, path.count);
-    return true;
+    Override override = {.place = place, .value = text + length + 1};
+    return split_path(loader, place, path_text, &override.path) &&
+           follow(loader, &override, 0, scene, origin_recorded(loader, scene));
 }
 
 bool overrides_apply(Loader *loader, cJSON *scene) {

@@ -1,34 +1,38 @@
-// Reads numbers, vectors and colours, and the three ways to animate them.
+#include "core/loader/read_numbers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/loader/edit.h"
 #include "core/loader/overrides.h"
-#include "core/loader/read.h"
+#include "core/loader/read_plain.h"
+#include "core/loader/table.h"
 #include "core/params/spelling.h"
 
-static bool parse_color_text(const char *text, const Param *param, Parts *parts) {
+static bool parse_color_text(const char *text, const Param *param, Components *components) {
     if (param_find_word(param->choices, text) >= 0) { // "transparent"
-        *parts = (Parts){0};
+        *components = (Components){0};
         return true;
     }
     const size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if ((digits != 6 && digits != 8) || text[1 + digits])
         return false;
     for (size_t i = 0; i < digits / 2; i++)
-        parts->part[i] = strtol((char[]){text[1 + 2 * i], text[2 + 2 * i], 0}, NULL, 16) / 255.0;
+        components->at[i] = strtol((char[]){text[1 + 2 * i], text[2 + 2 * i], 0}, NULL, 16) / 255.0;
     return true;
 }
 
 // Whether the value has the row's shape. `alpha` is for a colour that gives none.
-static bool parse_parts(const cJSON *json, const Param *param, double alpha, Parts *parts) {
-    const int count = param_parts(param);
+static bool parse_components(const cJSON *json, const Param *param, double alpha,
+                             Components *components) {
+    const int count = param_components(param);
     const bool is_color = param->kind == PARAM_COLOR;
-    *parts = (Parts){.part[3] = is_color ? alpha : 0};
+    *components = (Components){.at[3] = is_color ? alpha : 0};
     if (cJSON_IsString(json))
-        return is_color && parse_color_text(json->valuestring, param, parts);
+        return is_color && parse_color_text(json->valuestring, param, components);
     if (cJSON_IsNumber(json)) {
         for (int i = 0; i < count; i++)
-            parts->part[i] = json->valuedouble;
+            components->at[i] = json->valuedouble;
         return count == 1 || param->flags & PARAM_UNIFORM;
     }
     if (!cJSON_IsArray(json) || count == 1)
@@ -37,13 +41,15 @@ static bool parse_parts(const cJSON *json, const Param *param, double alpha, Par
     for (const cJSON *item = json->child; item; item = item->next) {
         if (given == count || !cJSON_IsNumber(item))
             return false;
-        parts->part[given++] = item->valuedouble;
+        components->at[given++] = item->valuedouble;
     }
     return given >= count - is_color;
 }
 
-static bool read_parts(Loader *loader, const Node *node, const Param *param, Parts *parts) {
-    return (parse_parts(node->json, param, 1, parts) && parts_are_allowed(*parts, param)) ||
+static bool read_components(Loader *loader, const Node *node, const Param *param,
+                            Components *components) {
+    return (parse_components(node->json, param, 1, components) &&
+            components_are_allowed(*components, param)) ||
            value_reject(loader, node, param);
 }
 
@@ -59,7 +65,7 @@ static bool read_pair(Loader *loader, const Node *node, const char *form, Node p
     return true;
 }
 
-// `before` is NULL if there is no sound key to compare with.
+// `before` is NULL if there is no valid key to compare with.
 static bool read_keyframe(Loader *loader, const Node *node, const Animated *animated,
                           const Keyframe *before, Keyframe *key) {
     Node pair[2];
@@ -68,13 +74,13 @@ static bool read_keyframe(Loader *loader, const Node *node, const Animated *anim
     if (!cJSON_IsNumber(pair[0].json))
         return node_reject(loader, &pair[0], "a time in seconds", NULL);
     key->time = pair[0].json->valuedouble;
-    if (!read_parts(loader, &pair[1], animated->param, &key->value))
+    if (!read_components(loader, &pair[1], animated->param, &key->value))
         return false;
-    if (before && key->time - before->time < LEAST_KEY_GAP)
+    if (before && key->time - before->time < MIN_KEY_GAP)
         return node_fail(loader, node, "times must rise, but %.10g follows %.10g", key->time,
                          before->time);
     if (before && animated->track.ease != EASE_STEP &&
-        parts_pass_zero(before->value, key->value, animated->param))
+        components_pass_zero(before->value, key->value, animated->param))
         return node_fail(loader, node, "on the way to this key, the direction passes through zero");
     return true;
 }
@@ -89,7 +95,7 @@ static bool read_keyframes(Loader *loader, const Node *node, Animated *animated)
     if (!track->keys)
         return false;
     track->repeat &= track->key_count > 1;
-    track->gain = (Parts){{1, 1, 1, 1}};
+    track->gain = (Components){{1, 1, 1, 1}};
     bool ok = true;
     const Keyframe *before = NULL;
     NODE_FOR_EACH (item, &list) {
@@ -102,15 +108,16 @@ static bool read_keyframes(Loader *loader, const Node *node, Animated *animated)
     return ok;
 }
 
-static bool read_line(Loader *loader, const Node *node, Parts otherwise, Animated *animated) {
+static bool read_linear(Loader *loader, const Node *node, Components otherwise,
+                        Animated *animated) {
     const Param *param = animated->param;
     const Node from = node_member(node, "from"), per_second = node_member(node, "per_second");
     Track *track = &animated->track;
     track->base = otherwise;
     // The scene may begin later than t = 0, so the range is checked once its times are known.
-    bool ok = !from.json || parse_parts(from.json, param, 1, &track->base) ||
+    bool ok = !from.json || parse_components(from.json, param, 1, &track->base) ||
               value_reject(loader, &from, param);
-    if (!parse_parts(per_second.json, param, 0, &track->gain)) {
+    if (!parse_components(per_second.json, param, 0, &track->gain)) {
         const Param shape = {.kind = param->kind, .flags = param->flags & PARAM_UNIFORM};
         ok = node_reject(loader, &per_second, param_describe(&shape).text, NULL);
     }
@@ -120,16 +127,16 @@ static bool read_line(Loader *loader, const Node *node, Parts otherwise, Animate
 static bool read_level(Loader *loader, const Node *node, Animated *animated) {
     const Param *param = animated->param;
     const Node range = node_member(node, "range");
-    Parts ends[2] = {{.part[3] = param->kind == PARAM_COLOR}};
-    for (int i = 0; i < param_parts(param); i++)
-        ends[1].part[i] = 1;
+    Components ends[2] = {{.at[3] = param->kind == PARAM_COLOR}};
+    for (int i = 0; i < param_components(param); i++)
+        ends[1].at[i] = 1;
     Node pair[2];
     if (range.json && !(read_pair(loader, &range, "[quiet, loud]", pair) &&
-                        read_parts(loader, &pair[0], param, &ends[0]) &&
-                        read_parts(loader, &pair[1], param, &ends[1])))
+                        read_components(loader, &pair[0], param, &ends[0]) &&
+                        read_components(loader, &pair[1], param, &ends[1])))
         return false;
-    if (!parts_are_allowed(ends[0], param) || !parts_are_allowed(ends[1], param) ||
-        parts_pass_zero(ends[0], ends[1], param))
+    if (!components_are_allowed(ends[0], param) || !components_are_allowed(ends[1], param) ||
+        components_pass_zero(ends[0], ends[1], param))
         return node_fail(loader, node, "needs a \"range\" in which it is always %s",
                          param_describe(param).text);
     if (!loader->has_audio)
@@ -137,8 +144,8 @@ static bool read_level(Loader *loader, const Node *node, Animated *animated) {
     Track *track = &animated->track;
     track->soundtrack = &loader->store->soundtrack;
     track->base = ends[0];
-    for (int i = 0; i < MAX_PARTS; i++)
-        track->gain.part[i] = ends[1].part[i] - ends[0].part[i];
+    for (int i = 0; i < MAX_COMPONENTS; i++)
+        track->gain.at[i] = ends[1].at[i] - ends[0].at[i];
     return true;
 }
 
@@ -169,12 +176,13 @@ static bool read_track(Loader *loader, const Node *node, const Param *param, Bui
         return node_fail(loader, node, "cannot be animated; expected %s",
                          param_describe(param).text);
     TrackKind kind;
-    Builder draft;
+    Builder builder;
     if (!choose_form(loader, node, param, &kind) ||
-        !builder_create(loader, &track_keys[kind], NULL, &draft) ||
-        !read_members(loader, node, &track_keys[kind], owners[kind], NULL, draft))
+        !builder_allocate(loader, &track_keys[kind], &builder) ||
+        !table_reset(loader, &track_keys[kind], read_plain, builder) ||
+        !table_read(loader, node, &track_keys[kind], owners[kind], NULL, read_plain, builder))
         return false;
-    const TrackKeys *keys = (const TrackKeys *)draft.fields;
+    const TrackKeys *keys = (const TrackKeys *)builder.fields;
     Animated *animated = loader_scratch(loader, 1, sizeof *animated);
     const char *place = node_keep_place(loader, node);
     if (!animated || !place)
@@ -183,67 +191,69 @@ static bool read_track(Loader *loader, const Node *node, const Param *param, Bui
         {kind, .ease = keys->ease, .repeat = keys->repeat, .band = int_max(keys->audio - 1, 0)},
         param,
         node->json,
+        node_origin(loader, node),
         place,
         param->flags & PARAM_ANGLE ? 360 : 0};
     if (kind == TRACK_KEYS ? !read_keyframes(loader, node, animated)
         : kind == TRACK_AUDIO
             ? !read_level(loader, node, animated)
-            : !read_line(loader, node, parts_of_field(param, field.fields), animated))
+            : !read_linear(loader, node, components_of_field(param, field.fields), animated))
         return false;
     Track *track = &animated->track;
     track_prepare(track);
-    parts_to_field(track->keys ? track->keys->value : track->base, param, field.fields);
-    field.slots->animated = animated;
+    components_to_field(track->keys ? track->keys->value : track->base, param, field.fields);
+    field.info->animated = animated;
     return true;
 }
 
-static bool patch_parts(Loader *loader, const Node *patch, const Param *param, Builder field) {
-    Parts parts = parts_of_field(param, field.fields);
+static bool patch_components(Loader *loader, const Node *patch, const Param *param, Builder field) {
+    Components components = components_of_field(param, field.fields);
     NODE_FOR_EACH (change, patch) {
-        if (change.json == patch_base(patch->json))
+        if (change.json == patch_base(loader, patch->json))
             continue;
-        const int part = patch_part(change.json->string);
-        if (part < 0 || part >= param_parts(param) || param_parts(param) == 1)
-            return node_fail(loader, &change, "there is no such part in %s",
+        const int component = component_named(change.json->string);
+        if (component < 0 || component >= param_components(param) || param_components(param) == 1)
+            return node_fail(loader, &change, "there is no such component in %s",
                              param_describe(param).text);
         if (!cJSON_IsNumber(change.json))
             return node_reject(loader, &change, "a number", NULL);
-        parts.part[part] = change.json->valuedouble;
+        components.at[component] = change.json->valuedouble;
     }
-    if (!parts_are_allowed(parts, param))
+    if (!components_are_allowed(components, param))
         return node_fail(loader, patch, "expected %s, found %s", value_describe(param).text,
-                         parts_describe(parts, param).text);
-    parts_to_field(parts, param, field.fields);
+                         components_describe(components, param).text);
+    components_to_field(components, param, field.fields);
     return true;
 }
 
 static bool read_patch(Loader *loader, const Node *patch, const Param *param, Builder field) {
-    const Node base = {patch_base(patch->json), patch, 0};
+    const Node base = {patch_base(loader, patch->json), patch, 0};
     if (base.json && !read_numbers(loader, &base, param, field))
         return false;
-    if (field.slots->animated) {
+    if (field.info->animated) {
         Node merged = *patch;
-        merged.json = patch_apply(loader, patch, field.slots->animated->json);
+        merged.json =
+            patch_apply(loader, patch, field.info->animated->json, field.info->animated->origin);
         return merged.json && read_track(loader, &merged, param, field);
     }
     NODE_FOR_EACH (change, patch)
-        if (patch_part(change.json->string) >= 0)
-            return patch_parts(loader, patch, param, field);
+        if (component_named(change.json->string) >= 0)
+            return patch_components(loader, patch, param, field);
     return read_track(loader, patch, param, field);
 }
 
 bool read_numbers(Loader *loader, const Node *node, const Param *param, Builder field) {
-    field.slots->given = node->json->valueint != ORIGIN_DEFAULT;
-    if (is_patch(node->json))
+    field.info->given = true;
+    if (is_patch(loader, node->json))
         return read_patch(loader, node, param, field);
     if (cJSON_IsObject(node->json))
         return read_track(loader, node, param, field);
     const bool is_off =
-        json_is_none(node->json) && !param->fallback && !(param->flags & PARAM_REQUIRED);
-    Parts parts = {0};
-    if (!is_off && !read_parts(loader, node, param, &parts))
+        json_is_none(node->json) && !param->default_json && !(param->flags & PARAM_REQUIRED);
+    Components components = {0};
+    if (!is_off && !read_components(loader, node, param, &components))
         return false;
-    parts_to_field(parts, param, field.fields);
-    field.slots->animated = NULL;
+    components_to_field(components, param, field.fields);
+    field.info->animated = NULL;
     return true;
 }

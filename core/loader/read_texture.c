@@ -1,8 +1,10 @@
-// Reads the choice of a texture. No picture is loaded until it is known which ones are drawn.
+#include "core/loader/read_texture.h"
+
 #include <string.h>
 
-#include "core/loader/overrides.h"
-#include "core/loader/read.h"
+#include "core/loader/read_numbers.h"
+#include "core/loader/read_plain.h"
+#include "core/loader/table.h"
 #include "core/texture/patterns.h"
 
 static bool reject_texture(Loader *loader, const Node *node, const Param *param) {
@@ -18,11 +20,11 @@ static bool reject_texture(Loader *loader, const Node *node, const Param *param)
 static bool read_color(Loader *loader, const Node *node, TextureChoice *choice) {
     static const Param any_color = {.kind = PARAM_COLOR};
     Color *color = &choice->plain;
-    choice->kind = CHOSE_PLAIN;
-    if (!read_numbers(loader, node, &any_color, (Builder){(char *)color, &(Slot){0}}))
+    choice->kind = TEXTURE_PLAIN;
+    if (!read_numbers(loader, node, &any_color, (Builder){(char *)color, &(FieldInfo){0}}))
         return false;
     return fmax(fmax(color->r, color->g), fmax(color->b, color->a)) <= 1 ||
-           node_reject(loader, node, "a texture's colour, with no part above 1", NULL);
+           node_reject(loader, node, "a texture's colour, with no component above 1", NULL);
 }
 
 static bool read_shorthand(Loader *loader, const Node *node, const Param *param,
@@ -33,7 +35,7 @@ static bool read_shorthand(Loader *loader, const Node *node, const Param *param,
     if (!name)
         return reject_texture(loader, node, param);
     if (strpbrk(name, "./")) {
-        choice->kind = CHOSE_FILE;
+        choice->kind = TEXTURE_FILE;
         keys->file = node_path(loader, node);
         return keys->file != NULL;
     }
@@ -44,56 +46,63 @@ static bool read_shorthand(Loader *loader, const Node *node, const Param *param,
     choice->plain = (Color){shade / 2.0, shade / 2.0, shade / 2.0, 1};
     keys->pattern = param_find_word(pattern_names, name);
     keys->use.word = int_max(word, 0);
-    choice->kind = word >= 0            ? CHOSE_WORD
-                   : shade >= 0         ? CHOSE_PLAIN
-                   : keys->pattern >= 0 ? CHOSE_PATTERN
-                                        : CHOSE_NOTHING;
-    return choice->kind != CHOSE_NOTHING || (json_is_none(node->json) && !param->fallback) ||
+    choice->kind = word >= 0            ? TEXTURE_WORD
+                   : shade >= 0         ? TEXTURE_PLAIN
+                   : keys->pattern >= 0 ? TEXTURE_PATTERN
+                                        : TEXTURE_NONE;
+    return choice->kind != TEXTURE_NONE || (json_is_none(node->json) && !param->default_json) ||
            reject_texture(loader, node, param);
 }
 
-static bool read_object(Loader *loader, const Node *node, TextureChoice *choice, Builder draft) {
+static bool read_key(Loader *loader, const Node *node, const Param *param, Builder field) {
+    return (param_components(param) > 0 ? read_numbers : read_plain)(loader, node, param, field);
+}
+
+static bool read_object(Loader *loader, const Node *node, TextureChoice *choice, Builder builder) {
     const bool has_file = node_has(node, "file"), has_pattern = node_has(node, "pattern");
-    if (!read_members(loader, node, &texture_keys, "a texture", NULL, draft))
+    if (!table_read(loader, node, &texture_keys, "a texture", NULL, read_key, builder))
         return false;
     if (has_file && has_pattern)
         return node_fail(loader, node, "give \"file\" or \"pattern\", not both");
     choice->sets_wrap |= node_has(node, "wrap");
     choice->sets_filter |= node_has(node, "filter");
     if (has_file || has_pattern)
-        choice->kind = has_file ? CHOSE_FILE : CHOSE_PATTERN;
-    if (choice->kind == CHOSE_NOTHING || choice->kind == CHOSE_WORD)
+        choice->kind = has_file ? TEXTURE_FILE : TEXTURE_PATTERN;
+    if (choice->kind == TEXTURE_NONE || choice->kind == TEXTURE_WORD)
         return node_fail(loader, node, "a texture needs \"file\" or \"pattern\" here");
-    if (node_has(node, "seed") && choice->kind != CHOSE_PATTERN)
+    if (node_has(node, "seed") && choice->kind != TEXTURE_PATTERN)
         return node_fail(loader, node, "only a pattern has a \"seed\"");
     return true;
 }
 
 // Naming a picture starts afresh. Anything else, and any patch, adjusts the choice so far.
 bool read_texture(Loader *loader, const Node *node, const Param *param, Builder field) {
-    const Node base = {patch_base(node->json), node, 0};
+    const Node base = {patch_base(loader, node->json), node, 0};
     if (base.json && !read_texture(loader, &base, param, field))
         return false;
     const bool is_object = cJSON_IsObject(node->json);
     const bool names_picture = !is_object || node_has(node, "file") || node_has(node, "pattern");
     const TextureChoice *before =
-        names_picture && !is_patch(node->json) ? NULL : field.slots->texture;
+        names_picture && !is_patch(loader, node->json) ? NULL : field.info->texture;
 
     TextureChoice *choice = loader_scratch(loader, 1, sizeof *choice);
-    Builder draft;
-    if (!choice || !builder_create(loader, &texture_keys, before ? &before->draft : NULL, &draft))
+    Builder builder;
+    if (!choice || !builder_allocate(loader, &texture_keys, &builder) ||
+        !table_reset(loader, &texture_keys, read_key, builder))
         return false;
-    if (before)
+    if (before) {
         *choice = *before;
-    choice->draft = draft;
-    if (is_object ? !read_object(loader, node, choice, draft)
-                  : !read_shorthand(loader, node, param, choice, (TextureKeys *)draft.fields))
+        builder_copy(builder, before->builder, texture_keys.struct_size);
+    }
+    choice->builder = builder;
+    if (is_object ? !read_object(loader, node, choice, builder)
+                  : !read_shorthand(loader, node, param, choice, (TextureKeys *)builder.fields))
         return false;
     if (names_picture && !(choice->place = node_keep_place(loader, node)))
         return false;
 
-    const bool given = names_picture ? node->json->valueint != ORIGIN_DEFAULT : field.slots->given;
-    builder_copy(field, draft, sizeof(TextureUse));
-    *field.slots = (Slot){.texture = choice, .given = given};
+    const bool given = names_picture || field.info->given;
+    builder_copy(field, builder, sizeof(TextureUse));
+    *field.info = (FieldInfo){.texture = choice, .given = given};
     return true;
 }

@@ -8,7 +8,7 @@
 
 #include "core/base/limits.h"
 
-int param_parts(const Param *param) {
+int param_components(const Param *param) {
     switch (param->kind) {
     case PARAM_NUMBER:
         return 1;
@@ -25,7 +25,7 @@ int param_parts(const Param *param) {
 }
 
 bool param_can_animate(const Param *param) {
-    return param_parts(param) > 0 && !(param->flags & PARAM_FIXED);
+    return param_components(param) > 0 && !(param->flags & PARAM_FIXED);
 }
 
 static bool has_range(const Param *param) {
@@ -82,7 +82,7 @@ static void add_choices(Phrase *phrase, const Param *param) {
 
 static void add_vector(Phrase *phrase, const Param *param) {
     phrase_add(phrase, "%s%d %snumbers", param->flags & PARAM_UNIFORM ? "1 or " : "",
-               param_parts(param), param->flags & PARAM_WHOLE ? "whole " : "");
+               param_components(param), param->flags & PARAM_WHOLE ? "whole " : "");
     add_range(phrase, param);
     if (param->flags & PARAM_NONZERO)
         phrase_add(phrase, ", not all 0");
@@ -103,7 +103,7 @@ Phrase param_describe(const Param *param) {
         add_range(&phrase, param);
     } else if (param->kind == PARAM_COLOR) {
         phrase_add(&phrase, "a colour");
-    } else if (param_parts(param) > 0) {
+    } else if (param_components(param) > 0) {
         add_vector(&phrase, param);
     } else if (param->kind != PARAM_INTEGER) {
         phrase_add(&phrase, "%s", param->kind == PARAM_JSON ? param->form : plain[param->kind]);

@@ -29,15 +29,16 @@ typedef enum {
     PARAM_FIXED = 1 << 1,    // cannot be animated
     PARAM_DATA = 1 << 2,     // a colour or texture that is never decoded from sRGB
     PARAM_POSITIVE = 1 << 3, // must be above 0
-    PARAM_NONZERO = 1 << 4,  // a direction: its parts must not all be 0
-    PARAM_RISING = 1 << 5,   // a pair whose first part is below its second
+    PARAM_NONZERO = 1 << 4,  // a direction: its components must not all be 0
+    PARAM_RISING = 1 << 5,   // a pair whose first component is below its second
     PARAM_BANDS = 1 << 6,    // left out in a scene with audio: the bands, scaled to a length <= 1
     PARAM_MODEL = 1 << 7,    // left out: the model's own colour or texture, if it has one
-    PARAM_UNIFORM = 1 << 8,  // a vector for which one number stands for all parts
+    PARAM_UNIFORM = 1 << 8,  // a vector for which one number stands for all components
     PARAM_WHOLE = 1 << 9,    // a vector of whole numbers
     PARAM_ANGLE = 1 << 10,   // degrees: 360 more is the same
     PARAM_REQUIRED = 1 << 11,
     PARAM_UNWRAPPED = 1 << 12, // a texture whose coordinates also enter the formula as they are
+    PARAM_ADDED = 1 << 13,     // newer than its table: at its default it changes no fingerprint
 } ParamFlag;
 
 // The least value of a PARAM_POSITIVE row: its reciprocal is still within LIMIT_NUMBER.
@@ -48,8 +49,8 @@ typedef struct {
     size_t offset;
     ParamKind kind;
     unsigned flags;
-    const char *fallback;       // the default, as JSON; NULL leaves the field all zeros
-    double min, max;            // of each part, inclusive; both 0 for no range
+    const char *default_json;   // the default, as JSON; NULL leaves the field all zeros
+    double min, max;            // of each component, inclusive; both 0 for no range
     const char *const *choices; // ends with NULL
     const char *help;
     const char *unity; // the Unity property that the value would be copied from, or NULL
@@ -70,7 +71,7 @@ typedef struct ParamTable {
 
 // Opens a row: {PARAM(Settings, speed, PARAM_NUMBER, "10"), .help = "..."}.
 #define PARAM(Struct, field, param_kind, json)                                                     \
-    .name = #field, .offset = offsetof(Struct, field), .kind = (param_kind), .fallback = (json)
+    .name = #field, .offset = offsetof(Struct, field), .kind = (param_kind), .default_json = (json)
 #define PARAM_TABLE(Struct, array)                                                                 \
     { (array), sizeof(array) / sizeof((array)[0]), sizeof(Struct) }
 #define PARAM_CHOICES(...)                                                                         \
@@ -90,11 +91,11 @@ typedef struct {
 } CellList;
 
 // How many doubles the row's field is made of: 0 unless it is a number, a vector or a colour.
-int param_parts(const Param *param);
+int param_components(const Param *param);
 
 bool param_can_animate(const Param *param);
 
-// The inclusive bounds of each part, with all that the row's kind and flags imply.
+// The inclusive bounds of each component, with all that the row's kind and flags imply.
 double param_lowest(const Param *param);
 double param_highest(const Param *param);
 

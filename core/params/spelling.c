@@ -6,7 +6,7 @@
 
 #include "core/math/vector.h"
 
-enum { LONGEST_WORD = 48 };
+enum { MAX_WORD = 48 };
 
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
@@ -14,7 +14,7 @@ static bool same_letter(char a, char b) {
 
 // Letters added, dropped, changed, or swapped with their neighbour. Letter case is ignored.
 static int edits_between(const char *a, int a_length, const char *b, int b_length) {
-    unsigned char edits[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    unsigned char edits[MAX_WORD + 1][MAX_WORD + 1] = {{0}};
     for (int i = 0; i <= a_length; i++) {
         for (int j = 0; j <= b_length; j++) {
             int least = i + j;
@@ -31,8 +31,8 @@ static int edits_between(const char *a, int a_length, const char *b, int b_lengt
 }
 
 void spelling_offer(Spelling *spelling, const char *candidate) {
-    const int length = (int)strnlen(spelling->word, LONGEST_WORD);
-    const int other_length = (int)strnlen(candidate, LONGEST_WORD);
+    const int length = (int)strnlen(spelling->word, MAX_WORD);
+    const int other_length = (int)strnlen(candidate, MAX_WORD);
     const int distance = edits_between(spelling->word, length, candidate, other_length);
     const bool is_piece =
         int_min(length, other_length) >= 3 && (strcasestr(candidate, spelling->word) != NULL ||

@@ -9,7 +9,7 @@
 #define PARAM_IN(Struct, part, field, param_kind, json)                                            \
     .name = #field,                                                                                \
     .offset = offsetof(Struct, part.field), /* NOLINT(bugprone-macro-parentheses) */               \
-        .kind = (param_kind), .fallback = (json)
+        .kind = (param_kind), .default_json = (json)
 
 #define NOT_NEGATIVE .min = 0, .max = LIMIT_NUMBER
 #define EFFECT_FORM .form = "an effect's object, name or file"
@@ -37,7 +37,7 @@ static const ParamTable camera_keys = PARAM_TABLE(CameraKeys, camera_rows);
 
 static const Param light_rows[] = {
     {PARAM(Light, direction, PARAM_VEC3, "[-0.3214, -0.766, 0.5567]"), .flags = PARAM_NONZERO,
-     .help = "The way the light travels."},
+     .help = "The direction in which the light travels."},
     {PARAM(Light, color, PARAM_COLOR, "[1, 1, 1]"), .help = "Its colour and strength."},
 };
 const ParamTable light_keys = PARAM_TABLE(Light, light_rows);
@@ -66,7 +66,7 @@ static const Param bloom_rows[] = {
      .help = "Light above this level spreads."},
     {PARAM(Bloom, intensity, PARAM_NUMBER, "1"), NOT_NEGATIVE, .help = "The strength of the glow."},
     {PARAM(Bloom, radius, PARAM_NUMBER, "0.05"), .flags = PARAM_POSITIVE, .max = 1,
-     .help = "How far it spreads, as a share of the picture's height."},
+     .help = "How far it spreads, as a fraction of the picture's height."},
 };
 static const ParamTable bloom_keys = PARAM_TABLE(Bloom, bloom_rows);
 
@@ -76,11 +76,11 @@ static const Param post_rows[] = {
     {PARAM(Post, exposure, PARAM_NUMBER, "0"), .min = -32, .max = 32,
      .help = "In stops: each one doubles the light."},
     {PARAM(Post, tonemap, PARAM_CHOICE, "\"none\""), PARAM_CHOICES("none", "aces", "reinhard"),
-     .help = "The curve that brings bright light into range."},
+     .help = "The tone map, which compresses bright light into the range 0 to 1."},
     {PARAM(Post, vignette, PARAM_NUMBER, "0"), .max = 1,
-     .help = "The share of their light that the corners lose."},
+     .help = "The fraction of their light that the corners lose."},
     {PARAM(Post, dither, PARAM_BOOL, "false"),
-     .help = "Hides the steps of slow gradients in a fixed, faint noise."},
+     .help = "Hides banding in gradients with a faint, fixed noise."},
 };
 static const ParamTable post_keys = PARAM_TABLE(Post, post_rows);
 
@@ -88,7 +88,7 @@ static const Param motion_blur_rows[] = {
     {PARAM(MotionBlur, shutter, PARAM_NUMBER, "180"), .flags = PARAM_FIXED, .max = 360,
      .help = "How long a frame is exposed, around its own time: 360 degrees is the whole frame."},
     {PARAM(MotionBlur, samples, PARAM_INTEGER, "8"), .min = 1, .max = 256,
-     .help = "How many moments are drawn and averaged."},
+     .help = "How many instants within that time are drawn and averaged."},
 };
 static const ParamTable motion_blur_keys = PARAM_TABLE(MotionBlur, motion_blur_rows);
 
@@ -99,7 +99,7 @@ static const Param scene_rows[] = {
      .min = 1, .max = LIMIT_SIDE, .help = "The width and height in pixels."},
     {PARAM(SceneKeys, fps, PARAM_JSON, "30"), .form = FPS_FORM,
      .help = "Frames a second. 23.976, 29.97, 47.952, 59.94 and 119.88 stand for the exact rates "
-             "with 1001 below the line."},
+             "whose denominator is 1001, such as 30000/1001."},
     {PARAM(SceneKeys, frames, PARAM_INTEGER, NULL), .min = 1, .max = LIMIT_FRAMES,
      .help = "The number of frames. Give this or duration."},
     {PARAM(SceneKeys, duration, PARAM_NUMBER, NULL), .flags = PARAM_FIXED | PARAM_POSITIVE,
@@ -111,20 +111,20 @@ static const Param scene_rows[] = {
      .help = "The time t that the first frame shows."},
     {PARAM(SceneKeys, antialias, PARAM_CHOICE, "\"full\""),
      PARAM_CHOICES("none", "edges", "full", "best"), .help = "How many samples make a pixel."},
-    {PARAM_IN(SceneKeys, setting, background, PARAM_COLOR, "[0, 0, 0]"),
+    {PARAM_IN(SceneKeys, frame_state, background, PARAM_COLOR, "[0, 0, 0]"),
      PARAM_CHOICES("transparent"),
      .help = "What shows where nothing is drawn. Files have an alpha channel if its alpha is "
              "ever below 1."},
     {PARAM(SceneKeys, color_space, PARAM_CHOICE, "\"gamma\""), PARAM_CHOICES("gamma", "linear"),
      .help = "Whether colours are used as they are written, or are taken from sRGB to linear "
              "light for drawing and back again for the file."},
-    {PARAM_IN(SceneKeys, setting, camera, PARAM_SECTION, "{}"), .section = &camera_keys,
+    {PARAM_IN(SceneKeys, frame_state, camera, PARAM_SECTION, "{}"), .section = &camera_keys,
      .help = "The point of view."},
     {PARAM(SceneKeys, lights, PARAM_JSON, "[{}]"), .form = "a list of lights",
      .help = "Up to 16 directional lights; the default is one white one."},
-    {PARAM_IN(SceneKeys, setting, ambient, PARAM_COLOR, "[0.2, 0.2, 0.2]"),
+    {PARAM_IN(SceneKeys, frame_state, ambient, PARAM_COLOR, "[0.2, 0.2, 0.2]"),
      .help = "The light that reaches every surface."},
-    {PARAM_IN(SceneKeys, setting, fog, PARAM_SECTION, NULL), .section = &fog_keys,
+    {PARAM_IN(SceneKeys, frame_state, fog, PARAM_SECTION, NULL), .section = &fog_keys,
      .help = "Fades things with their distance."},
     {PARAM(SceneKeys, effects, PARAM_JSON, "{}"), .form = "an object of named effects",
      .help = "Effects that objects and the camera can refer to by name."},
@@ -132,7 +132,7 @@ static const Param scene_rows[] = {
      .help = "What is drawn."},
     {PARAM(SceneKeys, audio, PARAM_SECTION, NULL), .section = &audio_keys,
      .help = "A track that drives animation and goes into videos."},
-    {PARAM_IN(SceneKeys, setting, post, PARAM_SECTION, NULL), .section = &post_keys,
+    {PARAM_IN(SceneKeys, frame_state, post, PARAM_SECTION, NULL), .section = &post_keys,
      .help = "What is done to the picture once it is drawn."},
     {PARAM(SceneKeys, motion_blur, PARAM_SECTION, NULL), .section = &motion_blur_keys,
      .help = "Blurs what moves."},
@@ -162,14 +162,16 @@ static const Param repeat_rows[] = {
     {PARAM(Repeat, shift, PARAM_VEC3, "[0, 0, 0]"), .flags = PARAM_FIXED, NOT_NEGATIVE,
      .help = "Each copy is moved by up to this much, either way, along each axis."},
     {PARAM(Repeat, turn, PARAM_VEC3, "[0, 0, 0]"), .flags = PARAM_FIXED, NOT_NEGATIVE,
-     .help = "Up to this many degrees, either way, are added to each part of a copy's rotation."},
+     .help =
+         "Up to this many degrees, either way, are added to each component of a copy's rotation."},
     {PARAM(Repeat, grow, PARAM_NUMBER, "1"), .flags = PARAM_FIXED, .max = 1000,
      .help = "Each copy is scaled, keeping its shape, by a factor between 1 and this."},
     {PARAM(Repeat, stretch, PARAM_VEC3, "1"), .flags = PARAM_FIXED | PARAM_UNIFORM, .max = 1000,
      .help = "Each axis of a copy is scaled by a factor of its own, between 1 and this."},
     {PARAM(Repeat, bias, PARAM_NUMBER, "1"), .flags = PARAM_FIXED, .min = 0.01, .max = 100,
      .help = "At 1 those factors are spread evenly. At 3 most stay near 1, and a few stand out."},
-    {PARAM(Repeat, seed, PARAM_INTEGER, "0"), .help = "Chooses another arrangement."},
+    {PARAM(Repeat, seed, PARAM_INTEGER, "0"),
+     .help = "The random seed; each gives another arrangement."},
 };
 static const ParamTable repeat_keys = PARAM_TABLE(Repeat, repeat_rows);
 
@@ -182,7 +184,7 @@ static const Param object_rows[] = {
     {PARAM_IN(ObjectKeys, placement, rotation, PARAM_VEC3, "[0, 0, 0]"), .flags = PARAM_ANGLE,
      .help = "Degrees about x, y and z."},
     {PARAM_IN(ObjectKeys, placement, scale, PARAM_VEC3, "1"), .flags = PARAM_UNIFORM,
-     .help = "A negative part mirrors the mesh, and a part of 0 flattens it."},
+     .help = "A negative component mirrors the mesh, and one of 0 flattens it."},
     {PARAM(ObjectKeys, effect, PARAM_JSON, NULL), EFFECT_FORM,
      .help = "How it is coloured. Without one it is lambert, with a model's own colours."},
     {PARAM(ObjectKeys, blend, PARAM_CHOICE, NULL), PARAM_CHOICES("opaque", "alpha", "additive"),
@@ -195,7 +197,7 @@ static const Param object_rows[] = {
     {PARAM(ObjectKeys, reflect, PARAM_BOOL, NULL),
      .help = "Whether it appears in mirrors. Left out, everything but an ocean does."},
     {PARAM(ObjectKeys, repeat, PARAM_SECTION, NULL), .section = &repeat_keys,
-     .help = "OrderedSection it into a grid of copies."},
+     .help = "Turns it into a grid of copies."},
 };
 const ParamTable object_keys = PARAM_TABLE(ObjectKeys, object_rows);
 
@@ -219,10 +221,11 @@ static const Param texture_rows[] = {
     {PARAM_IN(TextureKeys, use, offset, PARAM_VEC2, "[0, 0]"),
      .help = "Added to the coordinates after tiling."},
     {PARAM(TextureKeys, wrap, PARAM_CHOICE, "\"repeat\""),
-     PARAM_CHOICES("repeat", "clamp", "mirror"), .help = "What lies beyond the picture's edges."},
+     PARAM_CHOICES("repeat", "clamp", "mirror"),
+     .help = "How coordinates outside 0 to 1 are mapped into the picture."},
     {PARAM(TextureKeys, filter, PARAM_CHOICE, "\"trilinear\""),
      PARAM_CHOICES("trilinear", "bilinear", "nearest"),
-     .help = "How texels are mixed. Only trilinear has mipmaps."},
+     .help = "How texels are filtered. Only trilinear has mipmaps."},
 };
 const ParamTable texture_keys = PARAM_TABLE(TextureKeys, texture_rows);
 
@@ -239,23 +242,23 @@ static const Param keyframe_rows[] = {
     {PARAM(TrackKeys, keys, PARAM_JSON, NULL), .flags = PARAM_REQUIRED,
      .form = "a list of [time, value]", .help = "The values at some times, earliest first."},
     {PARAM(TrackKeys, ease, PARAM_CHOICE, "\"linear\""), PARAM_CHOICES("linear", "smooth", "step"),
-     .help = "The way from one key to the next: at an even pace, starting and stopping gently, "
-             "or in a jump on arrival."},
+     .help = "The interpolation between keys: at a constant speed, starting and stopping gently, "
+             "or holding each value until the next key."},
     {PARAM(TrackKeys, repeat, PARAM_BOOL, "false"),
-     .help = "Whether the stretch from the first key to the last recurs for ever, before and "
-             "after. Otherwise the value rests outside it."},
+     .help = "Whether the keys repeat for ever, before the first and after the last. Otherwise the "
+             "first and last values are held."},
 };
 
 static const Param level_rows[] = {
     {PARAM(TrackKeys, audio, PARAM_INTEGER, NULL), .flags = PARAM_REQUIRED, .min = 1,
      .max = AUDIO_BANDS, .help = "The band to follow, from the lowest."},
     {PARAM(TrackKeys, range, PARAM_JSON, NULL), .form = "[quiet, loud]",
-     .help = "The values at the levels 0 and 1. Left out, each part goes from 0 to 1, and a "
+     .help = "The values at the levels 0 and 1. Left out, each component goes from 0 to 1, and a "
              "colour from black to white."},
 };
 
 const ParamTable track_keys[TRACK_FORMS] = {
-    [TRACK_LINE] = PARAM_TABLE(TrackKeys, line_rows),
+    [TRACK_LINEAR] = PARAM_TABLE(TrackKeys, line_rows),
     [TRACK_KEYS] = PARAM_TABLE(TrackKeys, keyframe_rows),
     [TRACK_AUDIO] = PARAM_TABLE(TrackKeys, level_rows),
 };

@@ -4,19 +4,14 @@
 #include <cJSON.h>
 
 #include "core/animation/track.h"
-#include "core/scene/scene.h"
+#include "core/scene/camera.h"
+#include "core/scene/modes.h"
+#include "core/scene/placement.h"
+#include "core/texture/texture.h"
 
 enum { SCENE_VERSION = 1, MAX_FPS = 100000 };
 
 #define FPS_FORM "a number from 0.001 to 100000, or a ratio such as \"30000/1001\""
-
-typedef struct {
-    Vec3 position, look_at, up;
-    double fov, near, far;
-    double ortho_size; // 0 for perspective
-    double orbit;
-    const cJSON *effect;
-} CameraKeys;
 
 // What a FrameState is made from.
 typedef struct {
@@ -35,7 +30,8 @@ typedef struct {
 } AudioKeys;
 
 typedef struct {
-    FrameStateKeys setting; // first, so that the scene's animation applies to a copy of it alone
+    FrameStateKeys
+        frame_state; // first, so that the scene's animation applies to a copy of it alone
     int version;
     Vec2 size;
     int frames, first_frame;
@@ -50,11 +46,6 @@ typedef struct {
     const char *output;
     const cJSON *fps, *lights, *effects, *objects;
 } SceneKeys;
-
-typedef struct {
-    Vec3 position, rotation, scale;
-    double order;
-} Placement;
 
 typedef enum { ANCHOR_ORIGIN, ANCHOR_BASE } Anchor;
 

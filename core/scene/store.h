@@ -6,8 +6,8 @@
 #include "core/scene/keys.h"
 
 // A model file, or a built-in mesh as a model of one part.
-typedef struct Geometry {
-    struct Geometry *next;
+typedef struct MeshAsset {
+    struct MeshAsset *next;
     Model model;
     ShapeKeys shape;
     ModelPart shape_part;
@@ -16,7 +16,7 @@ typedef struct Geometry {
     size_t part_count;
     double triangle_count;
     Digest digest; // of the contents
-} Geometry;
+} MeshAsset;
 
 typedef struct StoredTexture {
     Texture texture; // first, so that a TextureUse leads back here
@@ -27,27 +27,13 @@ typedef struct StoredTexture {
     Digest digest; // tells it from the scene's others; once it is built, by its contents alone
 } StoredTexture;
 
-// How one copy of a `repeat` differs from its object.
-typedef struct {
-    Vec3 shift, turn, stretch;
-    double floor; // the height in the mesh that goes where the origin would
-} Variation;
-
-typedef struct Motion {
-    const Placement *placement;
-    const Animation *animation;
-    Variation variation;
-} Motion;
-
 typedef struct SceneStore {
     Arena arena;
-    Geometry *geometries;
+    MeshAsset *meshes;
     LIST(StoredTexture *) textures;
     Soundtrack soundtrack;
     LIST(const char *) inputs, notes;
 
-    const FrameStateKeys *setting;
-    const Animation *setting_animation;
+    const FrameStateKeys *frame_state;
+    const Animation *frame_state_animation;
 } SceneStore;
-
-Pose pose_of(const Placement *placement, const Variation *variation);

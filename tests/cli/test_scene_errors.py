@@ -10,8 +10,14 @@ import pytest
 from scene_checks import cube, effect, errors, facts, png, tone
 
 BAD_TEXT = [
-    ('{\n  "fps": 30,\n}', "scene.json:2:12: trailing comma before '}'"),
-    ('{"size": [1, 2, /* c */ ]}', "1:15: trailing comma before ']'"),
+    ('{\n  "fps": 30,,\n}', "scene.json:2:13: expected a key in double quotes, found ','"),
+    ('{"size": [/* é */ ,]}', "1:19: expected a number"),
+    ('{"fps": ,}', "1:9: expected a number"),
+    ('{"fps": 3 0}', "1:11: expected a comma or '}'"),
+    ('{"comment": "a" "fps": 30}', "1:17: expected a comma or '}'"),
+    ('{"comment": "a,\n "fps": 30}', "1:13: this string has no closing quote"),
+    ('{"comment": [1, "fps": 30}', "1:22: expected a comma or ']'"),
+    ('{"comment": }', "1:13: expected a number"),
     ("{“fps”: 30}", "1:2: found a curly quote"),
     ('{"output": "é”}', "1:12: this string has no closing quote"),
     ("{'fps': 30}", "1:2: found a single quote"),
@@ -65,7 +71,7 @@ BAD_FORMS = [
     ({"antialias": "ful"}, '"none", "edges", "full" or "best", found "ful"; did you mean "full"?'),
     ({"background": "red"}, "#rrggbb[aa]"),
     ({"background": "#ff880"}, "#rrggbb[aa]"),
-    ({"ambient": [-1, 0, 0]}, "no part below 0"),
+    ({"ambient": [-1, 0, 0]}, "no component below 0"),
     ({"camera": None}, "camera: expected an object"),
     ({"camera": {"fov": "60"}}, 'found "60"; a number takes no quotes'),
     ({"camera": {"fov": 180}}, "to 179, found 180"),

@@ -145,5 +145,19 @@ def test_a_texture_may_be_a_plain_colour(sonarfx, space):
         return sonarfx.picture(scene)[0, 0].tolist()
     assert shown("#FF8800") == [255, 136, 0, 255]
     assert shown([0.2, 0.4, 1, 0.6]) == shown("#3366ff99") == [51, 102, 255, 153]
-    assert "no part above 1" in errors(sonarfx, effect("unlit", texture=[255, 136, 0]))[0]
+    assert "no component above 1" in errors(sonarfx, effect("unlit", texture=[255, 136, 0]))[0]
     assert "#rrggbb" in errors(sonarfx, effect("unlit", texture="#f80"))[0]
+
+
+def test_trailing_commas_change_nothing(sonarfx):
+    loose = '{"size": [4, 2,], "output": ",]", "objects": [{"mesh": "cube", }, // last\n], /* end */ }'
+    assert facts(sonarfx, loose) == facts(sonarfx, {"size": [4, 2], "output": ",]", **cube()})
+
+
+@pytest.mark.parametrize("comment", [
+    "1e999", "12345678901234567890", "NaN", "0." + "1" * 70, r'"C:\models\u0000 \ud83d \""', '"two\nlines"',
+    '{"a": 1, "a": 2, "objects": ["]}", 007]}', "[" * 2000 + "]" * 2000, '"one", "comment": "two"',
+    "[/* ] */ “curly”]"])
+def test_a_comment_may_hold_anything(sonarfx, comment):
+    scene = '{"comment": %s, "fps": 12, "objects": [{"mesh": "cube", "comment": %s}]}' % (comment, comment)
+    assert facts(sonarfx, scene) == facts(sonarfx, {"fps": 12, **cube()})

@@ -5,13 +5,14 @@ import os
 import resource
 import struct
 import subprocess
+import sys
 import zlib
 
 import pytest
 from PIL import Image
 
 from harness import PROGRAM, SANITIZED
-from scene_checks import cube, effect, errors, facts
+from scene_checks import TRIANGLE, cube, effect, errors, facts, fingerprint, png
 
 
 def chain(length, first_named_first):
@@ -20,7 +21,7 @@ def chain(length, first_named_first):
 
 
 def nested(depth):
-    return '{"comment": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
+    return '{"$schema": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
 
 
 def wide_png():
@@ -100,3 +101,34 @@ def test_many_objects_names_and_keys_load(sonarfx):
     found = facts(sonarfx, json.dumps(scene), "--quiet")
     assert found["objects"] == count + 100
     assert found["notes"][40:] == ["and 60 more"]
+
+
+def test_ten_thousand_objects_are_each_set_by_name(sonarfx):
+    count = 10_000
+    scene = {"objects": [{"name": f"o{i}", "mesh": "quad"} for i in range(count)]}
+    changed = fingerprint(sonarfx, scene, *(f"objects.o{i}.order={i}" for i in reversed(range(count))))
+    for i, each in enumerate(scene["objects"]):
+        each["order"] = i
+    assert changed == fingerprint(sonarfx, scene)
+
+
+def peak_kilobytes(sonarfx, scene):
+    sonarfx.write("scene.json", scene)
+    # A process begins with its parent's peak, so a small interpreter stands between pytest and it.
+    measure = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+               "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)")
+    output = subprocess.check_output([sys.executable, "-c", measure, PROGRAM, "check", "scene.json"],
+                                     cwd=sonarfx.folder)
+    return int(output.split()[-1])
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers pad every allocation")
+@pytest.mark.parametrize("extension", ["png", "obj"])
+def test_a_tiny_texture_or_mesh_takes_a_few_kilobytes(sonarfx, extension):
+    count, objects = 4000, []
+    for i in range(count):
+        name = f"{i}.{extension}"
+        sonarfx.write(name, png((i % 256, i // 256, 0)) if extension == "png" else TRIANGLE)
+        objects.append({"mesh": name} if extension == "obj" else
+                       {"mesh": "quad", "effect": {"type": "unlit", "texture": name}})
+    assert peak_kilobytes(sonarfx, {"objects": objects}) - peak_kilobytes(sonarfx, cube()) < 8 * count

@@ -80,9 +80,9 @@ MISTAKES = [
     ("camera.fvo=1", '--set: camera.fvo: camera has no such key; did you mean "fov"?'),
     ("camera.fov=wide", 'found "wide"'),
     ("camera.fov=1e999", "beyond the limit"),
-    ("camera.fov.x=1", "no such part"),
+    ("camera.fov.x=1", "no such component"),
     ("camera.position=[1,2,", "--set camera.position:1:6: expected"),
-    ("camera.position.w=1", "no such part"),
+    ("camera.position.w=1", "no such component"),
     ("camera.position.x=far", 'expected a number, found "far"'),
     ("camera.effect.speed=1", "no such effect to change"),
     ("size.x=0", "found [0, 1080]"),
@@ -139,3 +139,12 @@ def test_a_scene_on_standard_input_is_called_scene(sonarfx):
     sonarfx("render", "-", stdin='{"size": [2, 2], "frames": 1, "camera": {"effect": "fx.json"}}')
     assert (sonarfx.folder / "frames/scene_0000.png").exists()
     assert "standard input:1:2" in sonarfx("check", "-", stdin="{", status=2).stderr
+
+
+def test_names_follow_earlier_changes(sonarfx):
+    scene = {"objects": [{"name": "a", "mesh": "cube"}, {"name": "a", "mesh": "quad"}, {"mesh": "disc"}]}
+    changed = fingerprint(sonarfx, scene, "objects.0.name=b", "objects.a.order=1", "objects.b.order=2",
+                          'objects.a={"name": "c", "mesh": "sphere"}', "objects.c.order=3",
+                          "objects.3.name=a", "objects.a.mesh=plane")
+    assert changed == fingerprint(sonarfx, {"objects": [
+        {"mesh": "cube", "order": 2}, {"mesh": "sphere", "order": 3}, {"mesh": "disc"}, {"mesh": "plane"}]})

@@ -34,7 +34,7 @@ static void copy_field(const Scene *scene, int object, const char *name, double 
         if (strcmp(row->name, name) == 0) {
             memcpy(to, (const char *)settings + row->offset,
                    row->kind == PARAM_TEXTURE ? sizeof(TextureUse)
-                                              : param_parts(row) * sizeof(double));
+                                              : param_components(row) * sizeof(double));
             return;
         }
     }

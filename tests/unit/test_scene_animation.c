@@ -92,20 +92,20 @@ static void audio_levels_are_followed_and_integrated(void **state) {
     Error error;
     assert_true(soundtrack_sum(&soundtrack, &arena, &error));
     const Track track = {TRACK_AUDIO, {{2}}, {{8}}, .soundtrack = &soundtrack, .band = 1};
-    assert_near(track_value(&track, 0).part[0], 10, 1e-12);
-    assert_near(track_value(&track, 0.5 / 60).part[0], 7, 1e-12);
-    assert_near(track_value(&track, 9).part[0], 2, 0);
+    assert_near(track_value(&track, 0).at[0], 10, 1e-12);
+    assert_near(track_value(&track, 0.5 / 60).at[0], 7, 1e-12);
+    assert_near(track_value(&track, 9).at[0], 2, 0);
     for (int sign = -1; sign <= 1; sign += 2) {
         const double step = sign / 600.0;
         double sum = 0;
         for (int n = 0; n < 80; n++) {
-            assert_near(track_integral(&track, n * step).part[0], sum, 1e-12);
-            sum += track_value(&track, (n + 0.5) * step).part[0] * step;
+            assert_near(track_integral(&track, n * step).at[0], sum, 1e-12);
+            sum += track_value(&track, (n + 0.5) * step).at[0] * step;
         }
     }
     const Track bands = {TRACK_BANDS, .gain = {{1, 1, 1, 1}}, .soundtrack = &soundtrack};
-    assert_near(track_value(&bands, 1 / 60.0).part[1], 0.25, 1e-12);
-    assert_near(track_value(&bands, 2 / 60.0).part[3], 0.5, 1e-12);
+    assert_near(track_value(&bands, 1 / 60.0).at[1], 0.25, 1e-12);
+    assert_near(track_value(&bands, 2 / 60.0).at[3], 0.5, 1e-12);
     arena_free(&arena);
 }
 
@@ -140,12 +140,12 @@ static void colours_are_mixed_and_then_decoded(void **state) {
     assert_near(parameter_at(scene, 0, "color", 1).x, middle, 1e-12);
     assert_near(parameter_at(scene, 0, "color", 1).w, 0.5, 0);
     assert_near(parameter_at(scene, 1, "grid_color", 1).x, 0.5, 0);
-    FrameState setting;
+    FrameState frame_state;
     Error error;
-    assert_true(scene_frame_state(scene, 0, &setting, &error));
-    assert_near(setting.ambient.r, middle, 1e-12);
-    assert_near(setting.fog.color.r, middle, 1e-12);
-    assert_near(setting.lights[0].color.g, middle, 1e-12);
+    assert_true(scene_frame_state(scene, 0, &frame_state, &error));
+    assert_near(frame_state.ambient.r, middle, 1e-12);
+    assert_near(frame_state.fog.color.r, middle, 1e-12);
+    assert_near(frame_state.lights[0].color.g, middle, 1e-12);
     scene_free(scene);
 }
 

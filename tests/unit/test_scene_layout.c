@@ -7,16 +7,16 @@
 
 #include <cmocka.h>
 
-static FrameState setting_at(const Scene *scene, double time) {
-    FrameState setting;
+static FrameState frame_state_at(const Scene *scene, double time) {
+    FrameState frame_state;
     Error error;
-    assert_true(scene_frame_state(scene, time, &setting, &error));
-    return setting;
+    assert_true(scene_frame_state(scene, time, &frame_state, &error));
+    return frame_state;
 }
 
 static Viewpoint camera_of(const char *keys) {
     Scene *scene = scene_from("{'camera': {%s}}", keys);
-    const Viewpoint view = setting_at(scene, 0).viewpoint;
+    const Viewpoint view = frame_state_at(scene, 0).viewpoint;
     scene_free(scene);
     return view;
 }
@@ -38,13 +38,13 @@ static void an_empty_scene_has_the_defaults(void **state) {
     assert_int_equal(scene->antialias, ANTIALIAS_FULL);
     assert_int_equal(scene->motion_blur.samples, 1);
     assert_false(scene->camera_moves || scene->has_camera_effect || scene->output);
-    const FrameState setting = setting_at(scene, 0);
-    assert_vec3(setting.viewpoint.eye, 0, 1, -10);
-    assert_vec3(setting.viewpoint.right, 1, 0, 0);
-    assert_near(setting.viewpoint.half_height, 1 / sqrt(3), 1e-15);
-    assert_int_equal(setting.light_count, 1);
-    assert_vec3(setting.lights[0].direction, -0.3214, -0.766, 0.5567);
-    assert_false(setting.fog.density > 0 || setting.post.hdr || setting.post.has_bloom);
+    const FrameState frame_state = frame_state_at(scene, 0);
+    assert_vec3(frame_state.viewpoint.eye, 0, 1, -10);
+    assert_vec3(frame_state.viewpoint.right, 1, 0, 0);
+    assert_near(frame_state.viewpoint.half_height, 1 / sqrt(3), 1e-15);
+    assert_int_equal(frame_state.light_count, 1);
+    assert_vec3(frame_state.lights[0].direction, -0.3214, -0.766, 0.5567);
+    assert_false(frame_state.fog.density > 0 || frame_state.post.hdr || frame_state.post.has_bloom);
     scene_free(scene);
 }
 
@@ -82,17 +82,17 @@ static void sections_switch_their_features_on(void **state) {
     (void)state;
     Scene *scene = scene_from("{'post': {'bloom': {}}, 'motion_blur': {}, 'lights': 'none',"
                               "'background': {'keys': [[0, '#000000'], [1, 'Transparent']]}}");
-    const FrameState setting = setting_at(scene, 0);
-    assert_true(setting.post.has_bloom && setting.post.hdr && scene->format.has_alpha);
-    assert_near(setting.post.bloom.radius, 0.05, 0);
+    const FrameState frame_state = frame_state_at(scene, 0);
+    assert_true(frame_state.post.has_bloom && frame_state.post.hdr && scene->format.has_alpha);
+    assert_near(frame_state.post.bloom.radius, 0.05, 0);
     assert_true(scene->motion_blur.samples == 8 && scene->motion_blur.shutter == 180);
-    assert_int_equal(setting.light_count, 0);
+    assert_int_equal(frame_state.light_count, 0);
     scene_free(scene);
 
     scene = scene_from("{'post': {'exposure': {'per_second': 1}, 'bloom': null},"
                        "'background': {'per_second': [0.1, 0, 0]}}");
-    assert_true(setting_at(scene, 0).post.hdr);
-    assert_false(setting_at(scene, 0).post.has_bloom || scene->format.has_alpha);
+    assert_true(frame_state_at(scene, 0).post.hdr);
+    assert_false(frame_state_at(scene, 0).post.has_bloom || scene->format.has_alpha);
     scene_free(scene);
 }
 
@@ -120,10 +120,10 @@ static void a_camera_that_becomes_impossible_later_says_when(void **state) {
     (void)state;
     Scene *scene =
         scene_from("{'camera': {'position': {'keys': [[0, [0, 0, -9]], [9, [0, 0, 0]]]}}}");
-    FrameState setting;
+    FrameState frame_state;
     Error error;
     assert_true(scene->camera_moves);
-    assert_false(scene_frame_state(scene, 9, &setting, &error));
+    assert_false(scene_frame_state(scene, 9, &frame_state, &error));
     assert_non_null(strstr(error.message, "at t = 9: its position is its look_at"));
     scene_free(scene);
 }

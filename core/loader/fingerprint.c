@@ -1,0 +1,80 @@
+#include "core/loader/fingerprint.h"
+
+#include <string.h>
+
+#include "core/loader/table.h"
+
+static void digest_numbers(Digest *digest, int count, Builder field) {
+    const Animated *animated = field.info->animated;
+    if (!animated) {
+        digest_add_numbers(digest, (const double *)field.fields, count);
+        return;
+    }
+    digest_add(digest, &animated->track.signal_digest, sizeof(Digest));
+    digest_add_numbers(digest, animated->track.base.at, count);
+    digest_add_numbers(digest, animated->track.gain.at, count);
+}
+
+static void digest_texture(Digest *digest, Builder field) {
+    const TextureUse *use = (const TextureUse *)field.fields;
+    if (use->texture)
+        digest_add(digest, &((const StoredTexture *)use->texture)->digest, sizeof(Digest));
+    else
+        DIGEST_ADD_NUMBERS(digest, use->word);
+    digest_numbers(digest, 2, builder_at(field, offsetof(TextureUse, tiling)));
+    digest_numbers(digest, 2, builder_at(field, offsetof(TextureUse, offset)));
+}
+
+static void digest_field(const Loader *loader, Digest *digest, const Param *row, Builder field) {
+    if (param_components(row) > 0) {
+        digest_numbers(digest, param_components(row), field);
+    } else if (row->kind == PARAM_INTEGER || row->kind == PARAM_CHOICE) {
+        digest_add(digest, field.fields, sizeof(int));
+    } else if (row->kind == PARAM_BOOL) {
+        digest_add(digest, field.fields, sizeof(bool));
+    } else if (row->kind == PARAM_TEXTURE) {
+        digest_texture(digest, field);
+    } else if (row->kind == PARAM_CELLS) {
+        const CellList *list = (const CellList *)field.fields;
+        DIGEST_ADD_NUMBERS(digest, list->all);
+        digest_add(digest, list->cells, list->count * sizeof(Cell));
+    } else if (row->kind == PARAM_SECTION) {
+        builder_digest(loader, digest, row->section, field);
+    }
+}
+
+// A default that the loader has since completed, with a rate's track or a texture's texels, is
+// still the default. One that follows the audio is not, as the audio must be in the fingerprint.
+static bool has_default(const Loader *loader, const Param *row, Builder field, Builder standard) {
+    const Animated *animated = field.info->animated;
+    if (row->kind == PARAM_TEXTURE)
+        return field.info->texture == standard.info->texture;
+    if (param_components(row) > 0 && !field.info->given)
+        return !animated || !animated->track.soundtrack;
+    Digest actual = {0}, expected = {0};
+    digest_field(loader, &actual, row, field);
+    digest_field(loader, &expected, row, standard);
+    return memcmp(&actual, &expected, sizeof actual) == 0;
+}
+
+// A section that the scene leaves out is all zeros, whatever the defaults of its rows are.
+static bool is_left_out(const ParamTable *table, Builder builder) {
+    for (size_t i = 0; i < table->struct_size; i++)
+        if (builder.fields[i] != 0 || builder_at(builder, i).info->animated)
+            return false;
+    return true;
+}
+
+void builder_digest(const Loader *loader, Digest *digest, const ParamTable *table,
+                    Builder builder) {
+    const Builder *defaults = is_left_out(table, builder) ? NULL : table_defaults(loader, table);
+    PARAM_FOR_EACH (row, table) {
+        const Builder field = builder_at(builder, row->offset);
+        if (row->flags & PARAM_ADDED) {
+            if (!defaults || has_default(loader, row, field, builder_at(*defaults, row->offset)))
+                continue;
+            digest_add_text(digest, row->name);
+        }
+        digest_field(loader, digest, row, field);
+    }
+}

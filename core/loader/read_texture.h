@@ -1,0 +1,15 @@
+// Reads the choice of a texture. No picture is loaded until it is known which ones are drawn.
+#pragma once
+
+#include "core/loader/builder.h"
+
+// A picture, the way it is sampled, and where that was written.
+typedef struct TextureChoice {
+    enum { TEXTURE_NONE, TEXTURE_WORD, TEXTURE_PLAIN, TEXTURE_PATTERN, TEXTURE_FILE } kind;
+    Color plain;                 // each component from 0 to 1
+    Builder builder;             // of TextureKeys
+    bool sets_wrap, sets_filter; // else a model's texture keeps its own
+    const char *place;
+} TextureChoice;
+
+bool read_texture(Loader *loader, const Node *node, const Param *param, Builder field);

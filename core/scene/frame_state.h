@@ -1,0 +1,52 @@
+// The camera, lights, background, fog and post-processing at one time.
+#pragma once
+
+#include "core/math/vector.h"
+
+typedef enum { TONEMAP_NONE, TONEMAP_ACES, TONEMAP_REINHARD } Tonemap;
+
+// The camera at one time, with its orbit applied.
+typedef struct {
+    Vec3 eye, right, up, forward; // the three axes are of length 1 and at right angles
+    bool orthographic;
+    double half_height; // of the view: in units if orthographic, else at a distance of 1
+    double near, far;   // near < far, and near > 0 unless orthographic
+} Viewpoint;
+
+typedef struct {
+    Vec3 direction; // of travel; any length
+    Color color;
+} Light;
+
+typedef struct {
+    Color color;
+    double density; // 0 without fog
+} Fog;
+
+typedef struct {
+    double threshold; // light above this level spreads
+    double intensity;
+    double radius; // as a fraction of the picture's height
+} Bloom;
+
+typedef struct {
+    bool has_bloom;
+    bool hdr; // bloom, exposure or tone mapping is given: colours are clamped last
+    Bloom bloom;
+    double exposure; // stops
+    Tonemap tonemap;
+    double vignette; // 0 to 1: the fraction of light that the corners lose
+    bool dither;
+} Post;
+
+enum { MAX_LIGHTS = 16 };
+
+// All that a frame needs at one time, apart from objects and effects. Colours are decoded.
+typedef struct {
+    Viewpoint viewpoint;
+    Color background, ambient;
+    Fog fog;
+    int light_count;
+    Light lights[MAX_LIGHTS];
+    Post post;
+} FrameState;

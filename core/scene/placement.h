@@ -1,0 +1,32 @@
+// From a position, a rotation and a scale to a transform.
+#pragma once
+
+#include "core/animation/animation.h"
+
+typedef struct {
+    Vec3 position, rotation, scale;
+    double order;
+} Placement;
+
+// How one copy of a `repeat` differs from its object.
+typedef struct {
+    Vec3 shift, turn, stretch;
+    double floor; // the height in the mesh that goes where the origin would
+} Variation;
+
+typedef struct Motion {
+    const Placement *placement;
+    const Animation *animation;
+    Variation variation;
+} Motion;
+
+// Where an object is at one time.
+typedef struct {
+    Affine transform; // from the mesh to the world
+    double order;
+} Pose;
+
+// Euler angles in degrees: about z, then x, then y.
+Affine rotation_of(Vec3 degrees);
+
+Pose pose_of(const Placement *placement, const Variation *variation);
