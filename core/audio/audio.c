@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "core/audio/sound_file.h"
 #include "core/math/exact_math.h"
 #include "core/math/vector.h"
 
@@ -43,14 +42,29 @@ static BandPass band_pass(double turns_a_sample, double q) {
                       .feedback = {2 * exact_cos(turns_a_sample) * scale, (alpha - 1) * scale}};
 }
 
-static void filter(BandPass bands[restrict AUDIO_BANDS], const float *restrict samples, int count) {
-    for (int i = 0; i < count; i++)
+// The mean of a frame's channels. A sample that is not finite counts as silence, and one far beyond
+// full scale is clipped, so that it cannot hold the peaks up for the rest of the track.
+static float mix_to_mono(const float *frame, int channels) {
+    const float loudest = 4;
+    float sum = 0;
+    for (int c = 0; c < channels; c++)
+        sum += fabsf(frame[c]) <= loudest ? frame[c]
+               : isfinite(frame[c])       ? copysignf(loudest, frame[c])
+                                          : 0;
+    return sum / (float)channels;
+}
+
+static void filter(BandPass bands[restrict AUDIO_BANDS], const float *restrict samples, int frames,
+                   int channels) {
+    for (int i = 0; i < frames; i++) {
+        const float mono = mix_to_mono(samples + i * channels, channels);
         for (BandPass *band = bands; band < bands + AUDIO_BANDS; band++) {
-            const double in = band->gain * samples[i], out = in + band->state[0];
+            const double in = band->gain * mono, out = in + band->state[0];
             band->state[0] = band->feedback[0] * out + band->state[1];
             band->state[1] = band->feedback[1] * out - in;
             band->energy += out * out;
         }
+    }
 }
 
 static int64_t slice_start(const Analyser *analyser, size_t slice) {
@@ -83,13 +97,14 @@ static bool tune(Analyser *analyser, int rate, Error *error) {
     return true;
 }
 
-static bool measure(void *context, int rate, const float *samples, int count, Error *error) {
+static bool measure(void *context, const SoundFormat *format, const float *samples, int count,
+                    Error *error) {
     Analyser *analyser = context;
-    if (analyser->frames == 0 && !tune(analyser, rate, error))
+    if (analyser->frames == 0 && !tune(analyser, format->rate, error))
         return false;
     for (int done = 0, part; done < count; done += part) {
         part = int_min(count - done, (int)(analyser->slice_end - analyser->frames));
-        filter(analyser->bands, samples + done, part);
+        filter(analyser->bands, samples + done * format->channels, part, format->channels);
         analyser->frames += part;
         if (analyser->frames == analyser->slice_end && !end_slice(analyser, error))
             return false;
@@ -133,16 +148,15 @@ static void turn_into_levels(Audio *audio, AudioResponse response) {
 
 static bool read_track(Audio *audio, const char *path, Error *error) {
     Analyser analyser = {.audio = audio};
-    if (!sound_file_read(path, measure, &analyser, error))
-        return fail_within(error, "%s", path);
+    if (!sound_file_read(path, &audio->sources, measure, &analyser, &audio->damage, error))
+        return false;
     audio->duration = (double)analyser.frames / (double)analyser.rate;
     return end_slice(&analyser, error);
 }
 
 bool audio_load(Audio *audio, const char *path, AudioResponse response, Error *error) {
     *audio = (Audio){0};
-    if (!sources_add_file(&audio->sources, path, SIZE_MAX, error) ||
-        !read_track(audio, path, error)) {
+    if (!read_track(audio, path, error)) {
         audio_free(audio);
         return false;
     }

@@ -1,7 +1,7 @@
 // The loudness of a track's four frequency bands over time.
 #pragma once
 
-#include "core/os/sources.h"
+#include "core/audio/sound_file.h"
 
 enum { AUDIO_BANDS = 4, AUDIO_STEPS_PER_SECOND = 60 };
 
@@ -18,9 +18,10 @@ typedef struct {
     double duration;         // seconds; above 0
     LIST(AudioLevels) steps; // step i is centred on i / AUDIO_STEPS_PER_SECOND seconds
     Sources sources;
+    FfmpegSummary damage; // what the decoder complained of; usually empty
 } Audio;
 
-// Reads WAV, FLAC, Ogg or MP3. Messages name the file. On failure nothing is left to free.
+// Reads any file with sound. Messages name the file. On failure nothing is left to free.
 bool audio_load(Audio *audio, const char *path, AudioResponse response, Error *error);
 void audio_free(Audio *audio);
 

@@ -1,143 +1,137 @@
+// ffmpeg sends a WAV stream of floats, at the rate and with the channels that the file starts with.
 #include "core/audio/sound_file.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <math.h>
-#include <sndfile.h>
-#include <stdint.h>
-#include <string.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "core/os/file.h"
 
-enum { BUFFER_SAMPLES = 8192 };
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "WAV's numbers are used as they are");
+
+static const char *const decode_command[] = {
+    FFMPEG,
+    // Without vector code, a lossy format decodes to the same samples on every x86 CPU.
+    "-cpuflags", "0",
+    // FLAC's checksums are otherwise ignored.
+    "-err_detect", "crccheck",
+    // The format is told from the contents, whatever the file's name.
+    FFMPEG_INPUT(ffmpeg_media_formats, LENT_FILE_0),
+    // Time starts again in a joined file, which is no damage, so the packets are renumbered.
+    "-bsf:a", "setts=ts=N",
+    // The first audio stream alone goes to standard output.
+    "-map", "0:a:0", "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "-", NULL};
 
 typedef struct {
-    SNDFILE *decoder;
-    SF_INFO info; // `frames` is SF_COUNT_MAX where the file does not say
-    FILE *stream;
-    int64_t file_size, frames_read;
-} SoundFile;
+    SoundSink *sink;
+    void *context;
+    SoundFormat format; // its header is empty until all of it has come
+    Bytes waiting;      // the header so far, or less than a frame
+    bool has_sound;
+} WavStream;
 
-static sf_count_t stream_size(void *file) {
-    return ((SoundFile *)file)->file_size;
+static uint32_t read_number(const uint8_t *bytes, size_t size) {
+    uint32_t number = 0;
+    memcpy(&number, bytes, size);
+    return number;
 }
 
-static sf_count_t stream_tell(void *file) {
-    return ftell(((SoundFile *)file)->stream);
-}
-
-static sf_count_t stream_seek(sf_count_t offset, int whence, void *file) {
-    return whence == SEEK_END || fseek(((SoundFile *)file)->stream, offset, whence) != 0
-               ? -1
-               : stream_tell(file);
-}
-
-static sf_count_t stream_read(void *bytes, sf_count_t size, void *file) {
-    return (sf_count_t)fread(bytes, 1, size, ((SoundFile *)file)->stream);
-}
-
-// Where an MP3 file states no length, libsndfile guesses one from the first frame's bit rate and
-// stops there, maybe far too soon. It cannot guess from a stream that does not seek to its end.
-static void reopen_without_guessing(SoundFile *file) {
-    SF_VIRTUAL_IO io = {stream_size, stream_seek, stream_read, NULL, stream_tell};
-    SF_INFO info = {0};
-    SNDFILE *decoder = sf_open_virtual(&io, SFM_READ, &info, file);
-    if (!decoder) { // stray bytes come first, so that only its name shows it to be MP3
-        file->info.frames = SF_COUNT_MAX;
-        return;
-    }
-    sf_close(file->decoder);
-    file->decoder = decoder;
-    file->info = info;
-}
-
-static bool open_sound(SoundFile *file, const char *path, Error *error) {
-    struct stat status;
-    file->stream = fopen(path, "re");
-    if (!file->stream || fstat(fileno(file->stream), &status) != 0)
-        return fail_system(error, "%s", strerror(errno));
-    file->file_size = status.st_size;
-    errno = 0; // libsndfile has no public code for a lack of memory
-    file->decoder = sf_open(strcmp(path, "-") == 0 ? "./-" : path, SFM_READ, &file->info);
-    if (file->decoder && (file->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG)
-        reopen_without_guessing(file);
-    if (errno == ENOMEM)
-        return fail_memory(error);
-    return file->decoder || fail_input(error, "is not a whole WAV, FLAC, Ogg or MP3 file");
-}
-
-// A sample that is not finite counts as silence, and one far beyond full scale is clipped, so that
-// it cannot hold the peaks up for the rest of the track.
-static void mix_to_mono(float *samples, int frames, int channels) {
-    const float loudest = 4;
-    for (int i = 0; i < frames; i++) {
-        float sum = 0;
-        for (int c = 0; c < channels; c++) {
-            const float sample = samples[i * channels + c];
-            sum += fabsf(sample) <= loudest ? sample
-                   : isfinite(sample)       ? copysignf(loudest, sample)
-                                            : 0;
+// Returns the size of all that precedes the samples, or 0 if more must come first.
+static size_t parse_header(const Bytes *bytes, SoundFormat *format) {
+    enum { RIFF_HEADER = 12, CHUNK_HEADER = 8, CHANNELS_AT = 10, RATE_AT = 12 };
+    for (size_t at = RIFF_HEADER; at + CHUNK_HEADER <= bytes->count;) {
+        const uint8_t *chunk = bytes->items + at;
+        if (memcmp(chunk, "data", 4) == 0)
+            return format->channels > 0 ? at + CHUNK_HEADER : 0;
+        if (memcmp(chunk, "fmt ", 4) == 0 && at + RATE_AT + 4 <= bytes->count) {
+            format->channels = (int)read_number(chunk + CHANNELS_AT, 2);
+            format->rate = (int)read_number(chunk + RATE_AT, 4);
         }
-        samples[i] = sum / (float)channels;
+        const size_t size = read_number(chunk + 4, 4);
+        at += CHUNK_HEADER + size + size % 2;
     }
+    return 0;
 }
 
-// libsndfile shortens a cut-off WAV file without a word, so its data chunk's stated size is looked
-// up. A writer that could not seek leaves a size near 2 or 4 GiB.
-static bool is_wav_cut_off(const SoundFile *file) {
-    SF_CHUNK_INFO data = {.id = "data", .id_size = 4};
-    const SF_CHUNK_ITERATOR *chunk = sf_get_chunk_iterator(file->decoder, &data);
-    return chunk && sf_get_chunk_size(chunk, &data) == SF_ERR_NO_ERROR &&
-           data.datalen > file->file_size && data.datalen < 0x7ff00000;
+static void drop_front(Bytes *bytes, size_t size) {
+    bytes->count -= size;
+    memmove(bytes->items, bytes->items + size, bytes->count);
 }
 
-static bool check_whole(const SoundFile *file, Error *error) {
-    const int container = file->info.format & SF_FORMAT_TYPEMASK;
-    const bool has_length = file->info.frames != SF_COUNT_MAX;
-    // Lossy encoders differ over whether their padding counts.
-    const int slack = container == SF_FORMAT_FLAC ? 0 : file->info.samplerate / 10;
-    // A recording of an MP3 stream ends within a frame, and tags may follow any MP3's last one.
-    const bool at_mp3_end = container == SF_FORMAT_MPEG && feof(file->stream);
-    if (sf_error(file->decoder) != SF_ERR_NO_ERROR && !at_mp3_end)
-        return fail_input(error, "is damaged or cut off: %s", sf_strerror(file->decoder));
-    if (container == SF_FORMAT_OGG && !has_length)
-        return fail_input(error, "is cut off, or has something else after its sound");
-    if (container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX
-            ? is_wav_cut_off(file)
-            : has_length && file->frames_read < file->info.frames - slack)
-        return fail_input(error, "is damaged or cut off: it is shorter than its header says");
-    return file->frames_read > 0 || fail_input(error, "holds no sound");
-}
-
-static bool decode(SoundFile *file, SoundSink *sink, void *context, Error *error) {
-    const int channels = file->info.channels;
-    float samples[BUFFER_SAMPLES];
-    for (int got;
-         (got = (int)sf_readf_float(file->decoder, samples, BUFFER_SAMPLES / channels)) > 0;) {
-        mix_to_mono(samples, got, channels);
-        file->frames_read += got;
-        if (!sink(context, file->info.samplerate, samples, got, error))
+static bool receive(void *context, const void *bytes, size_t size, Error *error) {
+    WavStream *stream = context;
+    SoundFormat *format = &stream->format;
+    Bytes *waiting = &stream->waiting;
+    if (!bytes_append(waiting, bytes, size, error))
+        return false;
+    if (format->wav_header.count == 0) {
+        const size_t header_size = parse_header(waiting, format);
+        if (header_size == 0)
+            return true;
+        if (!bytes_append(&format->wav_header, waiting->items, header_size, error))
             return false;
+        drop_front(waiting, header_size);
     }
-    return check_whole(file, error);
+    const size_t frame_size = format->channels * sizeof(float);
+    const size_t frames = waiting->count / frame_size;
+    if (frames == 0)
+        return true;
+    stream->has_sound = true;
+    if (!stream->sink(stream->context, format, (const float *)waiting->items, (int)frames, error))
+        return false;
+    drop_front(waiting, frames * frame_size);
+    return true;
 }
 
-bool sound_file_read(const char *path, SoundSink *sink, void *context, Error *error) {
-    // libmpg123 prints its warnings, and libsndfile has no way to ask it not to.
-    const int messages = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
-    if (messages >= 0)
-        dup2(nowhere, STDERR_FILENO);
-    close(nowhere);
+static bool judge(const ProgramResult *result, bool has_sound, Error *error) {
+    if (result->exit_code == 0 && has_sound)
+        return true;
+    if (strstr(result->log, "Cannot allocate memory"))
+        return fail_memory(error);
+    if (strstr(result->log, "matches no streams") || (result->exit_code == 0 && !*result->log))
+        return fail_input(error, "holds no sound");
+    if (strstr(result->log, "not on whitelist"))
+        return fail_input(error, "is not a sound or video file; playlists are not followed");
+    return fail_input(error, "ffmpeg cannot read it as sound: %s",
+                      ffmpeg_summarize_log(result->log).text);
+}
 
-    SoundFile file = {0};
-    const bool ok = open_sound(&file, path, error) && decode(&file, sink, context, error);
-    if (file.decoder)
-        sf_close(file.decoder);
-    if (file.stream)
-        fclose(file.stream);
-
-    dup2(messages, STDERR_FILENO);
-    close(messages);
+static bool decode(int file, SoundSink *sink, void *context, FfmpegSummary *damage, Error *error) {
+    WavStream stream = {sink, .context = context};
+    const ProgramCall call = {decode_command,    FFMPEG_PACKAGE,
+                              .output = receive, .output_context = &stream,
+                              .files = {file},   .file_count = 1};
+    ProgramResult result;
+    const bool ok =
+        subprocess_run(&call, &result, error) && judge(&result, stream.has_sound, error);
+    if (ok)
+        *damage = ffmpeg_summarize_log(result.log);
+    free(result.log);
+    free(stream.waiting.items);
+    free(stream.format.wav_header.items);
     return ok;
+}
+
+static bool is_unchanged(const char *path, const struct stat *before) {
+    struct stat now;
+    return stat(path, &now) == 0 && now.st_ino == before->st_ino &&
+           now.st_size == before->st_size && now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
+           now.st_mtim.tv_nsec == before->st_mtim.tv_nsec;
+}
+
+bool sound_file_read(const char *path, Sources *sources, SoundSink *sink, void *context,
+                     FfmpegSummary *damage, Error *error) {
+    struct stat before;
+    if (stat(path, &before) != 0)
+        return file_fail_to_read(path, error);
+    if (!sources_add_file(sources, path, SIZE_MAX, error))
+        return false;
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return file_fail_to_read(path, error);
+    const bool decoded = decode(file, sink, context, damage, error);
+    close(file);
+    if (!is_unchanged(path, &before))
+        return fail_system(error, "%s: changed while it was being read", path);
+    return decoded || fail_within(error, "%s", path);
 }

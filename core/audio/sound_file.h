@@ -1,11 +1,21 @@
-// Decoding WAV, FLAC, Ogg and MP3 through libsndfile, to the very end or not at all.
+// Decoding a file's first audio stream, through ffmpeg, for as long as a player would play it.
 #pragma once
 
-#include "core/base/error.h"
+#include "core/os/ffmpeg.h"
+#include "core/os/sources.h"
 
-// Takes the next `count` samples of a sound that has `rate` of them a second.
-typedef bool SoundSink(void *context, int rate, const float *samples, int count, Error *error);
+// A frame is one sample of each channel.
+typedef struct {
+    int rate, channels; // frames a second, and samples a frame
+    Bytes wav_header;   // of a WAV file of unstated length that holds such frames as floats
+} SoundFormat;
 
-// The channels are averaged, and every sample is finite. `path` is a regular file, which messages
-// do not name. Standard error is shut meanwhile, so no other thread may need it.
-bool sound_file_read(const char *path, SoundSink *sink, void *context, Error *error);
+// Takes the next frames. The format never changes. Samples are as the file has them: full scale is
+// 1, but they may be larger, or not finite.
+typedef bool SoundSink(void *context, const SoundFormat *format, const float *samples, int frames,
+                       Error *error);
+
+// Adds the file to `sources`, and fails if it has no sound or changes meanwhile. Messages name it.
+// `damage` receives what ffmpeg complained of and decoded past, and is otherwise empty.
+bool sound_file_read(const char *path, Sources *sources, SoundSink *sink, void *context,
+                     FfmpegSummary *damage, Error *error);

@@ -58,11 +58,14 @@ static bool load_audio(Loader *loader, const Node *node, const AudioKeys *keys) 
         return loader_raise(loader, node_place(loader, node).text);
     soundtrack->audio = audio;
     soundtrack->offset = loader->scene->audio_offset = keys->offset;
-    soundtrack->digest = audio.sources.digest;
+    soundtrack->digest = loader->scene->audio_digest = audio.sources.digest;
     DIGEST_ADD_NUMBERS(&soundtrack->digest, keys->offset, keys->response.range,
                        keys->response.fall);
     loader->scene->audio_path = loader_format(loader, &loader->store->arena, "%s", keys->file);
     return loader->scene->audio_path && loader_add_sources(loader, &audio.sources) &&
+           (!*audio.damage.text ||
+            loader_note(loader, "%s may be damaged, and is read as a player would. ffmpeg says: %s",
+                        keys->file, audio.damage.text)) &&
            (soundtrack_sum(soundtrack, &loader->store->arena, &loader->error) ||
             loader_raise(loader, NULL));
 }

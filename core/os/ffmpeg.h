@@ -15,10 +15,7 @@
     "-protocol_whitelist", "file", "-format_whitelist", formats, "-i", file
 
 // Sound files, and the containers of video.
-#define FFMPEG_MEDIA_FORMATS                                                                       \
-    "aac,ac3,aiff,amr,ape,asf,au,avi,avr,caf,dsf,dts,dtshd,dv,eac3,flac,flv,gif,iff,ircam,loas,"   \
-    "matroska,mlp,mov,mp3,mpc,mpc8,mpeg,mpegts,mxf,nistsphere,nut,ogg,oma,rm,shn,sox,tak,truehd,"  \
-    "tta,voc,w64,wav,wtv,wv,xwma"
+extern const char ffmpeg_media_formats[];
 
 typedef struct {
     char text[512];

@@ -51,7 +51,7 @@ static const ParamTable fog_keys = PARAM_TABLE(Fog, fog_rows);
 
 static const Param audio_rows[] = {
     {PARAM(AudioKeys, file, PARAM_PATH, NULL), .flags = PARAM_REQUIRED,
-     .help = "A WAV, FLAC, Ogg or MP3 file."},
+     .help = "A sound or video file, such as WAV, FLAC, MP3 or M4A."},
     {PARAM(AudioKeys, offset, PARAM_NUMBER, "0"), .flags = PARAM_FIXED,
      .help = "The second of the track that plays at t = 0."},
     {PARAM_IN(AudioKeys, response, range, PARAM_NUMBER, "10"), .flags = PARAM_FIXED, .min = 0.1,

@@ -57,6 +57,7 @@ typedef struct Scene {
     const SceneObject *objects; // in the file's order
 
     const char *audio_path; // NULL without audio
+    Digest audio_digest;    // of that file
     double audio_offset;    // seconds: the track's time at t = 0
 
     int input_count, note_count;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/audio/excerpt.h"
 #include "core/os/ffmpeg.h"
 #include "core/os/output_file.h"
 #include "core/sequence/old_file.h"
@@ -73,8 +74,9 @@ static bool feed_ffmpeg(const Selection *selection, Subprocess *ffmpeg, Feed *fe
     return false;
 }
 
-static bool encode(const Selection *selection, const VideoFormat *format, int file, Ticker ticker,
-                   Error *error) {
+// `sound` is a WAV file, or -1.
+static bool encode(const Selection *selection, const VideoFormat *format, const OutputFile *file,
+                   int sound, Ticker ticker, Error *error) {
     const ImageFormat drawn = selection->scene->format;
     const ImageFormat sent = {drawn.width + drawn.width % 2, drawn.height + drawn.height % 2,
                               drawn.depth, drawn.has_alpha && format->keeps_alpha};
@@ -84,28 +86,43 @@ static bool encode(const Selection *selection, const VideoFormat *format, int fi
                  .spread = straight && format->alpha_pixels};
     Arena arena = {0};
     Subprocess ffmpeg;
-    const ProgramCall call = {video_format_command(format, selection, sent, &arena, error),
-                              FFMPEG_PACKAGE, .files = {file}, .file_count = 1};
+    const ProgramCall call = {
+        video_format_command(format, selection, sent, sound >= 0, &arena, error), FFMPEG_PACKAGE,
+        .files = {file->descriptor, sound}, .file_count = sound >= 0 ? 2 : 1};
     const bool ok =
         call.arguments &&
         (image_bytes(sent) == image_bytes(drawn) || image_create(&feed.even, sent, error)) &&
         subprocess_start(&ffmpeg, &call, error) &&
-        feed_ffmpeg(selection, &ffmpeg, &feed, ticker, error);
+        feed_ffmpeg(selection, &ffmpeg, &feed, ticker, error) &&
+        video_container_finish(format->container, sent.has_alpha, file, error);
     image_free(&feed.even);
     arena_free(&arena);
     return ok;
 }
 
-static bool add_ending(const VideoFormat *format, OutputFile *file, Error *error) {
-    if (lseek(file->descriptor, -format->ending_overlap, SEEK_END) <= 0)
-        return fail_system(error, "ffmpeg wrote nothing for %s", file->path);
-    return output_file_write(file, format->ending, format->ending_size, error);
+// The sound is copied out before the first frame, so the track may change during the render.
+static bool encode_with_sound(const Selection *selection, const VideoFormat *format,
+                              const OutputFile *file, Ticker ticker, Error *error) {
+    const Scene *scene = selection->scene;
+    if (!scene->audio_path || !format->audio_arguments)
+        return encode(selection, format, file, -1, ticker, error);
+    const Excerpt excerpt = {scene->audio_path, scene->audio_digest,
+                             .start = selection_time(selection, selection->frames.items[0]) +
+                                      scene->audio_offset,
+                             .length = (double)selection->frames.count / ratio_value(scene->fps)};
+    OutputFile sound; // never takes the name
+    if (!output_file_open(&sound, file->path, error))
+        return false;
+    const bool ok = excerpt_write(&excerpt, &sound, error) &&
+                    encode(selection, format, file, sound.descriptor, ticker, error);
+    output_file_close(&sound, false, error);
+    return ok;
 }
 
 // A file is of value if ffmpeg can decode a frame or some sound from it.
 static bool check_not_playable(int descriptor, const char *path, Error *error) {
     static const char *const command[] = {
-        FFMPEG, FFMPEG_INPUT(FFMPEG_MEDIA_FORMATS, LENT_FILE_0), "-t", "0.1", "-f", "null", "-",
+        FFMPEG, FFMPEG_INPUT(ffmpeg_media_formats, LENT_FILE_0), "-t", "0.1", "-f", "null", "-",
         NULL};
     const ProgramCall call = {command, FFMPEG_PACKAGE, .files = {descriptor}, .file_count = 1};
     ProgramResult result;
@@ -135,7 +152,6 @@ bool video_render(const Selection *selection, const VideoFormat *format, const c
     if (!check_old_file(selection->scene, path, force, error) ||
         !output_file_prepare(path, error) || !output_file_open(&file, path, error))
         return false;
-    const bool encoded = encode(selection, format, file.descriptor, ticker, error) &&
-                         add_ending(format, &file, error);
+    const bool encoded = encode_with_sound(selection, format, &file, ticker, error);
     return output_file_close(&file, encoded, error);
 }

@@ -2,18 +2,13 @@
 #pragma once
 
 #include "core/sequence/frame_loop.h"
-
-// Closes every video that sonarfx writes, inside a part that players skip. Unlike metadata, it is
-// not copied into a file that someone makes from ours.
-#define VIDEO_MARK "sonarfx v1 video"
+#include "core/sequence/video_container.h"
 
 typedef struct {
     const char *extension;
     const char *output_arguments, *audio_arguments; // words parted by blanks; NULL for no sound
     const char *opaque_pixels, *alpha_pixels;       // ffmpeg's names; NULL for a palette
-    const char *ending;                             // holds the mark
-    size_t ending_size;
-    int ending_overlap; // how many of ffmpeg's last bytes it replaces
+    VideoContainer container;
     bool keeps_alpha;
 } VideoFormat;
 
@@ -21,6 +16,7 @@ typedef struct {
 const VideoFormat *video_format_of(const char *path);
 
 // The arguments that make ffmpeg encode the selection, from raw `frames` on its standard input to
-// LENT_FILE_0. They end with NULL.
+// LENT_FILE_0, with the sound of the WAV file LENT_FILE_1 if `has_sound`. They end with NULL.
 const char *const *video_format_command(const VideoFormat *format, const Selection *selection,
-                                        ImageFormat frames, Arena *arena, Error *error);
+                                        ImageFormat frames, bool has_sound, Arena *arena,
+                                        Error *error);

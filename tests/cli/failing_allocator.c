@@ -43,21 +43,13 @@ static bool refused(void) {
     return true;
 }
 
-// libsndfile 1.2 does not check the calloc of its table of 20 chunks, and no caller can help that.
-static bool is_unchecked(const void *caller, size_t items) {
-    Dl_info library;
-    return in_main && items == 20 && dladdr(caller, &library) &&
-           strstr(library.dli_fname, "libsndfile");
-}
-
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void *malloc(size_t size) {
     return refused() ? NULL : NEXT(malloc)(size);
 }
 
 void *calloc(size_t items, size_t size) {
-    const bool spared = is_unchecked(__builtin_return_address(0), items);
-    return !spared && refused() ? NULL : NEXT(calloc)(items, size);
+    return refused() ? NULL : NEXT(calloc)(items, size);
 }
 
 void *realloc(void *block, size_t size) {

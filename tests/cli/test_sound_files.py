@@ -1,38 +1,123 @@
-"""Tracks as an encoder writes them are read to the end, and broken ones are refused quietly."""
+"""A track is read for as long as a player would play it, and nothing but the named file is read."""
 
 import subprocess
 
+import numpy as np
 import pytest
 
 from scene_checks import facts
+from sequences import counter
 
 # Three seconds, of which only the start is loud: a variable bit rate begins far above its mean.
-SOUND = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "anoisesrc=d=0.5:seed=1,apad=whole_dur=3"]
-NOISE = [*SOUND[:-1], "anoisesrc=d=6:seed=1"]
+SOUND = "anoisesrc=d=0.5:seed=1,apad=whole_dur=3"
+NOISE = "anoisesrc=d=3:seed=1"
+ID3V1_TAG = b"TAG" + bytes(125)
+LARGE_ID3V2_TAG = b"ID3\4\0\0\1\0\0\0" + bytes(1 << 21)  # the size of cover art
 
 
-@pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "mp3"])
-def test_a_track_that_was_written_to_a_pipe_is_read_to_its_end(sonarfx, kind):
-    sonarfx.write(f"a.{kind}", subprocess.check_output([*SOUND, "-q:a", "2", "-f", kind, "-"]))
-    padding = 1 if kind == "mp3" else 0
-    assert 30 <= facts(sonarfx, {"fps": 10, "audio": {"file": f"a.{kind}"}})["frames"] <= 30 + padding
+def piped(kind, *options, source=SOUND):
+    """As an encoder writes it that cannot go back to state the length."""
+    return subprocess.check_output(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, "-q:a", "2",
+                                    *options, "-f", kind, "-"])
 
 
-@pytest.mark.parametrize("kind", ["ogg", "mp3"])
-def test_a_track_that_is_cut_off_or_has_a_hole_gets_one_message(sonarfx, kind):
-    file = sonarfx.folder / f"a.{kind}"
-    subprocess.run([*NOISE, file], check=True)
-    assert facts(sonarfx, {"fps": 10, "audio": {"file": file.name}})["frames"] == 60
-    whole = file.read_bytes()
+def saved(sonarfx, name, *options, source=SOUND):
+    subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "lavfi", "-i", source, *options, name],
+                   cwd=sonarfx.folder, check=True)
+    return (sonarfx.folder / name).read_bytes()
+
+
+def read(sonarfx, name):
+    """The track's length in seconds, and the scene's notes."""
+    seconds = facts(sonarfx, {"fps": 100, "size": [2, 2], "audio": {"file": name}})["frames"] / 100
+    return seconds, sonarfx("check", "scene.json").stderr
+
+
+def with_zero_length(wav):
+    size_at = wav.index(b"data") + 4
+    return wav[:4] + bytes(4) + wav[8:size_at] + bytes(4) + wav[size_at + 4:]
+
+
+WHOLE_TRACKS = {
+    "piped.wav": (3, lambda: piped("wav")),
+    "piped.flac": (3, lambda: piped("flac")),
+    "piped.ogg": (3, lambda: piped("ogg")),
+    "piped.mp3": (3, lambda: piped("mp3")),
+    "after-zeros.mp3": (3, lambda: bytes(100) + piped("mp3", "-id3v2_version", "0")),
+    "after-a-large-tag.mp3": (3, lambda: LARGE_ID3V2_TAG + piped("mp3", "-id3v2_version", "0")),
+    "tagged.mp3": (3, lambda: piped("mp3") + ID3V1_TAG),
+    "tagged.ogg": (3, lambda: piped("ogg") + ID3V1_TAG),
+    "chained.ogg": (6, lambda: piped("ogg") + piped("ogg", source=NOISE)),
+    "zero-length.wav": (3, lambda: with_zero_length(piped("wav"))),
+    "really-flac.WAV": (3, lambda: piped("flac")),
+}
+
+
+@pytest.mark.parametrize("name", WHOLE_TRACKS)
+def test_a_track_is_read_to_its_end_without_remark(sonarfx, name):
+    seconds, make = WHOLE_TRACKS[name]
+    sonarfx.write(name, make())
+    assert read(sonarfx, name) == (pytest.approx(seconds, abs=0.035), "")
+
+
+@pytest.mark.parametrize("name, options", [
+    ("a.m4a", []), ("a.mp4", ["-f", "lavfi", "-i", "color=s=16x16:d=5"])])
+def test_aac_and_the_sound_of_a_video_are_tracks_too(sonarfx, name, options):
+    saved(sonarfx, name, *options)
+    assert read(sonarfx, name) == (pytest.approx(3, abs=0.025), "")
+
+
+@pytest.mark.parametrize("second_rate", ["44100", "22050"])
+def test_joined_mp3_files_play_one_after_the_other(sonarfx, second_rate):
+    sonarfx.write("both.mp3", b"".join(saved(sonarfx, "a.mp3", "-ar", rate)
+                                       for rate in ("44100", second_rate)))
+    seconds, notes = read(sonarfx, "both.mp3")
+    assert seconds == pytest.approx(6.05, abs=0.06)
+    assert "monotonic" not in notes
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.mp3"])
+def test_a_file_that_is_cut_off_is_a_shorter_track(sonarfx, name):
+    whole = saved(sonarfx, name, source=NOISE)
+    sonarfx.write(name, whole[:len(whole) // 2])
+    assert read(sonarfx, name)[0] == pytest.approx(1.5, abs=0.15)
+
+
+@pytest.mark.parametrize("name", ["a.flac", "a.ogg", "a.mp3"])
+def test_damage_gets_one_note_and_the_rest_is_read(sonarfx, name):
+    whole = saved(sonarfx, name, source=NOISE)
     half = len(whole) // 2
-    for broken in [whole[:half], whole[:half] + bytes(3000) + whole[half + 3000:]]:
-        file.write_bytes(broken)
-        [message] = sonarfx("check", "scene.json", status=2).stderr.splitlines()
-        assert "cut off" in message
+    sonarfx.write(name, whole[:half] + bytes(1000) + whole[half + 1000:])
+    seconds, notes = read(sonarfx, name)
+    [note] = notes.splitlines()
+    assert seconds > 1.9 and f"{name} may be damaged" in note and " @ 0x" not in note
 
 
-def test_a_recorded_mp3_stream_may_end_anywhere_or_in_a_tag(sonarfx):
-    stream = subprocess.check_output([*NOISE, "-f", "mp3", "-"])
-    for content in [stream[:-50], stream + b"TAG" + bytes(125)]:
-        sonarfx.write("a.mp3", content)
-        assert facts(sonarfx, {"fps": 1, "audio": {"file": "a.mp3", "offset": 0.5}})["frames"] == 6
+def test_a_video_without_sound_and_a_playlist_are_refused(sonarfx):
+    saved(sonarfx, "silent.mp4", source="color=s=16x16:d=0.1")
+    saved(sonarfx, "a.aac")
+    sonarfx.write("list.ffconcat", "ffconcat version 1.0\nfile a.aac\n")
+    sonarfx.write("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\n"
+                               f"file:{sonarfx.folder}/a.aac\n#EXT-X-ENDLIST\n")
+    for name, words in [("silent.mp4", "holds no sound"), ("list.ffconcat", "playlists"), ("list.m3u8", "")]:
+        sonarfx.write("s.json", {"audio": {"file": name}})
+        assert f"{name}: " in (message := sonarfx("check", "s.json", status=2).stderr) and words in message
+
+
+def test_a_missing_ffmpeg_is_named(sonarfx):
+    sonarfx.write("a.wav", piped("wav"))
+    sonarfx.write("s.json", {"audio": {"file": "a.wav"}})
+    assert "program ffmpeg" in sonarfx("check", "s.json", status=3, env={"PATH": "/nowhere"}).stderr
+
+
+def test_lossless_copies_of_a_track_draw_the_same_frames(sonarfx):
+    scene = counter(size=[1, 1], frames=30, depth=16)
+    scene["objects"][0]["effect"]["color"] = {"audio": 2, "range": [[0, 0, 0], [1, 1, 1]]}
+    source = "anoisesrc=d=1:seed=1:c=pink,aformat=s16:channel_layouts=5.1"
+    results = set()
+    for name, codec in [("a.wav", "pcm_s16le"), ("b.wav", "pcm_f32le"), ("a.flac", "flac"), ("a.m4a", "alac")]:
+        saved(sonarfx, name, "-c:a", codec, source=source)
+        sonarfx.write("s.json", {**scene, "audio": {"file": name}})
+        results.add(sonarfx("render", "s.json", "-o", "-", text=False).stdout)
+    [frames] = results
+    assert len(np.unique(np.frombuffer(frames, "<u2"))) > 20

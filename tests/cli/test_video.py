@@ -1,10 +1,13 @@
 """Video through ffmpeg, judged by what ffmpeg and ffprobe read back."""
 
 import json
+import os
+import shutil
 import subprocess
 
 import numpy as np
 import pytest
+from PIL import Image, ImageSequence
 
 from sequences import counter, names, square, write_track
 
@@ -24,7 +27,7 @@ def picture_stream(path):
 def frames(path, width, height):
     # Only libvpx's decoder reads VP9's alpha.
     decoder = ["-c:v", "libvpx-vp9"] if path.suffix == ".webm" else []
-    raw = ffmpeg(*decoder, "-i", path, "-vsync", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgba",
+    raw = ffmpeg(*decoder, "-i", path, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgba",
                  "-sws_flags", "accurate_rnd+full_chroma_int", "-")
     return np.frombuffer(raw, "u1").reshape(-1, height, width, 4).astype(int)
 
@@ -70,6 +73,36 @@ def test_a_gif_lasts_as_long_as_the_scene(sonarfx, fps, count):
     assert (int(stream["nb_frames"]), float(stream["duration"])) == (count, 1)
 
 
+def test_a_gif_is_clear_again_after_an_opaque_frame(sonarfx):
+    scene = square("#ff0000", fps=1, frames=4)
+    scene["objects"][0]["scale"] = {"keys": [[0, 1], [1, 10], [2, 1]]}
+    sonarfx.write("s.json", scene)
+    sonarfx("render", "s.json", "-o", "a.gif")
+    with Image.open(sonarfx.folder / "a.gif") as gif:
+        from_pillow = np.array([np.array(frame.convert("RGBA")) for frame in ImageSequence.Iterator(gif)])
+    for decoded in frames(sonarfx.folder / "a.gif", 32, 32), from_pillow:
+        assert decoded[:, 1, 1, 3].tolist() == [0, 255, 0, 0]
+        assert (decoded[:, 16, 16] == [255, 0, 0, 255]).all()
+
+
+def test_a_webm_file_ends_with_its_segment(sonarfx):
+    sonarfx.write("s.json", counter())
+    sonarfx("render", "s.json", "-o", "a.webm")
+    content = (sonarfx.folder / "a.webm").read_bytes()
+    size_at = content.index(bytes.fromhex("1853806701")) + 5
+    assert size_at + 7 + int.from_bytes(content[size_at:size_at + 7], "big") == len(content)
+
+
+def sound_of(path):
+    return np.frombuffer(ffmpeg("-i", path, "-f", "f32le", "-ac", 1, "-ar", 48000, "-"), "<f4")
+
+
+def onsets(sound):
+    """In seconds, of the bursts that write_track makes."""
+    loud = np.flatnonzero(np.abs(sound) > 0.2) / 48000
+    return loud[np.diff(loud, prepend=-1) > 0.05].tolist()
+
+
 @pytest.mark.parametrize("name, options, offset, start_time, seconds, heard", [
     ("a.mov", ["--frames", "30-59"], 0, 0, 1, 0.5),
     ("a.mp4", ["--frames", "15-44"], 0.25, 0.5, 1, 0.25),
@@ -82,11 +115,55 @@ def test_the_sound_lies_under_its_frames(sonarfx, name, options, offset, start_t
     sonarfx.write("s.json", counter(size=[16, 16], frames=90, start_time=start_time,
                                     audio={"file": "-t:1 'a'.wav", "offset": offset}))
     sonarfx("render", "s.json", "-o", name, *options)
-    sound = np.frombuffer(ffmpeg("-i", sonarfx.folder / name, "-f", "f32le", "-ac", 1,
-                                 "-ar", 48000, "-"), "<f4")
+    sound = sound_of(sonarfx.folder / name)
     assert len(sound) / 48000 == pytest.approx(seconds, abs=0.025)
-    loud = np.flatnonzero(np.abs(sound) > 0.2) / 48000
-    assert loud[:1].tolist() == pytest.approx([heard] if heard else [], abs=0.002)
+    assert onsets(sound) == pytest.approx([heard] if heard else [], abs=0.002)
+
+
+def test_sound_and_picture_stay_together_where_a_track_changes_its_rate(sonarfx):
+    write_track(sonarfx.folder / "a.wav", 2, [1])
+    sonarfx.write("a.mp3", b"".join(ffmpeg("-i", sonarfx.folder / "a.wav", "-ar", rate, "-f", "mp3", "-")
+                                    for rate in (44100, 22050)))
+    scene = counter(size=[16, 16], frames=105, audio={"file": "a.mp3", "offset": 0.5})
+    scene["objects"][0]["effect"]["color"] = {"audio": 3, "range": [[0, 0, 0], [1, 1, 1]]}
+    sonarfx.write("s.json", scene)
+    sonarfx("render", "s.json", "-o", "a.mov")
+    lit = (frames(sonarfx.folder / "a.mov", 16, 16)[:, 8, 8, 0] > 128).astype(int)
+    flashes = np.flatnonzero(np.diff(lit, prepend=0) > 0) / 30
+    assert len(flashes) == 2
+    assert onsets(sound_of(sonarfx.folder / "a.mov")) == pytest.approx(flashes, abs=0.04)
+
+
+def wrap_ffmpeg(sonarfx, script):
+    """The environment in which a shell script runs before each ffmpeg, with its arguments."""
+    sonarfx.write("bin/ffmpeg", f'#!/bin/sh\n{script}\nexec {shutil.which("ffmpeg")} "$@"\n').chmod(0o755)
+    return {"PATH": f"{sonarfx.folder / 'bin'}:{os.environ['PATH']}"}
+
+
+@pytest.mark.parametrize("change", ["mv b.wav a.wav", "truncate -s 9000 a.wav"])
+@pytest.mark.parametrize("call, status", [(1, 3), (2, 3), (3, 0)])
+def test_a_track_that_changes_gives_its_first_sound_or_an_error(sonarfx, change, call, status):
+    """ffmpeg is called to analyse the track, to copy it out, and to encode."""
+    write_track(sonarfx.folder / "a.wav", 1, [0.25])
+    write_track(sonarfx.folder / "b.wav", 1, [0.75])
+    sonarfx.write("s.json", counter(size=[16, 16], frames=30, audio={"file": "a.wav"}))
+    env = wrap_ffmpeg(sonarfx, f"echo >>calls; [ $(wc -l <calls) != {call} ] || {change}")
+    result = sonarfx("render", "s.json", "-o", "out/a.mov", env=env, status=status)
+    if status == 0:
+        assert onsets(sound_of(sonarfx.folder / "out/a.mov")) == pytest.approx([0.25], abs=0.002)
+    else:
+        assert "a.wav: changed" in result.stderr
+    assert [path.name for path in sonarfx.folder.glob("out/*")] == ([] if status else ["a.mov"])
+
+
+def test_ffmpeg_may_use_every_cpu_when_openmp_pins_threads(sonarfx):
+    sonarfx.write("s.json", counter())
+    env = wrap_ffmpeg(sonarfx, "env >environment; cat /proc/$$/status >status")
+    sonarfx("render", "s.json", "-o", "a.mp4", env={**env, "OMP_PROC_BIND": "true"})
+    with open("/proc/self/status") as own:
+        [allowed] = [line for line in own if line.startswith("Cpus_allowed:")]
+    assert allowed in (sonarfx.folder / "status").read_text()
+    assert "OMP_PROC_BIND" not in (sonarfx.folder / "environment").read_text()
 
 
 @pytest.mark.parametrize("name", ["-x.mp4", "a:b $(c) %d #.gif"])

@@ -59,10 +59,8 @@ def test_the_debian_package_works_and_names_what_it_needs(tmp_path, tmp_path_fac
     run("dpkg-deb", "--extract", package, tmp_path)
     check_installation(tmp_path / "usr", tmp_path_factory.mktemp("empty"))
     depends = run("dpkg-deb", "--field", package, "Depends")
-    for library in ("libassimp", "libcjson", "libisal", "libjpeg", "libpng",
-                    "libsndfile"):
+    for library in ("libassimp", "libcjson", "libisal", "libjpeg", "libpng", "ffmpeg"):
         assert library in depends
-    assert run("dpkg-deb", "--field", package, "Recommends").split() == ["ffmpeg"]
 
 
 def test_the_source_archive_holds_the_last_commit():
