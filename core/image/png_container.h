@@ -1,7 +1,12 @@
 // The chunks of a PNG file around its image data, written with libpng.
 #pragma once
 
-#include "core/image/png_encoder.h"
+#include "core/image/image.h"
+
+// A tEXt chunk; a NULL key writes none.
+typedef struct {
+    const char *key, *text;
+} PngText;
 
 // Sets `chunk`, whose memory is reused, to a whole IDAT chunk of under 2^31 bytes. libpng would
 // work out its CRC only as the file is written, on one thread.

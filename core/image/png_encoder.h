@@ -2,14 +2,9 @@
 // any thread while they are still in its cache. An encoder's memory is reused for each picture.
 #pragma once
 
-#include "core/image/image.h"
+#include "core/image/png_container.h"
 
 typedef struct PngEncoder PngEncoder;
-
-// A tEXt chunk; a NULL key writes none.
-typedef struct {
-    const char *key, *text;
-} PngText;
 
 PngEncoder *png_encoder_create(ImageFormat format, Error *error);
 void png_encoder_free(PngEncoder *encoder);
