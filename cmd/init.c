@@ -1,9 +1,11 @@
-// sonarfx init: prints one of the scenes in scenes/starters, which are built into the program.
+// sonarfx init: prints one of the scenes in scenes/starters, which are built into the program, or
+// the scene that stands for a file.
 #include <stdio.h>
 #include <string.h>
 
 #include "cmd/command.h"
 #include "cmd/effects.h"
+#include "cmd/file_scenes.h"
 #include "core/base/embed.h"
 
 EMBED_TEXT(sonar_starter, "scenes/starters/sonar.json");
@@ -35,23 +37,35 @@ static void print_starter(const EffectType *type) {
            type->name);
 }
 
+static bool print_scene(const char *operand, Arena *arena, Error *error) {
+    const char *text;
+    if (!file_scene_text(operand, false, arena, &text, error))
+        return false;
+    const EffectType *type = text ? NULL : effect_operand(operand, error);
+    if (text)
+        fputs(text, stdout);
+    else if (type)
+        print_starter(type);
+    return text || type;
+}
+
 static ExitCode run(const Arguments *arguments) {
     Error error;
-    const EffectType *type = effect_operand(arguments->operands[0], &error);
-    if (!type)
-        return print_error(&error);
-    print_starter(type);
-    return EXIT_DONE;
+    Arena arena = {0};
+    const bool printed = print_scene(arguments->operands[0], &arena, &error);
+    arena_free(&arena);
+    return printed ? EXIT_DONE : print_error(&error);
 }
 
 const Command command_init = {
     .name = "init",
-    .operands = "EFFECT",
+    .operands = "EFFECT|FILE",
     .min_operands = 1,
     .max_operands = 1,
     .summary = "print a scene to start from",
     .details = "Prints a small scene that shows an effect and needs no other file. "
-               "`sonarfx effects` lists the effects.",
+               "`sonarfx effects` lists the effects. Given a model, it prints the scene that the "
+               "other commands use in that file's place.",
     .example = "sonarfx init ocean > sea.json && sonarfx render sea.json",
     .options = OPTIONS(&option_quiet, &option_json),
     .run = run,

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "cmd/file_scenes.h"
 #include "core/base/limits.h"
 
 const Option option_set = {"set", "PATH=VALUE",
@@ -61,7 +62,8 @@ static bool add_overrides(const Arguments *arguments, SceneSource *source, Arena
 Scene *scene_options_load(const Arguments *arguments, SceneSource source, Error *error) {
     Arena arena = {0};
     Scene *scene = NULL;
-    if (add_overrides(arguments, &source, &arena, error))
+    if (add_overrides(arguments, &source, &arena, error) &&
+        file_scene_text(source.path, true, &arena, &source.text, error))
         scene = scene_load(&source, error);
     else if (source.report)
         source.report(source.report_context, error);

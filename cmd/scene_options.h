@@ -14,7 +14,8 @@ extern const Option option_set, option_size, option_fps, option_depth, option_al
         &option_depth, &option_alpha, &option_threads, &option_quiet, &option_json
 
 // Applies --set and its short forms in the user's order, then source.overrides, and prints the
-// scene's notes. Release the result with scene_free().
+// scene's notes. The path may be a file that stands for a scene. Release the result with
+// scene_free().
 Scene *scene_options_load(const Arguments *arguments, SceneSource source, Error *error);
 
 // Narrows a list by --frames and then --shard.
