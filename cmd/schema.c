@@ -100,7 +100,8 @@ static void add_animated_values(cJSON *form, const char *value, const Param *row
     add_plain_numbers(add(property(form, "per_second"), "anyOf", cJSON_CreateArray()), &change);
     add(property(form, "keys"), "allOf",
         parsed("[{'type': 'array', 'minItems': 1, 'items': {'type': 'array', 'minItems': 2, "
-               "'maxItems': 2, 'items': [{'type': 'number'}, {'$ref': '#/definitions/%s'}]}}]",
+               "'maxItems': 3, 'items': [{'type': 'number'}, {'$ref': '#/definitions/%s'}, "
+               "{'$ref': '#/definitions/ease'}]}}]",
                value));
     add(property(form, "range"), "allOf",
         parsed("[{'type': 'array', 'minItems': 2, 'maxItems': 2, "
@@ -246,6 +247,8 @@ static void define_the_rest(cJSON *definitions) {
         parsed("{'type': 'array', 'maxItems': %d, 'items': {'$ref': '#/definitions/light'}}",
                MAX_LIGHTS));
     add_none(lights);
+
+    add_words(define_forms(definitions, "ease"), ease_names);
 
     cJSON *mesh = define_forms(definitions, "mesh");
     add_words(mesh, shape_names);

@@ -1,6 +1,8 @@
 // Evaluates and integrates tracks in closed form, so that no frame depends on another.
 #include "core/animation/track.h"
 
+#include <assert.h>
+
 #include "core/math/vector.h"
 
 // Seconds. A frame whose time falls short of a key's only by rounding still shows the jump there.
@@ -10,21 +12,12 @@ static Components all_components(double value) {
     return (Components){{value, value, value, value}};
 }
 
-// The integral of the eased fraction of the way from one key to the next, over fractions 0 to u.
-static double eased_area(Ease ease, double u) {
-    return ease == EASE_STEP ? 0 : ease == EASE_SMOOTH ? u * u * u * (1 - u / 2) : u * u / 2;
-}
-
-static double eased(Ease ease, double u) {
-    return ease == EASE_STEP ? 0 : ease == EASE_SMOOTH ? u * u * (3 - 2 * u) : u;
-}
-
 // A time, as seen from the keys.
 typedef struct {
     const Keyframe *from, *to; // the same key before the first and after the last
     double since;              // seconds after `from`
     double fraction;           // of the way to `to`
-    double rounds;             // whole repeats that have passed
+    double cycles;             // whole repeats that have passed
 } KeyPlace;
 
 static KeyPlace find_key(const Track *track, double time) {
@@ -32,8 +25,8 @@ static KeyPlace find_key(const Track *track, double time) {
     KeyPlace place = {.from = first};
     if (track->repeat) {
         const double period = last->time - first->time;
-        place.rounds = floor((time - first->time + JUMP_SLACK) / period);
-        time = scalar_clamp(time - place.rounds * period, first->time, last->time);
+        place.cycles = floor((time - first->time + JUMP_SLACK) / period);
+        time = scalar_clamp(time - place.cycles * period, first->time, last->time);
     }
     for (const Keyframe *beyond = last + 1; beyond - place.from > 1;) {
         const Keyframe *middle = place.from + (beyond - place.from) / 2;
@@ -50,28 +43,30 @@ static KeyPlace find_key(const Track *track, double time) {
 }
 
 static Components area_up_to(const Track *track, KeyPlace place) {
-    const double weight =
-        (place.to->time - place.from->time) * eased_area(track->ease, place.fraction);
+    const Keyframe *last = &track->keys[track->key_count - 1];
     Components area;
-    for (int i = 0; i < MAX_COMPONENTS; i++) {
-        const double from = place.from->value.at[i], to = place.to->value.at[i];
-        area.at[i] = place.from->area.at[i] + from * place.since + (to - from) * weight +
-                     place.rounds * track->keys[track->key_count - 1].area.at[i];
-    }
+    for (int i = 0; i < MAX_COMPONENTS; i++)
+        area.at[i] = place.from->area.at[i] + place.from->value.at[i] * place.since +
+                     segment_area(place.from, place.to, i, place.fraction) +
+                     place.cycles * last->area.at[i];
     return area;
 }
 
 void track_prepare(Track *track) {
+    assert(track->kind != TRACK_KEYS || track->key_count > (track->repeat ? 1 : 0));
     Digest *digest = &track->signal_digest;
     DIGEST_ADD_NUMBERS(digest, track->kind, track->ease, track->repeat, track->band);
     if (track->soundtrack)
         digest_add(digest, &track->soundtrack->digest, sizeof(Digest));
+    keys_set_velocities(track->keys, track->key_count, track->repeat);
     for (size_t i = 0; i < track->key_count; i++) {
         Keyframe *key = &track->keys[i];
         if (i > 0)
             key->area = area_up_to(track, (KeyPlace){key - 1, key, key->time - key[-1].time, 1, 0});
         DIGEST_ADD_NUMBERS(digest, key->time);
         digest_add_numbers(digest, key->value.at, MAX_COMPONENTS);
+        if (key->ease != track->ease)
+            DIGEST_ADD_NUMBERS(digest, key->ease);
     }
 }
 
@@ -121,8 +116,7 @@ static Components eased_keys(const Track *track, double time) {
     const KeyPlace place = find_key(track, time);
     Components value;
     for (int i = 0; i < MAX_COMPONENTS; i++)
-        value.at[i] = scalar_mix(place.from->value.at[i], place.to->value.at[i],
-                                 eased(track->ease, place.fraction));
+        value.at[i] = segment_value(place.from, place.to, i, place.fraction);
     return value;
 }
 
@@ -156,6 +150,7 @@ Components track_value(const Track *track, double time) {
 }
 
 Components track_integral(const Track *track, double time) {
+    assert(track->kind != TRACK_BANDS);
     const Components start = signal_area(track, 0);
     Components area = signal_area(track, time);
     for (int i = 0; i < MAX_COMPONENTS; i++)

@@ -1,15 +1,9 @@
 // A value that changes with time, and its integral.
 #pragma once
 
+#include "core/animation/keyframe.h"
 #include "core/audio/audio.h"
 #include "core/base/digest.h"
-
-// A number, a vector or a colour. Spare components are 0.
-enum { MAX_COMPONENTS = 4 };
-
-typedef struct {
-    double at[MAX_COMPONENTS];
-} Components;
 
 typedef struct {
     Audio audio;
@@ -20,17 +14,6 @@ typedef struct {
 
 // Fills in `areas`, once `audio` is loaded.
 bool soundtrack_sum(Soundtrack *soundtrack, Arena *arena, Error *error);
-
-typedef struct {
-    double time;
-    Components value;
-    Components area; // the integral from the first key to this one
-} Keyframe;
-
-// Seconds from one key to the next.
-#define MIN_KEY_GAP 1e-8
-
-typedef enum { EASE_LINEAR, EASE_SMOOTH, EASE_STEP } Ease;
 
 typedef enum {
     // kind        the signal
@@ -47,7 +30,7 @@ typedef struct {
 
     Keyframe *keys; // at least one, at rising times
     size_t key_count;
-    Ease ease;
+    Ease ease;   // of the keys that give none
     bool repeat; // needs two keys
 
     const Soundtrack *soundtrack;
@@ -56,7 +39,7 @@ typedef struct {
     Digest signal_digest;
 } Track;
 
-// Fills in the keys' areas, and the signal's digest.
+// Fills in the keys' velocities and areas, and the signal's digest.
 void track_prepare(Track *track);
 
 Components track_value(const Track *track, double time);

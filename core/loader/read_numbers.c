@@ -53,33 +53,38 @@ static bool read_components(Loader *loader, const Node *node, const Param *param
            value_reject(loader, node, param);
 }
 
-// The two items of a list that has just two.
-static bool read_pair(Loader *loader, const Node *node, const char *form, Node pair[2]) {
-    const cJSON *first = cJSON_IsArray(node->json) ? node->json->child : NULL;
-    if (!first || !first->next || first->next->next) {
-        node_reject(loader, node, form, NULL);
-        return false;
-    }
-    pair[0] = (Node){first, node, 0};
-    pair[1] = (Node){first->next, node, 1};
-    return true;
+// The items of a list that has from two to `max_count`. The JSON of those that it lacks is NULL.
+static bool read_tuple(Loader *loader, const Node *node, const char *form, int max_count,
+                       Node items[]) {
+    const cJSON *item = cJSON_IsArray(node->json) ? node->json->child : NULL;
+    for (int i = 0; i < max_count; i++, item = item ? item->next : NULL)
+        items[i] = (Node){item, node, i};
+    if (items[1].json && !item)
+        return true;
+    node_reject(loader, node, form, NULL);
+    return false;
 }
 
 // `before` is NULL if there is no valid key to compare with.
 static bool read_keyframe(Loader *loader, const Node *node, const Animated *animated,
                           const Keyframe *before, Keyframe *key) {
-    Node pair[2];
-    if (!read_pair(loader, node, "[time, value]", pair))
+    static const Param ease = {
+        .kind = PARAM_CHOICE, .choices = ease_names, .flags = PARAM_REQUIRED};
+    Node items[3];
+    key->ease = animated->track.ease;
+    if (!read_tuple(loader, node, "[time, value] or [time, value, ease]", 3, items) ||
+        (items[2].json &&
+         !read_plain(loader, &items[2], &ease, (Builder){.fields = (char *)&key->ease})))
         return false;
-    if (!cJSON_IsNumber(pair[0].json))
-        return node_reject(loader, &pair[0], "a time in seconds", NULL);
-    key->time = pair[0].json->valuedouble;
-    if (!read_components(loader, &pair[1], animated->param, &key->value))
+    if (!cJSON_IsNumber(items[0].json))
+        return node_reject(loader, &items[0], "a time in seconds", NULL);
+    key->time = items[0].json->valuedouble;
+    if (!read_components(loader, &items[1], animated->param, &key->value))
         return false;
     if (before && key->time - before->time < MIN_KEY_GAP)
         return node_fail(loader, node, "times must rise, but %.10g follows %.10g", key->time,
                          before->time);
-    if (before && animated->track.ease != EASE_STEP &&
+    if (before && before->ease != EASE_STEP &&
         components_pass_zero(before->value, key->value, animated->param))
         return node_fail(loader, node, "on the way to this key, the direction passes through zero");
     return true;
@@ -131,7 +136,7 @@ static bool read_level(Loader *loader, const Node *node, Animated *animated) {
     for (int i = 0; i < param_components(param); i++)
         ends[1].at[i] = 1;
     Node pair[2];
-    if (range.json && !(read_pair(loader, &range, "[quiet, loud]", pair) &&
+    if (range.json && !(read_tuple(loader, &range, "[quiet, loud]", 2, pair) &&
                         read_components(loader, &pair[0], param, &ends[0]) &&
                         read_components(loader, &pair[1], param, &ends[1])))
         return false;

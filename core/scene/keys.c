@@ -231,6 +231,8 @@ const ParamTable texture_keys = PARAM_TABLE(TextureKeys, texture_rows);
 
 const char *const plain_texture_names[] = {"black", "gray", "white", NULL};
 
+const char *const ease_names[] = {"linear", "smooth", "step", "spline", "in", "out", NULL};
+
 static const Param line_rows[] = {
     {PARAM(TrackKeys, per_second, PARAM_JSON, NULL), .flags = PARAM_REQUIRED, .form = "a value",
      .help = "What is added in each second."},
@@ -240,10 +242,10 @@ static const Param line_rows[] = {
 
 static const Param keyframe_rows[] = {
     {PARAM(TrackKeys, keys, PARAM_JSON, NULL), .flags = PARAM_REQUIRED,
-     .form = "a list of [time, value]", .help = "The values at some times, earliest first."},
-    {PARAM(TrackKeys, ease, PARAM_CHOICE, "\"linear\""), PARAM_CHOICES("linear", "smooth", "step"),
-     .help = "The interpolation between keys: at a constant speed, starting and stopping gently, "
-             "or holding each value until the next key."},
+     .form = "a list of [time, value] or [time, value, ease]",
+     .help = "The values at some times, earliest first."},
+    {PARAM(TrackKeys, ease, PARAM_CHOICE, "\"linear\""), .choices = ease_names,
+     .help = "The interpolation from each key to the next, unless the key has its own."},
     {PARAM(TrackKeys, repeat, PARAM_BOOL, "false"),
      .help = "Whether the keys repeat for ever, before the first and after the last. Otherwise the "
              "first and last values are held."},

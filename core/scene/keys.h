@@ -93,5 +93,7 @@ extern const ParamTable scene_keys, light_keys, object_keys, shape_keys, texture
 enum { TRACK_FORMS = 3 };
 extern const ParamTable track_keys[TRACK_FORMS]; // indexed by TrackKind
 
+extern const char *const ease_names[]; // indexed by Ease; ends with NULL
+
 // The textures of the plain shades 0, 1/2 and 1. Ends with NULL.
 extern const char *const plain_texture_names[];

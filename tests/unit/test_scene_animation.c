@@ -22,7 +22,8 @@ static void keys_are_eased_and_held(void **state) {
     static const struct {
         const char *ease;
         double at_quarter;
-    } cases[] = {{"linear", 12.5}, {"smooth", 11.5625}, {"step", 10}};
+    } cases[] = {{"linear", 12.5}, {"smooth", 11.5625}, {"step", 10},
+                 {"in", 10.625},   {"out", 14.375},     {"spline", 11.5625}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[200];
         snprintf(text, sizeof text,
@@ -32,6 +33,49 @@ static void keys_are_eased_and_held(void **state) {
         assert_near(number_at(scene, "amplitude", 1.5), cases[i].at_quarter, 1e-12);
         assert_near(number_at(scene, "amplitude", 3), 20, 0);
         assert_near(number_at(scene, "amplitude", 1e6), 0, 0);
+        scene_free(scene);
+    }
+}
+
+static void a_key_may_have_its_own_ease(void **state) {
+    (void)state;
+    Scene *scene =
+        sonar_with("", "'amplitude': {'keys': [[0, 0, 'In'], [2, 8], [4, 0, 'step'], [6, 8]]}");
+    assert_near(number_at(scene, "amplitude", 1), 2, 1e-12);
+    assert_near(number_at(scene, "amplitude", 2.5), 6, 1e-12);
+    assert_near(number_at(scene, "amplitude", 5.9), 0, 0);
+    scene_free(scene);
+}
+
+static void a_spline_follows_a_parabola_and_never_overshoots(void **state) {
+    (void)state;
+    Scene *scene = sonar_with("", "'amplitude': {'ease': 'spline', 'keys': [[0, 0], [1, 1], [3, "
+                                  "9], [4, 16], [4.1, 50], [9, 51], [10, 51]]}");
+    assert_near(number_at(scene, "amplitude", 1.5), 2.25, 1e-12);
+    assert_near(number_at(scene, "amplitude", 2.5), 6.25, 1e-12);
+    for (int step = 0; step < 1100; step++)
+        assert_true(number_at(scene, "amplitude", step / 100.0) <=
+                    number_at(scene, "amplitude", (step + 1) / 100.0) + 1e-12);
+    scene_free(scene);
+}
+
+// Every key lies on a whole second.
+static void a_spline_has_no_jump_in_velocity(void **state) {
+    (void)state;
+    static const char *const animations[] = {
+        "'keys': [[0, 1], [1, 2], [3, 9], [4, 3]]",
+        "'keys': [[0, 3], [1, 5], [3, 1], [4, 3]], 'repeat': true",
+        "'keys': [[0, 1, 'in'], [1, 2], [2, 5, 'linear'], [3, 7], [4, 8, 'out'], [5, 9]]"};
+    const double step = 1e-6;
+    for (size_t i = 0; i < COUNT_OF(animations); i++) {
+        char text[200];
+        snprintf(text, sizeof text, "'amplitude': {'ease': 'spline', %s}", animations[i]);
+        Scene *scene = sonar_with("", text);
+        for (int second = 0; second <= 5; second++) {
+            const double at_key = number_at(scene, "amplitude", second);
+            assert_near((at_key - number_at(scene, "amplitude", second - step)) / step,
+                        (number_at(scene, "amplitude", second + step) - at_key) / step, 1e-4);
+        }
         scene_free(scene);
     }
 }
@@ -53,6 +97,10 @@ static void a_rate_holds_the_integral_of_its_animation(void **state) {
         "7",
         "{'from': 3, 'per_second': -2}",
         "{'keys': [[2, 5]], 'repeat': true}",
+        "{'keys': [[-1, 0], [0.5, 1], [2, 9], [2.5, 10]], 'ease': 'spline'}",
+        "{'keys': [[0, 0], [0.5, 1], [0.7, 3], [1, -1], [1.5, 0]], 'ease': 'spline', 'repeat': "
+        "true}",
+        "{'keys': [[0, 4, 'in'], [1, 2], [1.5, 1, 'out'], [2, 9]], 'ease': 'spline'}",
         "{'keys': [[-1, 4], [0.5, -2], [2, 9]]}",
         "{'keys': [[0.5, 4], [1, -2], [2, 9]], 'ease': 'smooth'}",
         "{'keys': [[0.5, 4], [1, -2], [2, 9]], 'ease': 'step'}",
@@ -208,6 +256,9 @@ static void an_exact_loop_closes_turns_and_sliding_textures(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_are_eased_and_held),
+        cmocka_unit_test(a_key_may_have_its_own_ease),
+        cmocka_unit_test(a_spline_follows_a_parabola_and_never_overshoots),
+        cmocka_unit_test(a_spline_has_no_jump_in_velocity),
         cmocka_unit_test(repeating_steps_land_on_their_frames),
         cmocka_unit_test(a_rate_holds_the_integral_of_its_animation),
         cmocka_unit_test(integrals_stay_precise_at_huge_times),
