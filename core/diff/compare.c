@@ -24,7 +24,7 @@ int rule_next_run(const Rule *rule, int y, int width, int *x) {
     }
 }
 
-void tally_add(Tally *sum, const Tally *part) {
+static void tally_add(Tally *sum, const Tally *part) {
     sum->compared += part->compared;
     sum->differing += part->differing;
     sum->squared_error += part->squared_error;

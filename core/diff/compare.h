@@ -50,8 +50,6 @@ static inline bool rule_sees_only_alpha(const Rule *rule, const Tally *tally) {
 // starts there: 0 at the end of the row.
 int rule_next_run(const Rule *rule, int y, int width, int *x);
 
-void tally_add(Tally *sum, const Tally *part);
-
 static inline int tally_max(const Tally *tally) {
     return tally->color_max > tally->alpha_max ? tally->color_max : tally->alpha_max;
 }

@@ -97,20 +97,30 @@ static bool judge_pair(void *context, int index, PictureWorker *worker, Error *e
     if (pair->verdict != VERDICT_DIFFERENT)
         return output_file_remove(path, error);
     Image heat;
-    return view_heat(expected.image, actual.image, rule, 1, &worker->canvas, &heat, error) &&
+    return view_heat(expected.image, actual.image, rule, view_whole(expected.image, 1),
+                     &worker->canvas, &heat, error) &&
            save_png(&heat, path, error);
 }
 
-static bool is_worse(const Pair *pair, const Pair *other) {
-    if (pair->verdict != other->verdict)
-        return pair->verdict == VERDICT_DIFFERENT;
-    return tally_psnr(&pair->difference.tally) < tally_psnr(&other->difference.tally);
+// Among the pairs of one verdict.
+static void find_worst(const Diff *diff, Verdict verdict, Summary *summary) {
+    for (size_t i = 0; i < diff->pairs.count; i++) {
+        const Pair *pair = &diff->pairs.items[i];
+        const Tally *tally = &pair->difference.tally;
+        if (pair->verdict != verdict || tally_max(tally) == 0)
+            continue;
+        if (!summary->worst || tally_psnr(tally) < tally_psnr(&summary->worst->difference.tally))
+            summary->worst = pair;
+        if (!summary->worst_pixel ||
+            tally_max(tally) > tally_max(&summary->worst_pixel->difference.tally))
+            summary->worst_pixel = pair;
+    }
 }
 
 static Summary sum_up(const Diff *diff) {
     Summary summary = {0};
-    Tally failed = {0};
     double squared_error = 0, samples = 0;
+    bool only_alpha = true;
     for (size_t i = 0; i < diff->pairs.count; i++) {
         const Pair *pair = &diff->pairs.items[i];
         const Tally *tally = &pair->difference.tally;
@@ -119,18 +129,12 @@ static Summary sum_up(const Diff *diff) {
             summary.first = pair;
         squared_error += (double)tally->squared_error;
         samples += tally_samples(tally);
-        if (pair->verdict == VERDICT_DIFFERENT)
-            tally_add(&failed, tally);
-        if (tally_max(tally) == 0)
-            continue;
-        if (!summary.worst || is_worse(pair, summary.worst))
-            summary.worst = pair;
-        if (!summary.worst_pixel ||
-            tally_max(tally) > tally_max(&summary.worst_pixel->difference.tally))
-            summary.worst_pixel = pair;
+        only_alpha &= pair->verdict == VERDICT_PASSED ? tally->color_max <= diff->rule.tolerance
+                                                      : rule_sees_only_alpha(&diff->rule, tally);
     }
     summary.psnr = samples > 0 ? psnr_of(squared_error, samples) : NAN;
-    summary.only_alpha = rule_sees_only_alpha(&diff->rule, &failed);
+    summary.only_alpha = summary.first && only_alpha;
+    find_worst(diff, summary.first ? VERDICT_DIFFERENT : VERDICT_PASSED, &summary);
     return summary;
 }
 

@@ -27,16 +27,16 @@ typedef struct {
     bool actual_unreadable;
 } Pair;
 
-// Its pairs are NULL where there is none.
+// Its pairs are NULL where there is none. If any pair failed, the worst are among the failed.
 typedef struct {
     size_t counts[VERDICT_COUNT];
     const Pair *first;       // that failed
-    const Pair *worst;       // the lowest PSNR, among the failed if any of those was compared
+    const Pair *worst;       // the lowest PSNR
     const Pair *worst_pixel; // the largest difference in one channel
     double psnr;             // over all compared pixels; NaN if there are none
-    bool only_alpha;         // frames differ, and no colour by more than the tolerance
-    int shift;               // 1 if ACTUAL shows each picture a frame later, -1 if earlier, or 0
-    const Pair *shifted;     // the first failure in that sequence
+    bool only_alpha;     // every failure is in alpha, and no colour differs beyond the tolerance
+    int shift;           // 1 if ACTUAL shows each picture a frame later, -1 if earlier, or 0
+    const Pair *shifted; // the first failure in that sequence
 } Summary;
 
 typedef struct {

@@ -3,14 +3,17 @@
 /**
  * @typedef {{name: string, x: number, y: number, channel: string, difference: number,
  *   expected: number[], actual: number[]}} WorstPixel
- * @typedef {{name: string, status: string, message: string, psnr: ?number,
+ * @typedef {{name: string, frame: ?number, status: string, message: string, psnr: ?number,
  *   worst_pixel: ?WorstPixel, expected_size: ?number[], actual_size: ?number[]}} Frame
  * @typedef {{passed: boolean, expected: string, actual: string, counts: Record<string, number>,
  *   first: ?string, worst: ?string, worst_pixel: ?WorstPixel, psnr: ?number, only_alpha: boolean,
- *   shift: number, frames: Frame[]}} Report
+ *   shift: number, shifted_from: ?string, frames: Frame[],
+ *   heat: {tolerance: number, ignores: boolean, tolerated: string, colors: string[]}}} Report
  */
 
-const AXIS_WIDTH = 52; // CSS pixels
+const AXIS_WIDTH = 58; // CSS pixels
+// In the order of drawing, with their words in the key.
+const BAR_KINDS = { passed: "passed", other: "not compared, so no PSNR", different: "different" };
 const VIEWS = ["slider", "blink", "heat", "both"];
 
 /** @param {string} id */
@@ -40,7 +43,7 @@ function setText(target, text) {
 }
 
 /**
- * @param {string} kind expected, actual or heat
+ * @param {string} kind expected, actual or heat, perhaps with "-detail"
  * @param {number} index
  */
 function embedded(kind, index) {
@@ -61,17 +64,36 @@ function indexOf(name) {
 
 /**
  * @param {string} label
- * @param {string} value
+ * @param {string | Node[]} value
  * @param {number} index the frame that a click goes to, or -1
  */
 function addFact(label, value, index) {
   const button = document.createElement("button");
+  const text = document.createElement("b");
+  text.append(...(typeof value === "string" ? [value] : value));
   button.className = "card";
   button.disabled = index < 0;
   button.onclick = () => select(index);
-  button.append(setText(document.createElement("small"), label),
-                setText(document.createElement("b"), value));
+  button.append(setText(document.createElement("small"), label), text);
   element("facts").append(button);
+}
+
+/**
+ * A long name is shortened before and after the frame's number, which always shows.
+ * @param {string} label
+ * @param {string} name
+ */
+function addFrameFact(label, name) {
+  const index = indexOf(name);
+  const numbers = Array.from(name.matchAll(/\d+/g)).reverse();
+  const number = numbers.find((match) => Number(match[0]) === frames[index]?.frame) ?? numbers[0];
+  const start = number?.index ?? name.length;
+  const end = start + (number?.[0].length ?? 0);
+  const parts = [name.slice(0, start), name.slice(start, end), name.slice(end)]
+    .map((part) => setText(document.createElement("span"), part));
+  parts[1].className = "number";
+  if (name.length - end <= ".png".length) parts[2].style.flex = "none";
+  addFact(label, parts, index);
 }
 
 /** @param {string} text */
@@ -91,15 +113,57 @@ function showSummary() {
   for (const [status, count] of Object.entries(failures))
     if (count > 0)
       addFact(status, String(count), frames.findIndex((frame) => frame.status === status));
-  if (report.first !== null) addFact("first", report.first, indexOf(report.first));
-  if (report.worst !== null) addFact("worst", report.worst, indexOf(report.worst));
+  if (report.first !== null) addFrameFact("first failure", report.first);
+  if (report.worst !== null) addFrameFact("worst frame", report.worst);
   const pixel = report.worst_pixel;
   if (pixel) addFact("worst pixel", `${pixel.channel} by ${pixel.difference}`, indexOf(pixel.name));
-  if (report.psnr !== null) addFact("PSNR", `${report.psnr.toFixed(2)} dB`, -1);
+  if (report.psnr !== null) addFact("overall PSNR", `${report.psnr.toFixed(2)} dB`, -1);
 
-  if (report.only_alpha) addFinding("Only alpha differs.");
+  if (report.only_alpha)
+    addFinding(`Only alpha differs${report.heat.tolerance > 0 ? " beyond the tolerance" : ""}.`);
   if (report.shift !== 0)
-    addFinding(`Shifted by one frame: the actual frames are ${report.shift > 0 ? "late" : "early"}.`);
+    addFinding(`Shifted by one frame: from ${report.shifted_from} on, the actual frames are ` +
+               `${report.shift > 0 ? "late" : "early"}.`);
+}
+
+// ---- The keys to the colours
+
+/**
+ * @param {string} key the list's id
+ * @param {string} text
+ * @param {string} [background] of the swatch
+ */
+function addKeyEntry(key, text, background) {
+  const entry = setText(document.createElement("li"), text);
+  if (background) {
+    const swatch = document.createElement("i");
+    swatch.style.background = background;
+    entry.prepend(swatch);
+  }
+  element(key).append(entry);
+}
+
+function showPlotKey() {
+  const kinds = new Set(frames.map(barKind));
+  if (psnrs.length > 0) addKeyEntry("plot-key", "PSNR: a taller bar is a larger error");
+  for (const [kind, text] of Object.entries(BAR_KINDS))
+    if (kinds.has(kind)) addKeyEntry("plot-key", text, `var(--${kind})`);
+  if (frames.some((_, index) => anyPicture(index)))
+    addKeyEntry("plot-key", "has pictures", "linear-gradient(var(--faint) 0 0) center / 2px 3px no-repeat");
+}
+
+// Colour i stands for differences of up to 2 to the power of i levels.
+function showHeatKey() {
+  const { tolerance, ignores, tolerated, colors } = report.heat;
+  addKeyEntry("heat-key", "Largest difference in a channel, in levels of 255:");
+  addKeyEntry("heat-key", "none", "linear-gradient(to right, #0a0a0a, #494949)");
+  if (tolerance > 0) addKeyEntry("heat-key", `\u2264 ${tolerance} (tolerated)`, tolerated);
+  colors.forEach((heat, i) => {
+    const most = Math.min(2 ** i, 255);
+    if (most > tolerance) addKeyEntry("heat-key", `\u2264 ${most}`, heat);
+  });
+  if (ignores)
+    addKeyEntry("heat-key", "ignored", "repeating-linear-gradient(135deg, #666 0 2px, #222 0 5px)");
 }
 
 // ---- The plot: a bar a frame, taller for a lower PSNR
@@ -111,6 +175,11 @@ const bottomPsnr = 20 * Math.ceil(psnrs.reduce((a, b) => Math.max(a, b - topPsnr
 /** @param {string} name */
 function color(name) {
   return getComputedStyle(document.body).getPropertyValue(`--${name}`);
+}
+
+/** @param {Frame} frame */
+function barKind(frame) {
+  return frame.status in BAR_KINDS ? frame.status : "other";
 }
 
 /**
@@ -135,7 +204,9 @@ function drawAxis(pen, area) {
     pen.fillStyle = color("line");
     pen.fillRect(area.left, y, area.width, 1);
     pen.fillStyle = color("faint");
-    if (psnrs.length > 0) pen.fillText(`${topPsnr + share * (bottomPsnr - topPsnr)} dB`, area.left - 8, y);
+    // Equal frames, whose PSNR is infinite, lie on the lowest line.
+    const label = `${share === 1 ? "\u2265" : ""}${topPsnr + share * (bottomPsnr - topPsnr)} dB`;
+    if (psnrs.length > 0) pen.fillText(label, area.left - 4, y);
   }
 }
 
@@ -147,11 +218,11 @@ function drawAxis(pen, area) {
 function drawBars(pen, area) {
   const step = area.width / frames.length;
   const gap = step > 5 ? step / 5 : 0;
-  for (const kind of ["passed", "other", "different"]) {
+  for (const kind of Object.keys(BAR_KINDS)) {
     pen.fillStyle = color(kind);
     pen.beginPath();
     frames.forEach((frame, index) => {
-      if (kind !== (["passed", "different"].includes(frame.status) ? frame.status : "other")) return;
+      if (kind !== barKind(frame)) return;
       const height = Math.max(2, barShare(frame) * area.height);
       pen.rect(area.left + index * step + gap / 2, area.bottom - height, Math.max(1, step - gap), height);
     });
@@ -195,27 +266,37 @@ function drawPlot() {
 
 // ---- The chosen frame
 
+function isZoomed() {
+  return state.zoom && frames[state.index].worst_pixel !== null;
+}
+
+/**
+ * Where the preview is reduced, the zoom shows a detail that is not.
+ * @param {string} kind
+ */
+function shownPicture(kind) {
+  return (isZoomed() && embedded(`${kind}-detail`, state.index)) || embedded(kind, state.index);
+}
+
 /**
  * @param {string} kind
- * @param {?number[]} size the picture's own
  * @param {number[]} extent of the larger of the two pictures
  */
-function showPicture(kind, size, extent) {
+function showPicture(kind, extent) {
   const image = /** @type {HTMLImageElement} */ (element(kind));
-  const source = embedded(kind, state.index);
+  const source = shownPicture(kind);
   image.hidden = !source;
-  if (!source || !size) return;
+  if (!source) return;
   image.src = `data:image/png;base64,${source.textContent}`;
-  image.style.width = `${100 * size[0] / extent[0]}%`;
-  image.style.height = `${100 * size[1] / extent[1]}%`;
+  const area = JSON.parse(source.dataset.area ?? "");
+  ["left", "top", "width", "height"].forEach((property, i) =>
+    image.style.setProperty(property, `${100 * area[i] / extent[i % 2]}%`));
 }
 
 /** @param {Frame} frame */
 function showPictures(frame) {
   const extent = [0, 1].map((axis) => Math.max(frame.expected_size?.[axis] ?? 1, frame.actual_size?.[axis] ?? 1));
-  showPicture("expected", frame.expected_size, extent);
-  showPicture("actual", frame.actual_size, extent);
-  showPicture("heat", frame.expected_size, extent);
+  for (const kind of ["expected", "actual", "heat"]) showPicture(kind, extent);
   const pixel = frame.worst_pixel;
   stage.style.setProperty("--shape", String(extent[0] / extent[1]));
   stage.style.setProperty("--columns", String(extent[0]));
@@ -231,18 +312,20 @@ function showView() {
   /** @type {Record<string, unknown>} */
   const possible = { slider: paired, blink: paired, heat: embedded("heat", state.index), both: anyPicture(state.index) };
   stage.dataset.view = possible[state.view] ? state.view : "both";
-  stage.dataset.zoom = String(state.zoom);
+  stage.dataset.zoom = String(isZoomed());
+  element("heat-key").hidden = stage.dataset.view !== "heat";
   viewButtons.forEach((button, i) => {
     button.disabled = !possible[VIEWS[i]];
     button.setAttribute("aria-pressed", String(VIEWS[i] === stage.dataset.view));
   });
-  element("zoom").setAttribute("aria-pressed", String(state.zoom));
+  element("zoom").toggleAttribute("disabled", stage.hidden || !frames[state.index].worst_pixel);
+  element("zoom").setAttribute("aria-pressed", String(isZoomed()));
 }
 
 /** @param {Frame} frame */
 function showCaption(frame) {
   const pixel = frame.worst_pixel;
-  const reduction = Number(anyPicture(state.index)?.dataset.reduction ?? 1);
+  const reduction = Number((shownPicture("expected") ?? shownPicture("actual"))?.dataset.reduction ?? 1);
   setText(element("name"), frame.name);
   setText(element("status"), frame.status).dataset.status = frame.status;
   setText(element("message"), frame.message);
@@ -251,8 +334,8 @@ function showCaption(frame) {
   setText(element("scale"), reduction > 1 ? `preview at 1:${reduction}` : "");
   setText(element("reason"),
     frame.status === "passed" ? "This frame passed, so it has no pictures here." :
-    frame.status === "unreadable" ? "There is no picture to show." :
-    "To keep the report small, this frame has no pictures here. Compare it alone with --frames.");
+    !frame.expected_size && !frame.actual_size ? "There is no picture to show." :
+    "To keep the report small, this frame has no pictures here. Compare it alone to see them.");
 }
 
 /** @param {number} index */
@@ -303,7 +386,7 @@ function selectUnderPointer(event) {
 /** @param {Partial<typeof state>} change */
 function changeView(change) {
   Object.assign(state, change);
-  showView();
+  select(state.index);
 }
 
 /** @param {KeyboardEvent} event */
@@ -317,8 +400,9 @@ function handleKey(event) {
     z: () => changeView({ zoom: !state.zoom }),
   };
   VIEWS.forEach((view, i) => (actions[i + 1] = () => changeView({ view })));
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const forSlider = event.target instanceof HTMLInputElement && event.key.startsWith("Arrow");
-  if (!forSlider && !event.ctrlKey && !event.metaKey && !event.altKey) actions[event.key]?.();
+  if (!forSlider && !event.ctrlKey && !event.metaKey && !event.altKey) actions[key]?.();
 }
 
 function moveDivider() {
@@ -329,6 +413,8 @@ function connectControls() {
   scrubber.max = String(frames.length - 1);
   scrubber.oninput = () => scrubTo(Number(scrubber.value), scrubber.matches(":active"));
   split.oninput = moveDivider;
+  // Only the Tab key gives the arrow keys to the divider.
+  split.onpointerup = () => split.blur();
   plot.onpointerdown = plot.onpointermove = selectUnderPointer;
   element("previous").onclick = () => selectFailure(-1);
   element("next").onclick = () => selectFailure(1);
@@ -337,7 +423,7 @@ function connectControls() {
   element("nearest").hidden = !frames.some((_, index) => anyPicture(index));
   viewButtons.forEach((button, i) => (button.onclick = () => changeView({ view: VIEWS[i] })));
   document.onkeydown = handleKey;
-  window.onresize = drawPlot;
+  new ResizeObserver(drawPlot).observe(plot);
 }
 
 showSummary();
@@ -345,9 +431,10 @@ element("timeline").hidden = frames.length < 2;
 if (frames.length > 0) {
   connectControls();
   moveDivider();
+  showPlotKey();
+  showHeatKey();
   drawPlot();
-  const worst = indexOf(report.worst);
-  select(frames[worst]?.status === "different" || report.passed ? worst : indexOf(report.first));
+  select(indexOf(report.worst ?? report.first));
 }
 
 export {};

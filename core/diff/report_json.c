@@ -78,8 +78,10 @@ void report_json_members(FILE *out, const Diff *diff) {
     write_worst_pixel(out, summary->worst_pixel);
     fputs(",\n  ", out);
     write_psnr(out, summary->psnr);
-    fprintf(out, ",\n  \"only_alpha\": %s,\n  \"shift\": %d,\n  \"frames\": [",
+    fprintf(out, ",\n  \"only_alpha\": %s,\n  \"shift\": %d",
             summary->only_alpha ? "true" : "false", summary->shift);
+    write_text_line(out, "shifted_from", summary->shifted ? summary->shifted->golden.name : NULL);
+    fputs(",\n  \"frames\": [", out);
     for (size_t i = 0; i < diff->pairs.count; i++) {
         fputs(i > 0 ? "," : "", out);
         write_pair(out, &diff->pairs.items[i], &diff->rule);

@@ -1,26 +1,22 @@
 // Draws previews and heat maps.
 #include "core/diff/views.h"
 
+#include <endian.h>
 #include <string.h>
 
 #include "core/base/limits.h"
 #include "core/diff/tally_run.h"
 #include "core/math/vector.h"
 
-#define RGB(red, green, blue) ((red) | (green) << 8 | (blue) << 16)
-
 enum { IGNORED = -1 }; // the heat of a square with no compared pixel
 
-// For differences of up to 1, 2, 4 ... 256 levels. report.css has the same colours in its legend.
-static const uint32_t heat_colors[] = {RGB(150, 60, 230), RGB(195, 50, 205), RGB(230, 50, 155),
-                                       RGB(250, 70, 100), RGB(255, 110, 55), RGB(255, 150, 30),
-                                       RGB(255, 190, 40), RGB(255, 225, 90), RGB(255, 250, 190)};
-static const uint32_t tolerated_color = RGB(35, 80, 135);
+const uint32_t heat_colors[HEAT_COLOR_COUNT] = {0x963ce6, 0xc332cd, 0xe6329b, 0xfa4664, 0xff6e37,
+                                                0xff961e, 0xffbe28, 0xffe15a, 0xfffabe};
 
-static bool start_view(ImageFormat source, int reduction, Bytes *canvas, Image *view,
+static bool start_view(ViewWindow window, bool has_alpha, Bytes *canvas, Image *view,
                        Error *error) {
-    view->format = (ImageFormat){divide_up(source.width, reduction),
-                                 divide_up(source.height, reduction), 8, source.has_alpha};
+    view->format = (ImageFormat){divide_up(window.area.width, window.reduction),
+                                 divide_up(window.area.height, window.reduction), 8, has_alpha};
     if (!list_reserve(canvas, image_bytes(view->format) + CACHE_LINE, error))
         return false;
     view->pixels = canvas->items;
@@ -44,16 +40,19 @@ static void average_square(const Image *image, int left, int top, int side, uint
         out[c] = (uint8_t)((double)sums[c] / (double)((c < ALPHA ? weights : count) * LEVEL) + 0.5);
 }
 
-bool view_reduced(const Image *image, int reduction, Bytes *canvas, Image *view, Error *error) {
-    if (reduction == 1 && image->format.depth == 8) {
+bool view_reduced(const Image *image, ViewWindow window, Bytes *canvas, Image *view, Error *error) {
+    const Region area = window.area;
+    const int reduction = window.reduction;
+    if (reduction == 1 && image->format.depth == 8 && area.width == image->format.width &&
+        area.height == image->format.height) {
         *view = *image;
         return true;
     }
-    if (!start_view(image->format, reduction, canvas, view, error))
+    if (!start_view(window, image->format.has_alpha, canvas, view, error))
         return false;
     uint8_t *out = view->pixels;
-    for (int y = 0; y < image->format.height; y += reduction)
-        for (int x = 0; x < image->format.width; x += reduction, out += 4)
+    for (int y = area.y; y < area.y + area.height; y += reduction)
+        for (int x = area.x; x < area.x + area.width; x += reduction, out += 4)
             average_square(image, x, y, reduction, out);
     return true;
 }
@@ -70,10 +69,11 @@ static void measure_row(const Image *expected, const Image *actual, int y, int32
 }
 
 // Raises each square's heat to the distances of its pixels in row `y` that are not ignored.
-static void gather_row(const int32_t *distances, const Rule *rule, int y, int width, int reduction,
+static void gather_row(const int32_t *distances, const Rule *rule, int y, ViewWindow window,
                        int32_t *heats) {
-    for (int x = 0, count; (count = rule_next_run(rule, y, width, &x)) > 0;) {
-        int square = x / reduction, next_square = (square + 1) * reduction;
+    const int left = window.area.x, reduction = window.reduction;
+    for (int x = left, count; (count = rule_next_run(rule, y, left + window.area.width, &x)) > 0;) {
+        int square = (x - left) / reduction, next_square = left + (square + 1) * reduction;
         for (const int end = x + count; x < end; x++) {
             if (x == next_square) {
                 square++;
@@ -88,31 +88,32 @@ static uint32_t heat_color(int heat, int tolerance, const Image *below, int x, i
     if (heat > tolerance)
         return heat_colors[31 - __builtin_clz((heat - 1u) / LEVEL * 2 + 1)];
     if (heat > 0)
-        return tolerated_color;
+        return TOLERATED_COLOR;
     const Pixel pixel = pixel_at(below, x, y);
     const uint32_t luma = (pixel.rgba[0] + 2 * pixel.rgba[1] + pixel.rgba[2]) / 4;
     const uint32_t dimmed = 10 + (luma * pixel.rgba[ALPHA] >> 26); // white gives 73
     return (heat == IGNORED && stripe ? dimmed + 40 : dimmed) * 0x010101;
 }
 
-bool view_heat(const Image *expected, const Image *actual, const Rule *rule, int reduction,
+bool view_heat(const Image *expected, const Image *actual, const Rule *rule, ViewWindow window,
                Bytes *canvas, Image *view, Error *error) {
-    const int width = expected->format.width, height = expected->format.height;
-    if (!start_view(expected->format, reduction, canvas, view, error))
+    if (!start_view(window, false, canvas, view, error))
         return false;
-    view->format.has_alpha = false;
+    const int reduction = window.reduction, bottom = window.area.y + window.area.height;
     int32_t distances[LIMIT_SIDE + CACHE_LINE];
-    for (int row = 0, top = 0; top < height; row++, top += reduction) {
+    for (int row = 0, top = window.area.y; top < bottom; row++, top += reduction) {
         // A pixel holds its heat until it is given its colour.
         int32_t *heats = memset(view->pixels + row * image_row_bytes(view->format), IGNORED,
                                 image_row_bytes(view->format));
-        for (int y = top; y < int_min(top + reduction, height); y++) {
+        for (int y = top; y < int_min(top + reduction, bottom); y++) {
             measure_row(expected, actual, y, distances);
-            gather_row(distances, rule, y, width, reduction, heats);
+            gather_row(distances, rule, y, window, heats);
         }
-        for (int x = 0, columns = view->format.width; x < columns; x++)
-            heats[x] = (int32_t)(0xff000000 | heat_color(heats[x], rule->tolerance, expected,
-                                                         x * reduction, top, (x + row) % 16 < 4));
+        for (int x = 0, columns = view->format.width; x < columns; x++) {
+            const uint32_t rgb = heat_color(heats[x], rule->tolerance, expected,
+                                            window.area.x + x * reduction, top, (x + row) % 16 < 4);
+            heats[x] = (int32_t)htobe32(rgb << 8 | 0xff);
+        }
     }
     return true;
 }
