@@ -15,7 +15,7 @@ from png_files import flat, noise, png, snapshot, write_sequence
 
 
 def embedded_pictures(page):
-    found = re.findall(r'<script type="text/plain" id="(.+?)" data-reduction="(\d+)">(.*?)<', page)
+    found = re.findall(r'<script type="text/plain" id="(.+?)" [^>]*data-reduction="(\d+)">(.*?)<', page)
     return {name: (int(reduction), Image.open(io.BytesIO(base64.b64decode(text, validate=True))))
             for name, reduction, text in found}
 
@@ -76,7 +76,9 @@ def test_odd_names_stay_text(sonarfx, name, spelled, in_json):
     report = json.loads(sonarfx("diff", "a", "b", "--json", status=1).stdout)
     assert report["first"] == f"{in_json or spelled}.png"
     page = (sonarfx.folder / "r.html").read_text()
-    assert json.loads(re.search(r'id="report">([^<]*)</script>', page)[1]) == report
+    in_page = json.loads(re.search(r'id="report">([^<]*)</script>', page)[1])
+    del in_page["heat"]  # the key to the heat maps
+    assert in_page == report
 
 
 def test_the_page_holds_the_failed_frames_pictures(sonarfx):
@@ -101,3 +103,20 @@ def test_a_reduced_heat_map_keeps_a_single_pixel(sonarfx):
     assert pictures["expected-0"][0] == 3
     assert np.array_equal(pictures["expected-0"][1], flat([20] * 3, 1367, 1))
     assert np.argwhere(np.ptp(np.asarray(pictures["heat-0"][1]), axis=2)).tolist() == [[0, 1366]]
+
+
+def test_a_reduced_frame_has_an_unreduced_detail_around_its_worst_pixel(sonarfx):
+    expected = noise(1, 2100, 200) // 2
+    actual = expected + noise(2, 2100, 200) // 64
+    actual[120, 1001, 0] += 100
+    sonarfx.write("a.png", png(expected))
+    sonarfx.write("b.png", png(actual))
+    sonarfx("diff", "a.png", "b.png", "--ignore=900,0,70,100", "--html", "r.html", "--out", "heat", status=1)
+    pictures = embedded_pictures((sonarfx.folder / "r.html").read_text())
+    area = np.s_[120 - 48:120 + 49, 1001 - 48:1001 + 49]
+    assert np.array_equal(pictures["expected-detail-0"][1], expected[area])
+    assert np.array_equal(pictures["actual-detail-0"][1], actual[area])
+    [whole] = (np.asarray(Image.open(path)) for path in sonarfx.folder.glob("heat/*"))
+    detail, coloured = np.asarray(pictures["heat-detail-0"][1]), np.ptp(whole[area], axis=2) > 0
+    assert np.array_equal(np.ptp(detail, axis=2) > 0, coloured) and not coloured[:28, :17].any()
+    assert np.array_equal(detail[coloured], whole[area][coloured])
