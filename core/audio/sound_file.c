@@ -5,22 +5,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/audio/wav_header.h"
 #include "core/os/file.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "WAV's numbers are used as they are");
 
-static const char *const decode_command[] = {
-    FFMPEG,
-    // Without vector code, a lossy format decodes to the same samples on every x86 CPU.
-    "-cpuflags", "0",
-    // FLAC's checksums are otherwise ignored.
-    "-err_detect", "crccheck",
-    // The format is told from the contents, whatever the file's name.
-    FFMPEG_INPUT(ffmpeg_media_formats, LENT_FILE_0),
-    // Time starts again in a joined file, which is no damage, so the packets are renumbered.
-    "-bsf:a", "setts=ts=N",
-    // The first audio stream alone goes to standard output.
-    "-map", "0:a:0", "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "-", NULL};
+enum { MAX_ARGUMENTS = 48 };
+enum { MAX_CHANNELS = 64 }; // of ffmpeg's sample converter
 
 typedef struct {
     SoundSink *sink;
@@ -29,29 +20,6 @@ typedef struct {
     Bytes waiting;      // the header so far, or less than a frame
     bool has_sound;
 } WavStream;
-
-static uint32_t read_number(const uint8_t *bytes, size_t size) {
-    uint32_t number = 0;
-    memcpy(&number, bytes, size);
-    return number;
-}
-
-// Returns the size of all that precedes the samples, or 0 if more must come first.
-static size_t parse_header(const Bytes *bytes, SoundFormat *format) {
-    enum { RIFF_HEADER = 12, CHUNK_HEADER = 8, CHANNELS_AT = 10, RATE_AT = 12 };
-    for (size_t at = RIFF_HEADER; at + CHUNK_HEADER <= bytes->count;) {
-        const uint8_t *chunk = bytes->items + at;
-        if (memcmp(chunk, "data", 4) == 0)
-            return format->channels > 0 ? at + CHUNK_HEADER : 0;
-        if (memcmp(chunk, "fmt ", 4) == 0 && at + RATE_AT + 4 <= bytes->count) {
-            format->channels = (int)read_number(chunk + CHANNELS_AT, 2);
-            format->rate = (int)read_number(chunk + RATE_AT, 4);
-        }
-        const size_t size = read_number(chunk + 4, 4);
-        at += CHUNK_HEADER + size + size % 2;
-    }
-    return 0;
-}
 
 static void drop_front(Bytes *bytes, size_t size) {
     bytes->count -= size;
@@ -65,12 +33,14 @@ static bool receive(void *context, const void *bytes, size_t size, Error *error)
     if (!bytes_append(waiting, bytes, size, error))
         return false;
     if (format->wav_header.count == 0) {
-        const size_t header_size = parse_header(waiting, format);
-        if (header_size == 0)
+        WavHeader header;
+        if (!wav_header_parse(waiting->items, waiting->count, &header))
             return true;
-        if (!bytes_append(&format->wav_header, waiting->items, header_size, error))
+        format->rate = header.rate;
+        format->channels = header.channels;
+        if (!bytes_append(&format->wav_header, waiting->items, header.size, error))
             return false;
-        drop_front(waiting, header_size);
+        drop_front(waiting, header.size);
     }
     const size_t frame_size = format->channels * sizeof(float);
     const size_t frames = waiting->count / frame_size;
@@ -96,9 +66,47 @@ static bool judge(const ProgramResult *result, bool has_sound, Error *error) {
                       ffmpeg_summarize_log(result->log).text);
 }
 
+// All zeros for any other kind of file.
+static WavHeader peek_at_wav_header(int file) {
+    uint8_t start[64 * 1024];
+    const ssize_t size = pread(file, start, sizeof start, 0);
+    WavHeader header;
+    return size > 0 && wav_header_parse(start, size, &header) ? header : (WavHeader){0};
+}
+
+static const char *const decode_options[] = {
+    // No vector code, whose rounding of lossy formats varies with the CPU.
+    "-cpuflags", "0",
+    // FLAC's checksums are otherwise ignored.
+    "-err_detect", "crccheck",
+    // The format is told from the contents, whatever the file's name.
+    FFMPEG_INPUT(ffmpeg_media_formats, LENT_FILE_0),
+    // Time starts again in a joined file, which is no damage, so the packets are renumbered.
+    "-bsf:a", "setts=ts=N",
+    // The first audio stream alone goes to standard output.
+    "-map", "0:a:0", "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "-", NULL};
+
+// Adds to the arguments that `command` has, which end with NULL.
+static void complete_command(const char **command, WavHeader wav) {
+    while (*command)
+        command++;
+    // ffmpeg would take 24 valid bits in 32 for a rare kind of float, and play noise.
+    if (wav.is_padded && wav.sample_size == 4) {
+        *command++ = "-c:a";
+        *command++ = "pcm_s32le";
+    }
+    memcpy(command, decode_options, sizeof decode_options);
+}
+
 static bool decode(int file, SoundSink *sink, void *context, FfmpegSummary *damage, Error *error) {
+    const WavHeader wav = peek_at_wav_header(file);
+    if (wav.channels > MAX_CHANNELS)
+        return fail_input(error, "has %d channels, over the limit of %d", wav.channels,
+                          MAX_CHANNELS);
+    const char *command[MAX_ARGUMENTS] = {FFMPEG};
+    complete_command(command, wav);
     WavStream stream = {sink, .context = context};
-    const ProgramCall call = {decode_command,    FFMPEG_PACKAGE,
+    const ProgramCall call = {command,           FFMPEG_PACKAGE,
                               .output = receive, .output_context = &stream,
                               .files = {file},   .file_count = 1};
     ProgramResult result;

@@ -1,5 +1,6 @@
 """A track is read for as long as a player would play it, and nothing but the named file is read."""
 
+import struct
 import subprocess
 
 import numpy as np
@@ -110,14 +111,40 @@ def test_a_missing_ffmpeg_is_named(sonarfx):
     assert "program ffmpeg" in sonarfx("check", "s.json", status=3, env={"PATH": "/nowhere"}).stderr
 
 
-def test_lossless_copies_of_a_track_draw_the_same_frames(sonarfx):
-    scene = counter(size=[1, 1], frames=30, depth=16)
+def levels(sonarfx, name):
+    """Of one band over a second, as the pixels that they colour."""
+    scene = counter(size=[1, 1], frames=30, depth=16, audio={"file": name})
     scene["objects"][0]["effect"]["color"] = {"audio": 2, "range": [[0, 0, 0], [1, 1, 1]]}
-    source = "anoisesrc=d=1:seed=1:c=pink,aformat=s16:channel_layouts=5.1"
-    results = set()
-    for name, codec in [("a.wav", "pcm_s16le"), ("b.wav", "pcm_f32le"), ("a.flac", "flac"), ("a.m4a", "alac")]:
-        saved(sonarfx, name, "-c:a", codec, source=source)
-        sonarfx.write("s.json", {**scene, "audio": {"file": name}})
-        results.add(sonarfx("render", "s.json", "-o", "-", text=False).stdout)
-    [frames] = results
-    assert len(np.unique(np.frombuffer(frames, "<u2"))) > 20
+    sonarfx.write("s.json", scene)
+    pixels = sonarfx("render", "s.json", "-o", "-", text=False).stdout
+    assert len(np.unique(np.frombuffer(pixels, "<u2"))) > 20
+    return pixels
+
+
+def test_lossless_copies_of_a_track_draw_the_same_frames(sonarfx):
+    codecs = {"a.wav": "pcm_s16le", "b.wav": "pcm_f32le", "a.flac": "flac", "a.m4a": "alac"}
+    for name, codec in codecs.items():
+        saved(sonarfx, name, "-c:a", codec, source="anoisesrc=d=1:seed=1:c=pink,aformat=s16:channel_layouts=5.1")
+    assert len({levels(sonarfx, name) for name in codecs}) == 1
+
+
+def extensible_wav(samples, valid_bits):
+    """Of 32-bit integers at 8 kHz, indexed by [frame, channel]."""
+    channels, data = samples.shape[1], samples.astype("<i4").tobytes()
+    layout = struct.pack("<HHIIHHHHI", 0xfffe, channels, 8000, 32000 * channels, 4 * channels, 32, 22, valid_bits, 0)
+    layout += bytes.fromhex("0100000000001000800000aa00389b71")
+    return struct.pack("<4sI8sI40s4sI", b"RIFF", len(data) + 60, b"WAVEfmt ", 40, layout, b"data", len(data)) + data
+
+
+def test_samples_that_are_padded_to_32_bits_are_integers(sonarfx):
+    samples = np.random.default_rng(1).integers(-1 << 23, 1 << 23, (8000, 2)) << 8
+    assert (levels(sonarfx, sonarfx.write("a.wav", extensible_wav(samples, 24)).name) ==
+            levels(sonarfx, sonarfx.write("b.wav", extensible_wav(samples, 32)).name))
+
+
+def test_too_many_channels_are_named(sonarfx):
+    sonarfx.write("s.json", {"audio": {"file": "a.wav"}})
+    for channels, status in [(64, 0), (65, 2)]:
+        sonarfx.write("a.wav", extensible_wav(np.zeros((800, channels)), 32))
+        result = sonarfx("check", "s.json", status=status)
+    assert "65 channels, over the limit of 64" in result.stderr
