@@ -4,19 +4,20 @@
 #include <stdio.h>
 
 #include "cmd/command.h"
+#include "core/effects/registry.h"
 #include "core/params/spelling.h"
 
 enum { NAME_COLUMNS = 22 };
 
 const EffectType *effect_operand(const char *name, Error *error) {
-    const EffectType *type = effect_named(name);
+    const EffectType *type = effect_named(NULL, name);
     if (type)
         return type;
     Spelling spelling = {.word = name};
     Phrase names = {""};
-    for (int i = 0; i < effect_count(); i++) {
-        spelling_offer(&spelling, effect_at(i)->name);
-        phrase_add(&names, "%s%s", i ? ", " : "", effect_at(i)->name);
+    for (int i = 0; i < effect_count(NULL); i++) {
+        spelling_offer(&spelling, effect_at(NULL, i)->name);
+        phrase_add(&names, "%s%s", i ? ", " : "", effect_at(NULL, i)->name);
     }
     if (spelling.nearest)
         phrase_add(&names, "; did you mean \"%s\"?", spelling.nearest);
@@ -73,8 +74,8 @@ static cJSON *effect_json(const EffectType *type) {
 
 static cJSON *all_effects_json(void) {
     cJSON *list = cJSON_CreateArray();
-    for (int i = 0; list && i < effect_count(); i++)
-        cJSON_AddItemToArray(list, effect_json(effect_at(i)));
+    for (int i = 0; list && i < effect_count(NULL); i++)
+        cJSON_AddItemToArray(list, effect_json(effect_at(NULL, i)));
     return list;
 }
 
@@ -111,8 +112,8 @@ static ExitCode run(const Arguments *arguments) {
                    : print_error(&error);
     if (type)
         print_parameters(type);
-    for (int i = 0; !type && i < effect_count(); i++)
-        printf("%-9s %s\n", effect_at(i)->name, effect_at(i)->summary);
+    for (int i = 0; !type && i < effect_count(NULL); i++)
+        printf("%-9s %s\n", effect_at(NULL, i)->name, effect_at(NULL, i)->summary);
     return EXIT_DONE;
 }
 

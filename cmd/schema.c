@@ -9,6 +9,7 @@
 
 #include "cmd/command.h"
 #include "core/effects/effect.h"
+#include "core/effects/registry.h"
 #include "core/mesh/shapes.h"
 #include "core/scene/keys.h"
 #include "core/texture/patterns.h"
@@ -212,8 +213,8 @@ static void define_effects(cJSON *definitions) {
                         parsed("{'type': 'object', 'allOf': [{'anyOf': [{'required': ['type']}, "
                                "{'required': ['extends']}]}]}"));
     cJSON *types = add(object, "anyOf", cJSON_CreateArray());
-    for (int i = 0; i < effect_count(); i++) {
-        const EffectType *type = effect_at(i);
+    for (int i = 0; i < effect_count(NULL); i++) {
+        const EffectType *type = effect_at(NULL, i);
         cJSON *schema = add(types, NULL, table_schema(definitions, &type->params));
         cJSON *properties = cJSON_GetObjectItemCaseSensitive(schema, "properties");
         cJSON *name = add(properties, "type", cJSON_CreateObject());

@@ -36,6 +36,12 @@ typedef LIST(uint8_t) Bytes;
     (list_reserve(list, (list)->count + 1, error) &&                                               \
      ((list)->items[(list)->count++] = (item), true))
 
+// For a list of pointers: appends one to a new, zeroed item, which stays put as the list grows.
+#define list_append_new(list, error)                                                               \
+    (list_reserve(list, (list)->count + 1, error) &&                                               \
+     ((list)->items[(list)->count] = memory_new(1, sizeof **(list)->items, error)) &&              \
+     ++(list)->count)
+
 #define list_extend(list, more, more_count, error)                                                 \
     ((more_count) == 0 ||                                                                          \
      (list_reserve(list, (list)->count + (more_count), error) &&                                   \

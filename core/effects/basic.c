@@ -1,5 +1,5 @@
 // lambert, unlit and holdout: the plain surfaces that the other effects are seen among.
-#include "core/effects/kernel.h"
+#include "core/effects/built_in.h"
 #include "core/effects/uv_sampler.h"
 #include "core/simd/lanes.h"
 
@@ -25,50 +25,34 @@ typedef struct {
     bool tinted;
 } Surface;
 
-static EffectNeeds unlit_needs(const void *settings) {
-    const TextureUse *texture = &((const Settings *)settings)->texture;
-    return (EffectNeeds){.inputs = texture->texture->solid ? 0 : INPUT_UV};
-}
-
-static EffectNeeds lambert_needs(const void *settings) {
-    EffectNeeds needs = unlit_needs(settings);
-    needs.inputs |= INPUT_DIFFUSE;
-    return needs;
-}
-
-static EffectNeeds holdout_needs(const void *settings) {
-    (void)settings;
-    return (EffectNeeds){.holdout = true};
-}
-
-static void *prepare(const void *settings, const EffectFrame *frame) {
+static const void *prepare(const void *settings, const PipelineContext *context) {
     const Settings *s = settings;
-    Surface *surface = PREPARED(Surface, frame);
+    Surface *surface = NEW_UNIFORMS(Surface, context);
     if (!surface)
         return NULL;
-    surface->tinted = frame->tinted;
+    surface->tinted = context->target.has_vertex_colors;
     surface->texture = sampler_for(&s->texture);
     set_color(surface->color, s->color, 1);
-    set_color(surface->ambient, frame->ambient, 1);
+    set_color(surface->ambient, context->ambient, 1);
     set_color(surface->emission, s->emission, 1);
     return surface;
 }
 
-static void shade_unlit(const void *prepared, Fragments *fragments, int count) {
-    const Surface surface = *(const Surface *)prepared;
+static void shade_unlit(const void *uniforms, Fragments *fragments, int count) {
+    const Surface surface = *(const Surface *)uniforms;
     Texels texels[MAX_VECTORS];
     sample_uv(&surface.texture, fragments, all_vectors(count), RGBA, texels);
     for (int i = 0; i < count; i++) {
         UNROLLED for (int c = 0; c < 4; c++) {
             const Floats color = surface.color[c] * texels[i].channel[c];
-            fragments[i].color[c] = surface.tinted ? color * fragments[i].tint[c] : color;
+            fragments[i].color[c] = surface.tinted ? color * fragments[i].vertex_color[c] : color;
         }
     }
 }
 
-static void shade_lambert(const void *prepared, Fragments *fragments, int count) {
-    const Surface surface = *(const Surface *)prepared;
-    shade_unlit(prepared, fragments, count);
+static void shade_lambert(const void *uniforms, Fragments *fragments, int count) {
+    const Surface surface = *(const Surface *)uniforms;
+    shade_unlit(uniforms, fragments, count);
     for (Fragments *f = fragments; f < fragments + count; f++) {
         UNROLLED for (int c = 0; c < 3; c++) {
             const Floats lit = f->color[c] * (surface.ambient[c] + f->diffuse[c]);
@@ -77,24 +61,43 @@ static void shade_lambert(const void *prepared, Fragments *fragments, int count)
     }
 }
 
+static void describe_unlit(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
+    const TextureUse *texture = &((const Settings *)settings)->texture;
+    pipeline->prepare = prepare;
+    pipeline->fragment = shade_unlit;
+    pipeline->inputs = (texture->texture->solid ? 0 : INPUT_UV) |
+                       (target->has_vertex_colors ? INPUT_VERTEX_COLOR : 0);
+}
+
+static void describe_lambert(const void *settings, const PipelineTarget *target,
+                             Pipeline *pipeline) {
+    describe_unlit(settings, target, pipeline);
+    pipeline->fragment = shade_lambert;
+    pipeline->inputs |= INPUT_DIFFUSE;
+}
+
+static void describe_holdout(const void *settings, const PipelineTarget *target,
+                             Pipeline *pipeline) {
+    (void)settings, (void)target;
+    pipeline->state = render_state_for(BLEND_OPAQUE);
+}
+
 EFFECT(lambert) = {
     .name = "lambert",
     .summary = "a matt, lit surface",
     .params = PARAM_TABLE(Settings, params),
-    .kernel = &(const EffectKernel){.needs = lambert_needs,
-                                    .prepare = prepare,
-                                    .shade = shade_lambert},
+    .describe = describe_lambert,
 };
 
 EFFECT(unlit) = {
     .name = "unlit",
     .summary = "a colour or texture that ignores the lights",
     .params = {params, COUNT_OF(params) - 1, sizeof(Settings)},
-    .kernel = &(const EffectKernel){.needs = unlit_needs, .prepare = prepare, .shade = shade_unlit},
+    .describe = describe_unlit,
 };
 
 EFFECT(holdout) = {
     .name = "holdout",
     .summary = "hides what lies behind it and shows the background",
-    .kernel = &(const EffectKernel){.needs = holdout_needs},
+    .describe = describe_holdout,
 };

@@ -1,10 +1,8 @@
-// What an effect is to the rest of the program, and the list of them.
+// What an effect is to the rest of the program: a table of parameters, and pipelines that draw it.
 #pragma once
 
-#include "core/base/error.h"
 #include "core/params/param.h"
-
-typedef struct EffectKernel EffectKernel; // the drawing half: core/effects/kernel.h
+#include "core/pipeline/pipeline.h"
 
 typedef struct {
     const char *name;
@@ -17,12 +15,13 @@ typedef struct {
     // means that no rate has one.
     double (*period)(const void *settings, const Param *rate, int part, const char **why_not);
 
-    const EffectKernel *kernel;
+    // Fills in one of its pipelines, which is all zeros but for the state that the object's `blend`
+    // or the role stands for. An object is drawn with each of them in turn.
+    void (*describe)(const void *settings, const PipelineTarget *target, Pipeline *pipeline);
+    int pipeline_count; // 0 counts as 1
+    const void *data;   // for one that is made at run time: see PipelineTarget
 } EffectType;
 
-// The effects, compiled for the instruction set in use.
-int effect_count(void);
-const EffectType *effect_at(int index);
-
-// The effect with this name, in any letter case, or NULL.
-const EffectType *effect_named(const char *name);
+static inline int effect_pipeline_count(const EffectType *type) {
+    return int_max(1, type->pipeline_count);
+}

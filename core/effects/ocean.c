@@ -1,7 +1,7 @@
 // ocean: a stylised sea with flowing normals, glints, and surf along its shores.
 #include <stdlib.h>
 
-#include "core/effects/kernel.h"
+#include "core/effects/built_in.h"
 #include "core/effects/uv_sampler.h"
 #include "core/math/exact_math.h"
 #include "core/simd/lanes.h"
@@ -94,16 +94,10 @@ typedef struct {
     float foam_depth, wave_range, wave_phase[2], noise_range;
 } Ocean;
 
-// ---- Once a frame
+// ---- Once a pass
 
 static bool has_auto_shore(const Settings *s) {
     return !s->depth.texture && s->depth.word == DEPTH_AUTO;
-}
-
-static EffectNeeds needs(const void *settings) {
-    const Settings *s = settings;
-    return (EffectNeeds){INPUT_UV | (has_auto_shore(s) ? INPUT_POSITION : 0),
-                         .shore_width = has_auto_shore(s) ? s->shore_width : 0};
 }
 
 static int compare_cells(const void *first, const void *second) {
@@ -111,16 +105,16 @@ static int compare_cells(const void *first, const void *second) {
     return a->i != b->i ? (a->i > b->i) - (a->i < b->i) : (a->j > b->j) - (a->j < b->j);
 }
 
-static bool prepare_shore(Ocean *ocean, const Settings *s, const EffectFrame *frame) {
+static bool prepare_shore(Ocean *ocean, const Settings *s, const PipelineContext *context) {
     ocean->foam_depth = s->foam_depth;
     ocean->wave_range = s->wave_range;
     ocean->wave_phase[0] = scalar_fract(s->wave_speed / 20 / TAU);
     ocean->wave_phase[1] = scalar_fract((s->wave_speed / 20 + s->wave_delta) / TAU);
     ocean->noise_range = s->noise_range / TAU;
-    if (frame->shore) {
-        const ShoreMap *map = ocean->shore = &frame->shore->map;
-        set_vector(ocean->shore_axes[0], vec3_scale(frame->shore->axes[0], map->scale.x));
-        set_vector(ocean->shore_axes[1], vec3_scale(frame->shore->axes[1], map->scale.y));
+    if (context->inputs.shore) {
+        const ShoreMap *map = ocean->shore = &context->inputs.shore->map;
+        set_vector(ocean->shore_axes[0], vec3_scale(context->inputs.shore->axes[0], map->scale.x));
+        set_vector(ocean->shore_axes[1], vec3_scale(context->inputs.shore->axes[1], map->scale.y));
     }
     // Its offset keeps its whole part, by which the cells are numbered.
     const TextureUse *depth = &s->depth;
@@ -129,7 +123,7 @@ static bool prepare_shore(Ocean *ocean, const Settings *s, const EffectFrame *fr
     ocean->cells = s->shore_cells;
     if (ocean->cells.count == 0)
         return true;
-    Cell *sorted = arena_new(frame->arena, ocean->cells.count, sizeof *sorted, frame->error);
+    Cell *sorted = arena_new(context->arena, ocean->cells.count, sizeof *sorted, context->error);
     if (!sorted)
         return false;
     memcpy(sorted, ocean->cells.cells, ocean->cells.count * sizeof *sorted);
@@ -138,18 +132,18 @@ static bool prepare_shore(Ocean *ocean, const Settings *s, const EffectFrame *fr
     return true;
 }
 
-static double purity(const Settings *s, const EffectFrame *frame) {
+static double purity(const Settings *s, const PipelineContext *context) {
     const double near = s->pure_distance.x, far = s->pure_distance.y;
     if (near >= far)
         return s->pure;
-    const double distance = fabs(plane_height(frame->plane, frame->eye));
+    const double distance = fabs(plane_height(context->plane, context->camera->to_world.origin));
     return scalar_mix(s->pure, 1, scalar_clamp((distance - near) / (far - near), 0, 1));
 }
 
-static void *prepare(const void *settings, const EffectFrame *frame) {
+static const void *prepare(const void *settings, const PipelineContext *context) {
     const Settings *s = settings;
-    Ocean *ocean = PREPARED(Ocean, frame);
-    if (!ocean || !prepare_shore(ocean, s, frame))
+    Ocean *ocean = NEW_UNIFORMS(Ocean, context);
+    if (!ocean || !prepare_shore(ocean, s, context))
         return NULL;
     ocean->light = sampler_for(&s->light);
     ocean->dark = sampler_for(&s->dark);
@@ -165,7 +159,7 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
     ocean->swell_frequency = s->swell_frequency / TAU;
     ocean->swell_phase = scalar_fract(s->swell_speed / TAU);
 
-    const double pure = purity(s, frame), shine = scalar_mix(s->glint, 1, pure);
+    const double pure = purity(s, context), shine = scalar_mix(s->glint, 1, pure);
     ocean->pure = pure;
     set_color(ocean->pure_color, s->pure_color, 1);
     ocean->glint_gain[0] = (1 - 0.8 * pure) * shine;
@@ -327,14 +321,24 @@ static void add_shore(const Ocean *restrict ocean, Fragments *fragments, int cou
         add_foam(ocean, fragments, foaming, shallows, has_shore, work);
 }
 
-static void shade(const void *prepared, Fragments *fragments, int count) {
-    const Ocean *ocean = prepared;
+static void shade(const void *uniforms, Fragments *fragments, int count) {
+    const Ocean *ocean = uniforms;
     Work work;
     work.at[0] = (Floats2){0}; // the compiler cannot tell that `count` is never 0
     light_water(ocean, fragments, count, &work);
     color_water(ocean, fragments, count, &work);
     if (ocean->shore || ocean->depth.texture)
         add_shore(ocean, fragments, count, &work);
+}
+
+static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
+    (void)target;
+    const Settings *s = settings;
+    pipeline->prepare = prepare;
+    pipeline->fragment = shade;
+    pipeline->inputs = INPUT_UV | (has_auto_shore(s) ? INPUT_POSITION : 0);
+    pipeline->uses = USES_PLANE;
+    pipeline->shore_width = has_auto_shore(s) ? s->shore_width : 0;
 }
 
 static double period(const void *settings, const Param *rate, int part, const char **why_not) {
@@ -359,6 +363,5 @@ EFFECT(ocean) = {
     .params = PARAM_TABLE(Settings, params),
     .translucent = true,
     .period = period,
-    .kernel =
-        &(const EffectKernel){.on_plane = true, .needs = needs, .prepare = prepare, .shade = shade},
+    .describe = describe,
 };

@@ -1,5 +1,5 @@
 // ripple: a flat colour, cut out of a disc by two scrolling textures.
-#include "core/effects/kernel.h"
+#include "core/effects/built_in.h"
 #include "core/effects/uv_sampler.h"
 #include "core/simd/lanes.h"
 
@@ -35,14 +35,9 @@ typedef struct {
     float color[4];
 } Ripple;
 
-static EffectNeeds needs(const void *settings) {
-    (void)settings;
-    return (EffectNeeds){INPUT_UV, .discards = true};
-}
-
-static void *prepare(const void *settings, const EffectFrame *frame) {
+static const void *prepare(const void *settings, const PipelineContext *context) {
     const Settings *s = settings;
-    Ripple *ripple = PREPARED(Ripple, frame);
+    Ripple *ripple = NEW_UNIFORMS(Ripple, context);
     if (!ripple)
         return NULL;
     ripple->gradient = sampler_scrolled(&s->gradient, s->speed);
@@ -54,8 +49,8 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
     return ripple;
 }
 
-static void shade(const void *prepared, Fragments *fragments, int count) {
-    const Ripple ripple = *(const Ripple *)prepared;
+static void shade(const void *uniforms, Fragments *fragments, int count) {
+    const Ripple ripple = *(const Ripple *)uniforms;
     Texels gradient[MAX_VECTORS], noise[MAX_VECTORS];
     Floats rings[MAX_VECTORS];
     VectorSet on_ring = 0; // noise only takes away, so it is not needed elsewhere
@@ -75,6 +70,14 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
     }
 }
 
+static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
+    (void)settings, (void)target;
+    pipeline->prepare = prepare;
+    pipeline->fragment = shade;
+    pipeline->inputs = INPUT_UV;
+    pipeline->uses = USES_DISCARD;
+}
+
 static double period(const void *settings, const Param *rate, int part, const char **why_not) {
     (void)rate, (void)part;
     const Settings *s = settings;
@@ -89,5 +92,5 @@ EFFECT(ripple) = {
     .summary = "cartoon water rings or a shock wave, on a disc",
     .params = PARAM_TABLE(Settings, params),
     .period = period,
-    .kernel = &(const EffectKernel){.needs = needs, .prepare = prepare, .shade = shade},
+    .describe = describe,
 };

@@ -1,5 +1,5 @@
 // sonar: a band of light sweeps over all geometry.
-#include "core/effects/kernel.h"
+#include "core/effects/built_in.h"
 #include "core/math/exact_math.h"
 #include "core/simd/lanes.h"
 
@@ -49,14 +49,9 @@ typedef struct {
     float base[4], wave[4], steady[3];
 } Sonar;
 
-static EffectNeeds needs(const void *settings) {
+static const void *prepare(const void *settings, const PipelineContext *context) {
     const Settings *s = settings;
-    return (EffectNeeds){INPUT_POSITION | INPUT_DIFFUSE, .per_vertex = s->shading == VERTEX};
-}
-
-static void *prepare(const void *settings, const EffectFrame *frame) {
-    const Settings *s = settings;
-    Sonar *sonar = PREPARED(Sonar, frame);
+    Sonar *sonar = NEW_UNIFORMS(Sonar, context);
     if (!sonar)
         return NULL;
     sonar->spherical = s->mode == SPHERICAL;
@@ -70,7 +65,7 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
     float ambient[4], add[4], brightest = 1;
     set_color(sonar->base, surface ? s->base_color : (Color){1, 1, 1, 1}, 1);
     set_color(sonar->wave, s->wave_color, s->amplitude / 2);
-    set_color(ambient, frame->ambient, surface);
+    set_color(ambient, context->ambient, surface);
     set_color(add, s->add_color, 1);
     for (int c = 0; c < 3; c++) {
         sonar->steady[c] = sonar->base[c] * ambient[c] + add[c];
@@ -78,14 +73,14 @@ static void *prepare(const void *settings, const EffectFrame *frame) {
     }
     // Under half a 16-bit step where the sRGB curve is steepest, and then after 16 stops of
     // exposure.
-    const double negligible = (frame->hdr ? 0x1p-37 : 0x1p-21) / brightest;
+    const double negligible = (context->hdr ? 0x1p-37 : 0x1p-21) / brightest;
     sonar->tail_start = exact_pow(negligible, 1 / s->exponent);
     sonar->front_end = 1 - exact_pow(negligible, 0.25 / s->exponent);
     return sonar;
 }
 
-static void shade(const void *prepared, Fragments *fragments, int count) {
-    const Sonar sonar = *(const Sonar *)prepared;
+static void shade(const void *uniforms, Fragments *fragments, int count) {
+    const Sonar sonar = *(const Sonar *)uniforms;
     Floats phases[MAX_VECTORS], waves[MAX_VECTORS];
     VectorSet in_tail = 0, in_front = 0;
     for (int i = 0; i < count; i++) {
@@ -117,6 +112,14 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
     }
 }
 
+static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
+    (void)target;
+    pipeline->prepare = prepare;
+    pipeline->fragment = shade;
+    pipeline->inputs = INPUT_POSITION | INPUT_DIFFUSE;
+    pipeline->shades_vertices = ((const Settings *)settings)->shading == VERTEX;
+}
+
 static double period(const void *settings, const Param *rate, int part, const char **why_not) {
     (void)rate, (void)part, (void)why_not;
     return ((const Settings *)settings)->interval;
@@ -127,5 +130,5 @@ EFFECT(sonar) = {
     .summary = "a band of light that sweeps over all geometry",
     .params = PARAM_TABLE(Settings, params),
     .period = period,
-    .kernel = &(const EffectKernel){.needs = needs, .prepare = prepare, .shade = shade},
+    .describe = describe,
 };

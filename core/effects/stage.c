@@ -1,5 +1,5 @@
 // stage: a dance floor of spinning arcs, a pulse through a hexagon grid, and a glassy mirror.
-#include "core/effects/kernel.h"
+#include "core/effects/built_in.h"
 #include "core/effects/uv_sampler.h"
 #include "core/math/exact_math.h"
 #include "core/simd/lanes.h"
@@ -90,14 +90,7 @@ static const float taps[TAPS][2] = {{0, 0},
                                     {0.319f, -0.222f},
                                     {-0.363f, -0.731f}};
 
-// ---- Once a frame
-
-static EffectNeeds needs(const void *settings) {
-    const Settings *s = settings;
-    return (EffectNeeds){INPUT_POSITION | INPUT_DIFFUSE | INPUT_SCREEN,
-                         .mirror = {s->reflection_strength != 0 ? s->reflection_scale : 0,
-                                    s->reflection_fade, s->reflection_blur}};
-}
+// ---- Once a pass
 
 // fract(43758.5453 * sin(radians)). The hash magnifies any error in the angle, and the angle can be
 // huge, so it is reduced to turns in 128-bit fixed point.
@@ -108,13 +101,13 @@ static double ring_hash(unsigned __int128 radians) {
     return scalar_fract(43758.5453 * exact_sin((double)turns * 0x1p-64));
 }
 
-static bool prepare_rings(Stage *stage, const Settings *s, const EffectFrame *frame) {
+static bool prepare_rings(Stage *stage, const Settings *s, const PipelineContext *context) {
     enum { MAX_RINGS = 1 << 17 }; // beyond, a float no longer places a pixel within its ring
-    const Box box = frame->bounds;
+    const Box box = context->bounds;
     const Vec3 farthest = {fmax(box.max.x - s->center.x, s->center.x - box.min.x), 0,
                            fmax(box.max.z - s->center.z, s->center.z - box.min.z)};
     const int count = (int)scalar_clamp(vec3_length(farthest) / s->ring_stride, 0, MAX_RINGS) + 3;
-    float *padded = arena_new(frame->arena, count + 2 * LANES, sizeof(float), frame->error);
+    float *padded = arena_new(context->arena, count + 2 * LANES, sizeof(float), context->error);
     if (!padded)
         return false;
 
@@ -140,7 +133,7 @@ static bool prepare_rings(Stage *stage, const Settings *s, const EffectFrame *fr
     return true;
 }
 
-static void prepare_grid(Stage *stage, const Settings *s, const EffectFrame *frame) {
+static void prepare_grid(Stage *stage, const Settings *s, const PipelineContext *context) {
     const double cell[2] = {0.692 * s->grid_scale, 0.4 * s->grid_scale};
     for (int axis = 0; axis < 2; axis++) {
         stage->cell[axis] = cell[axis];
@@ -153,30 +146,35 @@ static void prepare_grid(Stage *stage, const Settings *s, const EffectFrame *fra
     stage->pulse_outer = s->pulse_outer;
     stage->grid_emission = s->grid_emission;
     set_color(stage->grid_color, s->grid_color, 1);
-    set_color(stage->ambient, frame->ambient, 1);
+    set_color(stage->ambient, context->ambient, 1);
 }
 
-static void prepare_mirror(Stage *stage, const Settings *s, const EffectFrame *frame) {
-    stage->reflection = frame->reflection;
-    stage->per_pixel[0] = 1.0 / frame->width;
-    stage->per_pixel[1] = 1.0 / frame->height;
+static void prepare_mirror(Stage *stage, const Settings *s, const PipelineContext *context) {
+    const View *view = context->view;
+    const Affine to_clip = view_to_clip(view);
+    // How clip space's x and z change along a direction in the world.
+    const Vec3 clip_x = vec3_scale(view->to_world.x, to_clip.x.x);
+    const Vec3 clip_z = vec3_scale(view->to_world.z, to_clip.z.z);
+    stage->reflection = context->inputs.reflection;
+    stage->per_pixel[0] = 1.0 / view->width;
+    stage->per_pixel[1] = 1.0 / view->height;
     stage->strength = s->reflection_strength / TAPS;
     stage->blur = s->reflection_blur;
-    stage->bevel[0][0] = s->bevel * frame->clip_x.x;
-    stage->bevel[0][1] = s->bevel * -frame->clip_z.x;
-    stage->bevel[1][0] = s->bevel * frame->clip_x.z;
-    stage->bevel[1][1] = s->bevel * -frame->clip_z.z;
+    stage->bevel[0][0] = s->bevel * clip_x.x;
+    stage->bevel[0][1] = s->bevel * -clip_z.x;
+    stage->bevel[1][0] = s->bevel * clip_x.z;
+    stage->bevel[1][1] = s->bevel * -clip_z.z;
 }
 
-static void *prepare(const void *settings, const EffectFrame *frame) {
+static const void *prepare(const void *settings, const PipelineContext *context) {
     const Settings *s = settings;
-    Stage *stage = PREPARED(Stage, frame);
-    if (!stage || !prepare_rings(stage, s, frame))
+    Stage *stage = NEW_UNIFORMS(Stage, context);
+    if (!stage || !prepare_rings(stage, s, context))
         return NULL;
     stage->center[0] = s->center.x;
     stage->center[1] = s->center.z;
-    prepare_grid(stage, s, frame);
-    prepare_mirror(stage, s, frame);
+    prepare_grid(stage, s, context);
+    prepare_mirror(stage, s, context);
     return stage;
 }
 
@@ -240,70 +238,69 @@ LANES_INLINE bool near_reflection(const Reflection *reflection, const Fragments 
 typedef struct {
     Floats2 centres[MAX_VECTORS];
     Floats spreads[MAX_VECTORS], fades[MAX_VECTORS];
-} Glances;
+} BlurTaps;
 
-static void read_tap(const Texture *texture, const Glances *glances, int tap, VectorSet set,
+static void read_tap(const Texture *texture, const BlurTaps *blur, int tap, VectorSet set,
                      Channels channels, Texels *texels) {
     Floats2 at[MAX_VECTORS];
     const float right = taps[tap][0], down = -taps[tap][1];
     FOR_EACH_VECTOR (i, set) {
-        at[i] = add2(glances->centres[i],
-                     (Floats2){right * glances->spreads[i], down * glances->spreads[i]});
+        at[i] =
+            add2(blur->centres[i], (Floats2){right * blur->spreads[i], down * blur->spreads[i]});
     }
     sample_at(texture, at, set, channels, texels);
 }
 
 // Returns the vectors in which any fade is above 0.
 static VectorSet find_fades(const Stage *restrict stage, const Fragments *fragments, VectorSet set,
-                            Glances *glances) {
+                            BlurTaps *blur) {
     Texels texels[MAX_VECTORS];
     FOR_EACH_VECTOR (i, set) {
-        glances->centres[i] = (Floats2){fragments[i].screen.x * stage->per_pixel[0],
-                                        fragments[i].screen.y * stage->per_pixel[1]};
-        glances->spreads[i] = splat(stage->blur);
-        glances->fades[i] = splat(0);
+        blur->centres[i] = (Floats2){fragments[i].screen.x * stage->per_pixel[0],
+                                     fragments[i].screen.y * stage->per_pixel[1]};
+        blur->spreads[i] = splat(stage->blur);
+        blur->fades[i] = splat(0);
     }
     for (int tap = 0; tap < TAPS; tap++) {
-        read_tap(&stage->reflection->layers[0].texture, glances, tap, set, ALPHA, texels);
+        read_tap(&stage->reflection->texture, blur, tap, set, ALPHA, texels);
         FOR_EACH_VECTOR (i, set) {
-            glances->fades[i] = lanes_max(glances->fades[i], texels[i].channel[3]);
+            blur->fades[i] = lanes_max(blur->fades[i], texels[i].channel[3]);
         }
     }
     VectorSet faded = 0;
     FOR_EACH_VECTOR (i, set) {
-        faded |= vector_if_any(less(splat(0), glances->fades[i]), i);
+        faded |= vector_if_any(less(splat(0), blur->fades[i]), i);
     }
     return faded;
 }
 
 static void add_reflections(const Stage *restrict stage, Fragments *fragments, VectorSet near) {
-    Glances glances;
+    BlurTaps blur;
     Floats gains[MAX_VECTORS];
-    const VectorSet set = find_fades(stage, fragments, near, &glances);
+    const VectorSet set = find_fades(stage, fragments, near, &blur);
     FOR_EACH_VECTOR (i, set) {
         const Floats2 p = from_center(stage, &fragments[i]);
-        const Floats edge = honeycomb(stage, p.x, p.y), fade = glances.fades[i];
+        const Floats edge = honeycomb(stage, p.x, p.y), fade = blur.fades[i];
         const Mask on_rim = less(splat(-0.02f), edge) & less(edge, splat(0));
         if (any(on_rim))
-            glances.centres[i] = bevelled(stage, glances.centres[i], p.x, p.y, on_rim);
-        glances.spreads[i] *= 1 - 0.75f * fade;
+            blur.centres[i] = bevelled(stage, blur.centres[i], p.x, p.y, on_rim);
+        blur.spreads[i] *= 1 - 0.75f * fade;
         gains[i] =
             stage->strength * fade * lanes_select(less(splat(0), edge), splat(0.1f), splat(1));
     }
-    for (int step = 0; set && step < stage->reflection->layer_count * TAPS; step++) {
-        const MirrorLayer *layer = &stage->reflection->layers[step / TAPS];
+    for (int tap = 0; set && tap < TAPS; tap++) {
         Texels texels[MAX_VECTORS];
-        read_tap(&layer->texture, &glances, step % TAPS, set, RGB, texels);
+        read_tap(&stage->reflection->texture, &blur, tap, set, RGB, texels);
         FOR_EACH_VECTOR (i, set) {
             UNROLLED for (int c = 0; c < 3; c++) {
-                fragments[i].color[c] += gains[i] * layer->range * texels[i].channel[c];
+                fragments[i].color[c] += gains[i] * texels[i].channel[c];
             }
         }
     }
 }
 
-static void shade(const void *prepared, Fragments *fragments, int count) {
-    const Stage stage = *(const Stage *)prepared;
+static void shade(const void *uniforms, Fragments *fragments, int count) {
+    const Stage stage = *(const Stage *)uniforms;
     Floats radii[MAX_VECTORS], trails[MAX_VECTORS];
     VectorSet on_ring = 0, reflecting = 0;
     for (int i = 0; i < count; i++) {
@@ -332,7 +329,19 @@ static void shade(const void *prepared, Fragments *fragments, int count) {
         f->color[3] = splat(1);
     }
     if (reflecting)
-        add_reflections(prepared, fragments, reflecting);
+        add_reflections(uniforms, fragments, reflecting);
+}
+
+static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
+    (void)target;
+    const Settings *s = settings;
+    pipeline->prepare = prepare;
+    pipeline->fragment = shade;
+    pipeline->inputs = INPUT_POSITION | INPUT_DIFFUSE | INPUT_SCREEN;
+    pipeline->uses = USES_PLANE;
+    pipeline->is_mirror = true;
+    pipeline->mirror = (MirrorRequest){s->reflection_strength != 0 ? s->reflection_scale : 0,
+                                       s->reflection_fade, s->reflection_blur};
 }
 
 static double period(const void *settings, const Param *rate, int part, const char **why_not) {
@@ -347,9 +356,5 @@ EFFECT(stage) = {
     .summary = "a mirror dance floor whose arcs follow music",
     .params = PARAM_TABLE(Settings, params),
     .period = period,
-    .kernel = &(const EffectKernel){.on_plane = true,
-                                    .is_mirror = true,
-                                    .needs = needs,
-                                    .prepare = prepare,
-                                    .shade = shade},
+    .describe = describe,
 };

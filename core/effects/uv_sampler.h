@@ -1,7 +1,7 @@
 // A texture parameter as an effect samples it: tiled, shifted and scrolled.
 #pragma once
 
-#include "core/effects/kernel.h"
+#include "core/effects/built_in.h"
 #include "core/texture/sampler.h"
 
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
     float tiling[2], offset[2];
 } Sampler;
 
-// ---- Once a frame
+// ---- Once a pass
 
 // The shift of a coordinate after which the texture repeats, or 0 if it is clamped.
 LANES_INLINE double texture_period(const Texture *texture) {

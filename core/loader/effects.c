@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/limits.h"
+#include "core/effects/registry.h"
 #include "core/loader/library.h"
 #include "core/params/spelling.h"
 
@@ -40,10 +41,11 @@ static void reject_name(Loader *loader, const Node *node, const char *expected, 
     Spelling spelling = {.word = word};
     Phrase allowed = {""};
     phrase_add(&allowed, "%s (", expected);
-    for (int i = 0; i < effect_count(); i++) {
-        phrase_add(&allowed, "%s%s", effect_at(i)->name, i + 1 < effect_count() ? ", " : ")");
+    for (int i = 0; i < effect_count(loader->source->effects); i++) {
+        phrase_add(&allowed, "%s%s", effect_at(loader->source->effects, i)->name,
+                   i + 1 < effect_count(loader->source->effects) ? ", " : ")");
         if (word)
-            spelling_offer(&spelling, effect_at(i)->name);
+            spelling_offer(&spelling, effect_at(loader->source->effects, i)->name);
     }
     if (word && with_names && loader->named_effects &&
         loader->error_count < ERRORS_WITH_SUGGESTIONS)
@@ -95,7 +97,7 @@ static const Effect *resolve_string(Loader *loader, const Node *node, int depth)
     const char *name = node->json->valuestring;
     const bool sees_names = node_origin(loader, node)->kind != ORIGIN_EFFECT_FILE;
     Definition *named = sees_names ? digest_map_get(&loader->cache, name_key(name)) : NULL;
-    const EffectType *type = effect_named(name);
+    const EffectType *type = effect_named(loader->source->effects, name);
     if (named && !(type && named->state == READING))
         return read_definition(loader, named, node, depth);
     if (type)
@@ -120,7 +122,7 @@ static const EffectType *choose_type(Loader *loader, const Node *node, const Eff
         return base ? base->type : otherwise;
     }
     const char *name = cJSON_GetStringValue(written.json);
-    const EffectType *type = name ? effect_named(name) : NULL;
+    const EffectType *type = name ? effect_named(loader->source->effects, name) : NULL;
     if (!type) {
         reject_name(loader, &written, "a type of effect", false);
     } else if (base && base->type != type) {
@@ -215,7 +217,7 @@ bool effect_read_camera(Loader *loader, const Node *node, const Effect **effect)
 }
 
 const Effect *effect_read_object(Loader *loader, const Node *node) {
-    const EffectType *otherwise = effect_named(object_default);
+    const EffectType *otherwise = effect_named(loader->source->effects, object_default);
     if (is_left_out(loader, node))
         return plain_effect(loader, NULL, otherwise);
     const Effect *effect =

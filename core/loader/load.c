@@ -9,6 +9,7 @@
 #include "core/loader/fingerprint.h"
 #include "core/loader/frame_state.h"
 #include "core/loader/library.h"
+#include "core/loader/looks.h"
 #include "core/loader/loop.h"
 #include "core/loader/materials.h"
 #include "core/loader/objects.h"
@@ -16,7 +17,7 @@
 #include "core/loader/timing.h"
 #include "core/os/file.h"
 
-// Raise this whenever a release draws other pixels from the same scene: it makes old frames stale.
+// Raising this makes all old frames stale. A change that touches only some scenes goes in looks.c.
 enum { LOOK_VERSION = 1 };
 
 static bool name_scene(Loader *loader) {
@@ -86,6 +87,7 @@ static bool finish(Loader *loader, Builder builder, const ObjectList *objects) {
     Digest digest = digest_of_keys(loader, builder);
     if (!objects_expand(loader, objects, &digest))
         return false;
+    digest_add_looks(&digest, scene);
     snprintf(scene->fingerprint, sizeof scene->fingerprint, "%016" PRIx64 "%016" PRIx64,
              digest.high, digest.low);
     return true;

@@ -143,7 +143,7 @@ static bool finish(Loader *loader, MaterialBuilder *builder, Material *material)
     builder->digest = digest_of(loader, builder);
     memcpy(settings, builder->builder.fields, table->struct_size);
     builder_decode_colors(loader, table, settings);
-    *material = (Material){builder->type, settings, NULL, builder->vertex_colors};
+    *material = (Material){builder->type, settings, .vertex_colors = builder->vertex_colors};
     return builder_animate(loader, builder->builder, table->struct_size, builder->type, settings,
                            &material->animation);
 }

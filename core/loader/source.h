@@ -16,4 +16,6 @@ typedef struct {
 
     // An effect parameter file is checked too. It gives a Scene that has only its inputs and notes.
     bool may_be_effect;
+
+    const struct EffectRegistry *effects; // NULL for the built-in ones
 } SceneSource;

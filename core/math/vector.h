@@ -51,8 +51,8 @@ static inline double scalar_clamp(double x, double low, double high) {
     return x > low ? (x < high ? x : high) : low; // NaN gives `low`
 }
 
-static inline double scalar_mix(double a, double b, double share) {
-    return a + (b - a) * share;
+static inline double scalar_mix(double a, double b, double t) {
+    return a + (b - a) * t;
 }
 
 static inline double scalar_fract(double x) {

@@ -12,6 +12,8 @@ typedef struct {
     float *position[3];               // finite, and within LIMIT_NUMBER
     float *normal[3];                 // of length 1
     float *uv[2];                     // zeros where the source has none
+    float *uv2[2];                    // a second set, or NULL
+    float *tangent[4];                // or NULL; the bitangent, along +v, is cross(normal, xyz) * w
     float *color[4];                  // NULL without vertex colours; sRGB-encoded, alpha straight
     int32_t *corner[3];               // triangle i joins the vertices corner[0..2][i]
     Box bounds;

@@ -2,7 +2,7 @@
 // blocks that are worth testing. Pixels count from the tile's top left here.
 #pragma once
 
-#include "core/raster/coverage.h"
+#include "core/raster/visibility_buffer.h"
 #include "core/simd/lanes_math.h"
 
 // At pixel (x, y), sample s is inside if a * x + b * y > limit[s]. a and b are below 2^22.4 (see
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Edge edges[3];
-    Ints style;
+    Ints key;
     Ints left, right, top, bottom; // blocks, inclusive
     Mask touches;                  // whether there are any
 
@@ -23,8 +23,8 @@ typedef struct {
 } TileTriangles;
 
 // The edge from one corner to the next, in subpixels from the centre of the tile's first pixel.
-LANES_INLINE Edge edge_between(const Coverage *tile, Ints x, Ints y, Ints next_x, Ints next_y,
-                               int samples) {
+LANES_INLINE Edge edge_between(const VisibilityBuffer *tile, Ints x, Ints y, Ints next_x,
+                               Ints next_y, int samples) {
     enum { HALF = SUBPIXELS / 2 };
     Edge edge = {y - next_y, next_x - x, {{0}}};
     // The limit is (a * x + b * y) / 256, which needs 38 bits, so x and y are split into pixels and
@@ -32,12 +32,13 @@ LANES_INLINE Edge edge_between(const Coverage *tile, Ints x, Ints y, Ints next_x
     // the edge is so far away that any large limit will do; if not, wrapping integers are exact.
     const Ints pixels_x = (x + HALF) >> SUBPIXEL_BITS, pixels_y = (y + HALF) >> SUBPIXEL_BITS;
     const Ints rests = edge.a * (x - pixels_x * SUBPIXELS) + edge.b * (y - pixels_y * SUBPIXELS);
-    const Floats rough =
+    const Floats estimate =
         to_floats(edge.a) * to_floats(pixels_x) + to_floats(edge.b) * to_floats(pixels_y);
     const Ints exact = (Ints)((Uints)edge.a * (Uints)pixels_x + (Uints)edge.b * (Uints)pixels_y);
-    const Ints far = select_ints(less(rough, splat(0)), splat_int(-(1 << 30)), splat_int(1 << 30));
-    const Ints whole =
-        select_ints(less(lanes_abs(rough), splat(0x1p30f)), exact, far) + (rests >> SUBPIXEL_BITS);
+    const Ints far =
+        select_ints(less(estimate, splat(0)), splat_int(-(1 << 30)), splat_int(1 << 30));
+    const Ints whole = select_ints(less(lanes_abs(estimate), splat(0x1p30f)), exact, far) +
+                       (rests >> SUBPIXEL_BITS);
 
     // A sample exactly on an edge belongs to the triangle whose left or top edge that is.
     const Mask owns_ties =
@@ -74,7 +75,8 @@ LANES_INLINE Span span_in_tile(Ints bounds, int tile_start) {
                   ints_min((bounds >> 16) - tile_start, splat_int(TILE_SIDE - 1))};
 }
 
-LANES_INLINE void fit_to_tile(TileTriangles *fitted, const Coverage *tile, Ints ids, int samples) {
+LANES_INLINE void fit_to_tile(TileTriangles *fitted, const VisibilityBuffer *tile, Ints ids,
+                              int samples) {
     RowPlaces places;
     Ints words[16];
     place_rows(&places, ids, sizeof(Slot));
@@ -99,21 +101,25 @@ LANES_INLINE void fit_to_tile(TileTriangles *fitted, const Coverage *tile, Ints 
         across = narrowed(across, edge.a, least, edge.b, box_y);
         down = narrowed(down, edge.b, least, edge.a, box_x);
     }
-    fitted->style = words[TRIANGLE_WORD(style)];
+    fitted->key = words[TRIANGLE_WORD(key)];
     fitted->touches = ~(ints_less(across.last, across.first) | ints_less(down.last, down.first));
     fitted->left = (Ints)((Uints)across.first / BLOCK_WIDTH);
     fitted->right = (Ints)((Uints)across.last / BLOCK_WIDTH);
     fitted->top = (Ints)((Uints)down.first / BLOCK_HEIGHT);
     fitted->bottom = (Ints)((Uints)down.last / BLOCK_HEIGHT);
 
-    const Ints *surface = words + TRIANGLE_WORD(surface);
-    fitted->origin_x = (Floats)surface[SURFACE_ORIGIN_X] - (float)tile->left;
-    fitted->origin_y = (Floats)surface[SURFACE_ORIGIN_Y] - (float)tile->top;
-    fitted->depth_dx = (Floats)surface[SURFACE_DEPTH_DX];
-    fitted->depth_dy = (Floats)surface[SURFACE_DEPTH_DY];
+    const Ints *planes = words + TRIANGLE_WORD(planes);
+    fitted->origin_x = (Floats)planes[PLANES_ORIGIN_X] - (float)tile->left;
+    fitted->origin_y = (Floats)planes[PLANES_ORIGIN_Y] - (float)tile->top;
+    fitted->depth_dx = (Floats)planes[PLANES_DEPTH_DX];
+    fitted->depth_dy = (Floats)planes[PLANES_DEPTH_DY];
+    Floats depth = (Floats)planes[PLANES_DEPTH];
+    if (tile->bias_slope != 0 || tile->bias != 0) {
+        const Floats steepest = lanes_max(lanes_abs(fitted->depth_dx), lanes_abs(fitted->depth_dy));
+        depth -= tile->bias_slope * steepest + tile->bias * 0x1p-20f * lanes_abs(depth);
+    }
     UNROLLED for (int s = 0; s < samples; s++) {
-        fitted->depth[s] = (Floats)surface[SURFACE_DEPTH] +
-                           fitted->depth_dx * ((float)tile->sample_x[s] / SUBPIXELS) +
+        fitted->depth[s] = depth + fitted->depth_dx * ((float)tile->sample_x[s] / SUBPIXELS) +
                            fitted->depth_dy * ((float)tile->sample_y[s] / SUBPIXELS);
     }
 }

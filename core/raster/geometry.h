@@ -1,9 +1,10 @@
-// A picture's geometry: projected vertices, and for each band the triangles that may touch it.
+// A pass's geometry: projected vertices, and for each band the triangles that may touch it.
 #pragma once
 
 #include <stdatomic.h>
 
 #include "core/mesh/mesh.h"
+#include "core/raster/pipeline_key.h"
 #include "core/raster/view.h"
 
 // Vertices and triangles are stored in slots of 16 bytes, which vectors load and transpose.
@@ -11,10 +12,7 @@ typedef struct {
     int32_t words[4];
 } Slot;
 
-// Varyings are the values that are interpolated across a triangle. Only the renderer knows what
-// they mean.
-enum { MAX_VARYINGS = 9 };
-
+// A slot of its own, one for each group of varyings, and one for a position that was computed.
 typedef struct {
     int32_t x, y; // subpixels; these and the depth mean nothing unless `outside` is 0
     float depth;
@@ -22,111 +20,50 @@ typedef struct {
     float varyings[];
 } Vertex;
 
-enum { LAYOUT_BITS = 5, LAYOUT_CONSTANT = 16 };
+typedef enum { FRONT_FACES = 1, BACK_FACES = 2 } Faces;
 
-// How many varyings a triangle has, and whether they are the same at all its corners. There are
-// only these few, so that the loops over varyings can be compiled for each.
-typedef enum {
-    LAYOUT_2 = 2,
-    LAYOUT_3 = 3,
-    LAYOUT_5 = 5,
-    LAYOUT_9 = MAX_VARYINGS,
-    LAYOUT_3_CONSTANT = LAYOUT_CONSTANT + 3,
-    LAYOUT_4_CONSTANT = LAYOUT_CONSTANT + 4,
-} Layout;
-
-// The smallest that will do.
-static inline Layout layout_for(int varyings, bool constant) {
-    if (constant && varyings <= 4)
-        return varyings <= 3 ? LAYOUT_3_CONSTANT : LAYOUT_4_CONSTANT;
-    return varyings <= 2   ? LAYOUT_2
-           : varyings == 3 ? LAYOUT_3
-           : varyings <= 5 ? LAYOUT_5
-                           : LAYOUT_9;
-}
-
-// Expands CALL with the style's layout as a constant.
-#define WITH_LAYOUT(style, CALL)                                                                   \
-    switch ((style) % (1 << LAYOUT_BITS)) {                                                        \
-    case LAYOUT_2:                                                                                 \
-        CALL(LAYOUT_2);                                                                            \
-        break;                                                                                     \
-    case LAYOUT_3:                                                                                 \
-        CALL(LAYOUT_3);                                                                            \
-        break;                                                                                     \
-    case LAYOUT_5:                                                                                 \
-        CALL(LAYOUT_5);                                                                            \
-        break;                                                                                     \
-    case LAYOUT_3_CONSTANT:                                                                        \
-        CALL(LAYOUT_3_CONSTANT);                                                                   \
-        break;                                                                                     \
-    case LAYOUT_4_CONSTANT:                                                                        \
-        CALL(LAYOUT_4_CONSTANT);                                                                   \
-        break;                                                                                     \
-    default:                                                                                       \
-        CALL(LAYOUT_9);                                                                            \
-    }
-
-// A triangle's style is its layout and who shades it, in one word. A layout is a style too.
-static inline int32_t style_make(int shader, Layout layout) {
-    return shader << LAYOUT_BITS | (int)layout;
-}
-
-static inline int style_shader(int32_t style) {
-    return style >> LAYOUT_BITS;
-}
-
-static inline int style_varyings(int32_t style) {
-    return style & (LAYOUT_CONSTANT - 1);
-}
-
-static inline bool style_is_constant(int32_t style) {
-    return style & LAYOUT_CONSTANT;
-}
-
-static inline int style_vertex_slots(int32_t style) {
-    return 1 + divide_up(style_varyings(style), 4);
-}
-
-// One object as the rasteriser sees it.
+// One mesh, drawn with one pipeline.
 typedef struct {
     const Mesh *mesh;
     const Affine *to_world;
-    int32_t style;
-    bool two_sided;
-    int32_t first_slot; // of its vertices
+    PipelineKey key;
+    uint8_t faces;           // the Faces that are drawn
+    bool computed_positions; // not the mesh's: other ones in its space, or with KEY_CLIP_SPACE xyzw
+    int32_t first_slot;      // of its vertices
 } Draw;
+
+static inline int draw_vertex_slots(const Draw *draw) {
+    return 1 + key_groups(draw->key) + draw->computed_positions;
+}
+
+static inline float *vertex_computed_position(Vertex *vertex, PipelineKey key) {
+    return vertex->varyings + key_groups(key) * VARYING_GROUP;
+}
+
+// Slots are numbered below this bit, which a back face has in its first corner if KEY_FACING asks.
+enum { BACK_FACE_BIT = 1 << 30 };
 
 typedef struct {
     int32_t corners[3]; // the vertices' slots, clockwise on the screen
-    int32_t style;
+    PipelineKey key;
 } BinnedTriangle;
 
 typedef LIST(BinnedTriangle) Bin;
 
-// The triangles are cut into shares that threads bin on their own. A band reads its bin of each
-// share in turn, which gives back the order of drawing.
-enum { MAX_SHARES = 64 };
+// The triangles are cut into jobs that threads bin on their own. A band reads its bin of each job
+// in turn, which gives back the order of drawing.
+enum { MAX_BIN_JOBS = 64 };
 
 // All zeros is an empty one. Its memory is reused from frame to frame.
 typedef struct {
     View view;
     LIST(Slot) vertices;      // the draws' vertices, then room for those that clipping makes
     atomic_size_t slots_used; // may pass the capacity, and binning must then be repeated
-    int share_count, band_count;
-    LIST(Bin) bins; // [share][band]
-} Geometry;
+    int job_count, band_count;
+    LIST(Bin) bins; // [job][band]
+} BinnedGeometry;
 
-static inline Vertex *geometry_vertex(const Geometry *geometry, size_t slot) {
+static inline Vertex *geometry_vertex(const BinnedGeometry *geometry, size_t slot) {
+    assert(slot < geometry->vertices.capacity);
     return (Vertex *)&geometry->vertices.items[slot];
 }
-
-// Computes the varyings of the vertices from `first` to before `end`, and stores them with
-// store_varyings (project.h). Both numbers are multiples of MESH_PADDING.
-typedef void VertexShader(const void *context, const Geometry *geometry, const Draw *draw,
-                          int first, int end);
-
-// Projects, clips and bins the draws, in their order, for geometry->view.
-bool geometry_build(Geometry *geometry, Draw *draws, int count, VertexShader *vertex_shader,
-                    const void *context, Error *error);
-void geometry_free(Geometry *geometry);

@@ -1,44 +1,42 @@
-// Moving vertices between spaces, a vector at a time.
+// Projects vertices, a vector at a time, and stores them with their varyings.
 #pragma once
 
 #include "core/raster/geometry.h"
-#include "core/simd/lanes_math.h"
+#include "core/simd/matrix.h"
 
-// An Affine in single precision: row i gives part i of the result.
+// Component c of vector i is the LANES floats at components[c] + i * stride.
 typedef struct {
-    float rows[3][4];
-} Matrix;
+    const float *components[4];
+    size_t stride;
+} VertexArray;
 
-LANES_INLINE Matrix matrix_from(const Affine *map) {
-    return (Matrix){{{map->x.x, map->y.x, map->z.x, map->origin.x},
-                     {map->x.y, map->y.y, map->z.y, map->origin.y},
-                     {map->x.z, map->y.z, map->z.z, map->origin.z}}};
+LANES_INLINE Floats load_component(const VertexArray *array, int vector, int c) {
+    return load_floats(array->components[c] + vector * array->stride);
 }
 
-LANES_INLINE Floats3 matrix_apply(const Matrix *m, Floats3 p) {
-    return (Floats3){dot_uniform(p, m->rows[0]) + m->rows[0][3],
-                     dot_uniform(p, m->rows[1]) + m->rows[1][3],
-                     dot_uniform(p, m->rows[2]) + m->rows[2][3]};
+LANES_INLINE Floats3 load_vector3(const VertexArray *array, int vector) {
+    return (Floats3){load_component(array, vector, 0), load_component(array, vector, 1),
+                     load_component(array, vector, 2)};
 }
 
-LANES_INLINE Floats3 load_vectors(float *const parts[3], int first) {
-    return (Floats3){load_floats(parts[0] + first), load_floats(parts[1] + first),
-                     load_floats(parts[2] + first)};
-}
+// Fills in all but the varyings of `vectors` times LANES vertices, from the draw's vertex `first`.
+void LANES_NAME(project_vertices)(const BinnedGeometry *geometry, const Draw *draw,
+                                  const VertexArray *positions, int first, int vectors);
 
 // Stores one slot of each of the LANES vertices from `first` on.
-LANES_INLINE void store_vertex_slots(const Geometry *geometry, const Draw *draw, int first,
+LANES_INLINE void store_vertex_slots(const BinnedGeometry *geometry, const Draw *draw, int first,
                                      int slot, const Ints words[4]) {
-    const size_t stride = style_vertex_slots(draw->style);
+    const size_t stride = draw_vertex_slots(draw);
     scatter_rows((Row *)geometry_vertex(geometry, draw->first_slot + first * stride + slot), stride,
                  words);
 }
 
-// `values` is read in whole fours.
-LANES_INLINE void store_varyings(const Geometry *geometry, const Draw *draw, int first,
-                                 const Floats *values) {
-    for (int slot = 1; slot < style_vertex_slots(draw->style); slot++, values += 4) {
-        const Ints words[4] = {(Ints)values[0], (Ints)values[1], (Ints)values[2], (Ints)values[3]};
-        store_vertex_slots(geometry, draw, first, slot, words);
+// Varying i is values[places[i]]. `places` is read in whole groups.
+LANES_INLINE void store_varyings(const BinnedGeometry *geometry, const Draw *draw, int first,
+                                 const Floats *values, const uint8_t *places) {
+    for (int group = 0; group < key_groups(draw->key); group++, places += VARYING_GROUP) {
+        const Ints words[4] = {(Ints)values[places[0]], (Ints)values[places[1]],
+                               (Ints)values[places[2]], (Ints)values[places[3]]};
+        store_vertex_slots(geometry, draw, first, 1 + group, words);
     }
 }

@@ -6,31 +6,44 @@
 
 enum { TILE_SIDE = BAND_ROWS, MAX_TILE_COLUMNS = LIMIT_SIDE / TILE_SIDE };
 
-// The words of Triangle.surface. With (dx, dy) the pixels from the origin:
+// A triangle's plane equations: the words of Triangle.planes. With (dx, dy) the pixels from the
+// origin, which is a corner so that both stay precise:
 //     depth = DEPTH + DEPTH_DX * dx + DEPTH_DY * dy
 //     varying = value + (its x slope * dx + its y slope * dy) * w
-// where w is 1 / depth in perspective, else 1. Being relative to a corner keeps both precise.
+// w is 1 / depth in perspective, and else 1. With KEY_CLIP_SPACE, 1 / w has a plane of its own.
 enum {
-    SURFACE_ORIGIN_X,
-    SURFACE_ORIGIN_Y,
-    SURFACE_DEPTH,
-    SURFACE_DEPTH_DX,
-    SURFACE_DEPTH_DY,
-    SURFACE_VARYINGS, // all the values; then, unless they are constant, all x and all y slopes
-    SURFACE_MAX_WORDS = SURFACE_VARYINGS + 3 * MAX_VARYINGS
+    PLANES_ORIGIN_X,
+    PLANES_ORIGIN_Y,
+    PLANES_DEPTH,
+    PLANES_DEPTH_DX,
+    PLANES_DEPTH_DY,
+    PLANES_VARYINGS, // for each group: its values; then, unless flat, its x and its y slopes
 };
+
+// The words that follow the varyings', with KEY_CLIP_SPACE or KEY_FACING.
+enum { EXTRA_INVERSE_W, EXTRA_INVERSE_W_DX, EXTRA_INVERSE_W_DY, EXTRA_FACING, EXTRA_WORDS };
+
+enum { PLANES_MAX_WORDS = PLANES_VARYINGS + 3 * MAX_INTERPOLATED + EXTRA_WORDS };
 
 typedef struct {
     int32_t x[3], y[3];                // subpixels, clockwise
     uint16_t left, right, top, bottom; // pixels, inclusive
-    int32_t style;
-    float surface[];
+    PipelineKey key;
+    float planes[];
 } Triangle;
 
 #define TRIANGLE_WORD(field) (offsetof(Triangle, field) / sizeof(int32_t))
 
-static inline int style_surface_words(int32_t style) {
-    return SURFACE_VARYINGS + style_varyings(style) * (style_is_constant(style) ? 1 : 3);
+static inline int planes_group_start(int group) {
+    return PLANES_VARYINGS + 3 * VARYING_GROUP * group;
+}
+
+static inline int planes_extra_start(PipelineKey key) {
+    return PLANES_VARYINGS + key_varyings(key) * (key & KEY_FLAT ? 1 : 3);
+}
+
+static inline bool planes_have_extra(PipelineKey key) {
+    return key & (KEY_CLIP_SPACE | KEY_FACING);
 }
 
 // A triangle's id is the number of its first slot, so ids rise in the order of drawing. A whole
@@ -48,6 +61,6 @@ static inline const Triangle *band_triangle(const Slot *slots, int32_t id) {
 }
 
 #ifdef LANES
-bool LANES_NAME(set_up_band)(BandTriangles *triangles, const Geometry *geometry, int band,
+bool LANES_NAME(set_up_band)(BandTriangles *triangles, const BinnedGeometry *geometry, int band,
                              Error *error);
 #endif

@@ -1,5 +1,9 @@
 #include "core/raster/view.h"
 
+#include <assert.h>
+
+#include "core/base/limits.h"
+
 const SamplePattern one_sample = {1, 1, 128, 128, {128}, {128}};
 
 // The rotated grid of a GPU's 4x multisampling.
@@ -25,8 +29,8 @@ static Plane side_plane(const View *view, Vec3 outward, double reach) {
 static void set_planes(const View *view, double margin, Plane planes[VIEW_MAX_PLANES]) {
     const double across = (view->width / 2.0 + margin) / view->zoom.x;
     const double up = (view->height / 2.0 + margin) / view->zoom.y;
-    planes[0] = (Plane){{0, 0, 1}, -view->near};
-    planes[1] = (Plane){{0, 0, -1}, view->far};
+    planes[PLANE_NEAR] = (Plane){{0, 0, 1}, -view->near};
+    planes[PLANE_FAR] = (Plane){{0, 0, -1}, view->far};
     planes[2] = side_plane(view, (Vec3){-1, 0, 0}, across);
     planes[3] = side_plane(view, (Vec3){1, 0, 0}, across);
     planes[4] = side_plane(view, (Vec3){0, -1, 0}, up);
@@ -34,6 +38,7 @@ static void set_planes(const View *view, double margin, Plane planes[VIEW_MAX_PL
 }
 
 void view_complete(View *view) {
+    assert(view->width <= LIMIT_SIDE && view->height <= LIMIT_SIDE && view->near < view->far);
     const Affine *m = &view->to_world;
     view->to_eye = (Affine){.x = {m->x.x, m->y.x, m->z.x},
                             .y = {m->x.y, m->y.y, m->z.y},
@@ -48,34 +53,35 @@ static Vec3 reflect(Vec3 v, Vec3 normal, double height) {
     return vec3_sub(v, vec3_scale(normal, 2 * height));
 }
 
-View view_reflected(const View *view, Plane mirror, int width, int height) {
+View view_reflected(const View *view, Plane plane, int width, int height) {
     const Affine *m = &view->to_world;
-    const Vec3 n = mirror.normal;
+    const Vec3 n = plane.normal;
     View seen = *view;
     seen.width = width;
     seen.height = height;
     seen.samples = &one_sample;
     seen.zoom = (Vec2){view->zoom.x * width / view->width, view->zoom.y * height / view->height};
-    seen.to_world =
-        (Affine){reflect(m->x, n, vec3_dot(n, m->x)), reflect(m->y, n, vec3_dot(n, m->y)),
-                 reflect(m->z, n, vec3_dot(n, m->z)),
-                 reflect(m->origin, n, plane_height(mirror, m->origin))};
+    seen.to_world = (Affine){
+        reflect(m->x, n, vec3_dot(n, m->x)), reflect(m->y, n, vec3_dot(n, m->y)),
+        reflect(m->z, n, vec3_dot(n, m->z)), reflect(m->origin, n, plane_height(plane, m->origin))};
     view_complete(&seen);
     const Plane front = {affine_direction(&seen.to_eye, n),
-                         plane_height(mirror, seen.to_world.origin)};
+                         plane_height(plane, seen.to_world.origin)};
+    assert(seen.plane_count < VIEW_MAX_PLANES);
     seen.visible[seen.plane_count] = seen.guarded[seen.plane_count] = front;
     seen.plane_count++;
     return seen;
 }
 
 bool view_may_see(const View *view, const Box *box, const Affine *to_world) {
-    const Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);
-    const double radius = vec3_length(affine_direction(to_world, half));
-    const Vec3 centre =
-        affine_point(&view->to_eye, affine_point(to_world, vec3_add(box->min, half)));
-    for (int i = 0; i < view->plane_count; i++)
-        if (plane_height(view->visible[i], centre) < -radius)
+    const Affine to_eye = affine_compose(&view->to_eye, to_world);
+    for (int i = 0; i < view->plane_count; i++) {
+        const Vec2 extent = box_extent(box, &to_eye, view->visible[i].normal);
+        // The vertices will be tested in single precision, which may let in a little more.
+        const double slack = 1e-5 * (fabs(extent.x) + fabs(extent.y));
+        if (extent.y + slack + view->visible[i].offset < 0)
             return false;
+    }
     return true;
 }
 
@@ -85,4 +91,11 @@ Affine view_to_clip(const View *view) {
                     {0, 2 * view->zoom.y / view->height, 0},
                     {0, 0, (view->orthographic ? 2 : sum) / span},
                     {0, 0, -(view->orthographic ? sum : 2 * view->far * view->near) / span}};
+}
+
+ClipToEye view_from_clip(const View *view) {
+    const Affine map = view_to_clip(view);
+    if (view->orthographic)
+        return (ClipToEye){1 / map.x.x, 1 / map.y.y, {1 / map.z.z, view->far}, {0, 1}};
+    return (ClipToEye){1 / map.x.x, 1 / map.y.y, {0, 1}, {1 / map.origin.z, 1 / view->far}};
 }

@@ -24,7 +24,7 @@ typedef struct {
 
 extern const SamplePattern one_sample, four_samples, sixteen_samples;
 
-enum { VIEW_MAX_PLANES = 7 };
+enum { PLANE_NEAR, PLANE_FAR, VIEW_MAX_PLANES = 7 };
 
 typedef struct {
     int width, height;
@@ -32,9 +32,9 @@ typedef struct {
     bool orthographic;
     double near, far;
     Vec2 zoom;               // pixels for each unit of x / z and y / z, or of x and y
-    Affine to_eye, to_world; // a mirror's view includes its reflection
+    Affine to_eye, to_world; // rigid, but perhaps reflected
 
-    // In eye space, facing inward, with unit normals: near, far, the four sides, and any mirror.
+    // In eye space, facing inward, with unit normals: near, far, the four sides, and any one more.
     int plane_count;
     Plane visible[VIEW_MAX_PLANES]; // the sides are the picture's
     Plane guarded[VIEW_MAX_PLANES]; // the sides are the guard band's
@@ -43,11 +43,21 @@ typedef struct {
 // `view` has its fields down to `to_world`, which is a rigid map; this fills in the others.
 void view_complete(View *view);
 
-// The same camera looking into a mirror, at another size. It sees only the mirror's front side.
-View view_reflected(const View *view, Plane mirror, int width, int height);
+// The same camera, reflected in a plane and at another size. It sees only the plane's front side.
+View view_reflected(const View *view, Plane plane, int width, int height);
 
-// False if nothing within the box can be seen. The transform's axes must be at right angles.
+// False if nothing within the box can be seen.
 bool view_may_see(const View *view, const Box *box, const Affine *to_world);
 
-// The map from eye space to OpenGL's clip space, undivided and without w.
+// The map from eye space to OpenGL's clip space, undivided. w is the eye's z in perspective,
+// else 1.
 Affine view_to_clip(const View *view);
+
+// Its inverse, into homogeneous eye space. x and y are factors. The eye's z and w are each
+// (clip z - clip w) * .x + clip w * .y, a form that keeps its precision near the far plane.
+typedef struct {
+    double x, y;
+    Vec2 z, w;
+} ClipToEye;
+
+ClipToEye view_from_clip(const View *view);

@@ -4,63 +4,62 @@
 #include <string.h>
 
 #include "core/base/limits.h"
+#include "core/pipeline/uniforms.h"
+#include "core/render/stages.h"
 
 enum { SQUARE = 8 }; // texels; a band holds whole squares
 
-// The light that the first layer holds where colours keep their range, and the growth from there.
-enum { FIRST_RANGE = 4, RANGE_STEP = 64 };
+typedef struct Mirror {
+    Reflection reflection;
+    uint8_t *faded_squares; // for each square of the texture, whether any fade in it is above 0
+
+    int64_t drawn_at; // the snapshot's number, and the instance and request that it was drawn for
+    size_t drawn_instance;
+    MirrorRequest drawn_request;
+} Mirror;
 
 // Squares along one axis, inclusive.
 typedef struct {
     int first, last;
 } Squares;
 
-bool mirror_is_seen(const Snapshot *snapshot, const Shader *shader) {
+bool mirror_is_seen(const Snapshot *snapshot, const Instance *instance) {
     const View *view = &snapshot->view;
-    const double height = view->orthographic ? -vec3_dot(shader->plane.normal, view->to_world.z)
-                                             : plane_height(shader->plane, view->to_world.origin);
-    return shader->needs.mirror.scale > 0 && shader->flat && height > 0;
+    const double height = view->orthographic ? -vec3_dot(instance->plane.normal, view->to_world.z)
+                                             : plane_height(instance->plane, view->to_world.origin);
+    return instance->pipeline.mirror.scale > 0 && instance->visible && instance->flat && height > 0;
 }
 
-typedef uint16_t TwoPixels __attribute__((vector_size(16)));
+// ---- Where the reflection has faded away, so that the effect can skip its look-ups
 
-// Stores up to one row of a square as texels, and returns whether any has a fade. `full` collects
-// the channels that are at the top of their range.
-static inline bool store_texels(Texel *texels, const uint8_t *pixels, int count, TwoPixels *full) {
-    TwoPixels values[SQUARE / 2] = {0}, seen = {0};
-    memcpy(values, pixels, count * sizeof(Texel));
-#pragma GCC unroll 4
-    for (int i = 0; i < SQUARE / 2; i++) {
-        seen |= values[i];
-        *full |= (TwoPixels)(values[i] == UINT16_MAX);
-        values[i] ^= TEXEL_BIAS;
+static inline bool any_fade(const Texture *texture, int y, int first, int count) {
+    if (texture->format == TEXTURE_RGBA_16) {
+        const Texel *texels = texture_row(texture->levels, y) + first;
+        int bits = 0;
+        for (int x = 0; x < count; x++)
+            bits |= texels[x].channel[3] + TEXEL_BIAS;
+        return bits != 0;
     }
-    memcpy(texels, values, count * sizeof(Texel));
-    return seen[3] | seen[7];
+    const float *texels = texture_float_row(texture, 0, y) + 4 * first;
+    bool found = false;
+    for (int x = 0; x < count; x++)
+        found |= texels[4 * x + 3] > 0;
+    return found;
 }
 
-static bool store_band(void *context, const Band *band, Error *error) {
-    (void)error;
-    Mirror *mirror = context;
-    const TextureLevel *level =
-        mirror->reflection.layers[mirror->reflection.layer_count - 1].texture.levels;
-    const int whole = level->width / SQUARE, rest = level->width % SQUARE,
-              columns = whole + (rest > 0);
-    TwoPixels full = {0};
-    for (int y = band->top; y < band->top + band->rows; y++) {
-        const uint8_t *pixels = band->pixels + (y - band->top) * band->stride;
-        Texel *texels = level->texels + (size_t)(y + 1) * level->stride + 1;
+static void mark_squares(void *context, int top, int rows) {
+    const Mirror *mirror = context;
+    const Texture *texture = &mirror->reflection.texture;
+    const int width = texture->levels->width, columns = divide_up(width, SQUARE);
+    for (int y = top; y < top + rows; y++) {
         uint8_t *squares = mirror->faded_squares + y / SQUARE * columns;
         if (y % SQUARE == 0)
             memset(squares, 0, columns);
-        for (int i = 0; i < whole; i++, texels += SQUARE, pixels += SQUARE * sizeof(Texel))
-            squares[i] |= store_texels(texels, pixels, SQUARE, &full);
-        if (rest > 0)
-            squares[whole] |= store_texels(texels, pixels, rest, &full);
+        for (int i = 0; i < width / SQUARE; i++)
+            squares[i] = squares[i] || any_fade(texture, y, i * SQUARE, SQUARE);
+        if (width % SQUARE > 0)
+            squares[columns - 1] |= any_fade(texture, y, width - width % SQUARE, width % SQUARE);
     }
-    if (full[0] | full[1] | full[2] | full[4] | full[5] | full[6])
-        mirror->saturated = true;
-    return true;
 }
 
 // The squares that look-ups from a cell of the picture can reach along one axis.
@@ -73,7 +72,7 @@ static Squares squares_in_reach(int cell, int pixels, int texels, double reach) 
 
 static void mark_cells(Mirror *mirror, const View *view, double reach) {
     const Reflection *reflection = &mirror->reflection;
-    const TextureLevel *level = reflection->layers[0].texture.levels;
+    const TextureLevel *level = reflection->texture.levels;
     const int columns = divide_up(level->width, SQUARE);
     for (int row = 0; row < divide_up(view->height, MIRROR_CELL); row++) {
         uint8_t faded[LIMIT_SIDE / SQUARE] = {0}; // in any of the rows within reach
@@ -89,27 +88,42 @@ static void mark_cells(Mirror *mirror, const View *view, double reach) {
     }
 }
 
-static bool resize(Mirror *mirror, const View *view, int width, int height, Error *error) {
-    Reflection *reflection = &mirror->reflection;
-    if (reflection->layers[0].texture.levels->width == width &&
-        reflection->layers[0].texture.levels->height == height)
-        return true;
-    mirror_free(mirror);
-    reflection->cell_columns = divide_up(view->width, MIRROR_CELL);
-    reflection->cell_fades =
-        memory_new(reflection->cell_columns, divide_up(view->height, MIRROR_CELL), error);
-    mirror->faded_squares = memory_new(divide_up(width, SQUARE), divide_up(height, SQUARE), error);
-    return reflection->cell_fades && mirror->faded_squares;
+// ---- One mirror
+
+static void mirror_clear(Mirror *mirror) {
+    texture_free(&mirror->reflection.texture);
+    free(mirror->reflection.cell_fades);
+    free(mirror->faded_squares);
+    *mirror = (Mirror){0};
 }
 
-static bool is_unchanged(const Mirror *mirror, const Snapshot *snapshot, const Shader *shader) {
-    const MirrorNeeds was = mirror->drawn_needs, is = shader->needs.mirror;
-    if (mirror->drawn_at < snapshot->still_since || mirror->drawn_style != shader->style ||
+// Light above 1 needs floats. Otherwise 16 bits are enough, and quicker to look up.
+static bool resize(Mirror *mirror, const Snapshot *snapshot, const View *view, Error *error) {
+    Reflection *reflection = &mirror->reflection;
+    const TextureLevel *level = reflection->texture.levels;
+    if (level->width == view->width && level->height == view->height)
+        return true;
+    mirror_clear(mirror);
+    reflection->cell_columns = divide_up(snapshot->view.width, MIRROR_CELL);
+    reflection->cell_fades =
+        memory_new(reflection->cell_columns, divide_up(snapshot->view.height, MIRROR_CELL), error);
+    mirror->faded_squares =
+        memory_new(divide_up(view->width, SQUARE), divide_up(view->height, SQUARE), error);
+    return reflection->cell_fades && mirror->faded_squares &&
+           texture_reserve(&reflection->texture,
+                           snapshot->state.post.hdr ? TEXTURE_RGBA_FLOAT : TEXTURE_RGBA_16,
+                           view->width, view->height, FILTER_BILINEAR, error);
+}
+
+static bool is_unchanged(const Mirror *mirror, const Snapshot *snapshot, size_t instance) {
+    const MirrorRequest was = mirror->drawn_request;
+    const MirrorRequest is = snapshot->instances.items[instance].pipeline.mirror;
+    if (mirror->drawn_at < snapshot->still_since || mirror->drawn_instance != instance ||
         was.fade != is.fade || was.reach != is.reach)
         return false;
-    for (size_t i = 0; i < snapshot->shaders.count; i++) {
-        const Material *material = snapshot->shaders.items[i].material;
-        if (material->animation && !material->type->kernel->is_mirror)
+    for (int i = 0; i < snapshot->first_post_effect; i++) {
+        const Instance *shown = &snapshot->instances.items[i];
+        if (instance_is_animated(shown) && !shown->pipeline.is_mirror)
             return false;
     }
     return true;
@@ -119,54 +133,56 @@ static int scaled_side(int side, double scale) {
     return (int)scalar_clamp(ceil(side * scale - 1e-6), 1, LIMIT_SIDE);
 }
 
-static bool draw_layers(Mirror *mirror, Pass pass, const View *view, PassMemory *memory,
+static bool draw_mirror(Mirror *mirror, Snapshot *snapshot, size_t index, ScenePassMemory *memory,
                         Error *error) {
-    Reflection *reflection = &mirror->reflection;
-    const bool hdr = pass.snapshot->setting.post.hdr;
-    pass.finish = (Finish){.format = {view->width, view->height, 16, true}};
-    reflection->layer_count = 0;
-    for (float range = hdr ? FIRST_RANGE : 1;;) {
-        MirrorLayer *layer = &reflection->layers[reflection->layer_count++];
-        layer->range = range;
-        pass.finish.gain = 1 / range;
-        mirror->saturated = false;
-        if (!texture_reserve(&layer->texture, TEXTURE_RGBA_16, view->width, view->height,
-                             FILTER_BILINEAR, error) ||
-            !pass_draw(&pass, view, memory, error) || !texture_update(&layer->texture, error))
-            return false;
-        if (!hdr || !mirror->saturated || reflection->layer_count == MIRROR_MAX_LAYERS)
-            return true;
-        pass.finish.black += range;
-        range *= RANGE_STEP;
-    }
-}
-
-bool mirror_draw(Mirror *mirror, const Snapshot *snapshot, const Shader *shader, PassMemory *memory,
-                 Error *error) {
-    if (is_unchanged(mirror, snapshot, shader))
-        return true;
-    const int width = scaled_side(snapshot->view.width, shader->needs.mirror.scale);
-    const int height = scaled_side(snapshot->view.height, shader->needs.mirror.scale);
+    const Instance *instance = &snapshot->instances.items[index];
+    const MirrorRequest request = instance->pipeline.mirror;
+    const View view = view_reflected(&snapshot->view, instance->plane,
+                                     scaled_side(snapshot->view.width, request.scale),
+                                     scaled_side(snapshot->view.height, request.scale));
+    float fade[4]; // as a plane: 1 at the mirror, and falling with height
+    set_vector(fade, vec3_scale(instance->plane.normal, -request.fade));
+    fade[3] = 1 - request.fade * instance->plane.offset;
+    const ScenePass pass = {.view = &view,
+                            .filter.shows = shows_in_mirrors,
+                            .attachments = {.color = &mirror->reflection.texture, .top_down = true},
+                            .alpha = ALPHA_IS_DATA,
+                            .last_stage = {ISA_SELECT(write_height), fade},
+                            .last_stage_inputs = INPUT_POSITION,
+                            .rows_done = mark_squares,
+                            .rows_done_context = mirror};
     mirror->drawn_at = 0;
-    if (!resize(mirror, &snapshot->view, width, height, error))
+    if (!resize(mirror, snapshot, &view, error) || !scene_pass_draw(&pass, snapshot, memory, error))
         return false;
-
-    const View view = view_reflected(&snapshot->view, shader->plane, width, height);
-    const Pass pass = {
-        .snapshot = snapshot, .mirror = shader, .sink = store_band, .sink_context = mirror};
-    if (!draw_layers(mirror, pass, &view, memory, error))
-        return false;
-    mark_cells(mirror, &snapshot->view, shader->needs.mirror.reach);
+    mark_cells(mirror, &snapshot->view, request.reach);
     mirror->drawn_at = snapshot->number;
-    mirror->drawn_style = shader->style;
-    mirror->drawn_needs = shader->needs.mirror;
+    mirror->drawn_instance = index;
+    mirror->drawn_request = request;
     return true;
 }
 
-void mirror_free(Mirror *mirror) {
-    for (int i = 0; i < MIRROR_MAX_LAYERS; i++)
-        texture_free(&mirror->reflection.layers[i].texture);
-    free(mirror->reflection.cell_fades);
-    free(mirror->faded_squares);
-    *mirror = (Mirror){0};
+// ---- All of them
+
+bool mirrors_draw(MirrorPasses *mirrors, Snapshot *snapshot, Error *error) {
+    for (size_t i = 0, used = 0; i < snapshot->instances.count; i++) {
+        if (!mirror_is_seen(snapshot, &snapshot->instances.items[i]))
+            continue;
+        if (used == mirrors->mirrors.count && !list_append_new(&mirrors->mirrors, error))
+            return false;
+        Mirror *mirror = mirrors->mirrors.items[used++];
+        if (!is_unchanged(mirror, snapshot, i) &&
+            !draw_mirror(mirror, snapshot, i, &mirrors->memory, error))
+            return false;
+        snapshot->instances.items[i].inputs.reflection = &mirror->reflection;
+    }
+    return true;
+}
+
+void mirrors_free(MirrorPasses *mirrors) {
+    for (size_t i = 0; i < mirrors->mirrors.count; i++) {
+        mirror_clear(mirrors->mirrors.items[i]);
+        free(mirrors->mirrors.items[i]);
+    }
+    free(mirrors->mirrors.items);
+    scene_pass_memory_free(&mirrors->memory);
 }

@@ -5,18 +5,20 @@
 #include <string.h>
 
 #include "core/math/exact_math.h"
-#include "core/render/bloom.h"
+#include "core/post/post_process.h"
+#include "core/render/buffers.h"
+#include "core/render/camera.h"
 #include "core/render/mirror.h"
-#include "core/render/shaders.h"
-#include "core/render/waterline.h"
+#include "core/render/shore.h"
 
 struct Renderer {
     const Scene *scene;
     Snapshot snapshot;
-    PassMemory main_memory, mirror_memory;
-    Mirror mirrors[MAX_PLANES];
-    Waterline waterlines[MAX_PLANES];
-    Canvas canvas;
+    BufferPasses buffers;
+    ShorePasses shores;
+    MirrorPasses mirrors;
+    CameraPasses camera;
+    Framebuffer framebuffer;
     BloomMemory bloom;
 };
 
@@ -35,75 +37,46 @@ void renderer_free(Renderer *renderer) {
     if (!renderer)
         return;
     snapshot_free(&renderer->snapshot);
-    pass_memory_free(&renderer->main_memory);
-    pass_memory_free(&renderer->mirror_memory);
-    for (int i = 0; i < MAX_PLANES; i++) {
-        mirror_free(&renderer->mirrors[i]);
-        waterline_free(&renderer->waterlines[i]);
-    }
-    canvas_free(&renderer->canvas);
+    buffers_free(&renderer->buffers);
+    shores_free(&renderer->shores);
+    mirrors_free(&renderer->mirrors);
+    camera_free(&renderer->camera);
+    framebuffer_free(&renderer->framebuffer);
     bloom_memory_free(&renderer->bloom);
     free(renderer);
 }
 
-// ---- One time
-
-static bool prepare_shaders(Renderer *renderer, Error *error) {
-    Snapshot *snapshot = &renderer->snapshot;
-    const Shader *mirrored[MAX_PLANES];
-    int mirrors = 0, shores = 0;
-    for (size_t i = 0; i < snapshot->shaders.count; i++) {
-        Shader *shader = &snapshot->shaders.items[i];
-        if (!shader->visible)
-            continue;
-        const Reflection *reflection = NULL;
-        const Shore *shore = NULL;
-        if (mirror_is_seen(snapshot, shader)) {
-            if (mirrors == MAX_PLANES)
-                return fail_input(error, "a frame shows more than the limit of %d mirrors",
-                                  MAX_PLANES);
-            reflection = &renderer->mirrors[mirrors].reflection;
-            mirrored[mirrors++] = shader;
-        }
-        if (shader->needs.shore_width > 0 && !renderer->scene->has_camera_effect) {
-            if (shores == MAX_PLANES)
-                return fail_input(error,
-                                  "a frame shows more than the limit of %d waters with an \"auto\" "
-                                  "shore; give some \"depth\": \"none\"",
-                                  MAX_PLANES);
-            if (!waterline_update(&renderer->waterlines[shores], snapshot, shader, error))
-                return false;
-            shore = &renderer->waterlines[shores++].shore;
-        }
-        if (!shader_prepare(snapshot, shader, reflection, shore, error))
-            return false;
-    }
-    for (int i = 0; i < mirrors; i++)
-        if (!mirror_draw(&renderer->mirrors[i], snapshot, mirrored[i], &renderer->mirror_memory,
-                         error))
-            return false;
-    return true;
+bool renderer_is_sequential(const Scene *scene) {
+    for (int i = 0; i < scene->material_count; i++)
+        if (buffers_remember(&scene->materials[i]))
+            return true;
+    return false;
 }
 
-static bool draw_at(Renderer *renderer, double time, Pass pass, Error *error) {
-    pass.snapshot = &renderer->snapshot;
-    return snapshot_take(&renderer->snapshot, time, error) && prepare_shaders(renderer, error) &&
-           pass_draw(&pass, &renderer->snapshot.view, &renderer->main_memory, error);
+// ---- One time
+
+// The passes, in order. Each may read what those before it drew.
+static bool draw_at(Renderer *renderer, double time, const Attachments *target, Error *error) {
+    Snapshot *snapshot = &renderer->snapshot;
+    return snapshot_take(snapshot, time, error) &&
+           buffers_draw(&renderer->buffers, snapshot, error) &&
+           shores_draw(&renderer->shores, snapshot, error) &&
+           mirrors_draw(&renderer->mirrors, snapshot, error) &&
+           camera_draw(&renderer->camera, snapshot, target, error);
 }
 
 // ---- Several times
 
-// Adds the mean over the shutter's opening, times `weight`, to the canvas.
+// Adds the mean over the shutter's opening, times `weight`, to the framebuffer.
 static bool expose(Renderer *renderer, double time, double weight, bool replace, Error *error) {
     const Scene *scene = renderer->scene;
     const int samples = scene->motion_blur.samples;
     const double open =
         scene->motion_blur.shutter / 360 * scene->fps.denominator / scene->fps.numerator;
-    Pass pass = {
-        .canvas = &renderer->canvas, .weight = weight / samples, .finish.format = scene->format};
+    Attachments target = {.framebuffer = &renderer->framebuffer, .weight = weight / samples};
     for (int i = 0; i < samples; i++) {
-        pass.replace = replace && i == 0;
-        if (!draw_at(renderer, time + open * ((i + 0.5) / samples - 0.5), pass, error))
+        target.accumulates = !replace || i > 0;
+        if (!draw_at(renderer, time + open * ((i + 0.5) / samples - 0.5), &target, error))
             return false;
     }
     return true;
@@ -130,14 +103,14 @@ static bool post_at(const Scene *scene, double time, double sequel, Post *post, 
     return true;
 }
 
-static Finish finish_for(const Scene *scene, const Post *post) {
-    return (Finish){.format = scene->format,
-                    .gain = exact_exp2(post->exposure),
-                    .vignette = post->vignette,
-                    .tonemap = post->tonemap,
-                    .straight = scene->format.has_alpha && scene->alpha == ALPHA_STRAIGHT,
-                    .encode = scene->color_space == COLOR_SPACE_LINEAR,
-                    .dither = post->dither};
+static ToneMap tone_map_for(const Scene *scene, const Post *post) {
+    return (ToneMap){.format = scene->format,
+                     .gain = exact_exp2(post->exposure),
+                     .vignette = post->vignette,
+                     .curve = post->tonemap,
+                     .straight = scene->format.has_alpha && scene->alpha == ALPHA_STRAIGHT,
+                     .encode = scene->color_space == COLOR_SPACE_LINEAR,
+                     .dither = post->dither};
 }
 
 bool renderer_draw(Renderer *renderer, double time, BandSink *sink, void *context, Error *error) {
@@ -146,24 +119,23 @@ bool renderer_draw(Renderer *renderer, double time, BandSink *sink, void *contex
     Post post;
     if (!post_at(scene, time, sequel, &post, error))
         return false;
-    const Finish finish = finish_for(scene, &post);
+    const PictureOutput output = {tone_map_for(scene, &post), sink, context};
     if (!post.has_bloom && sequel == 0 && scene->motion_blur.samples == 1)
-        return draw_at(renderer, time,
-                       (Pass){.finish = finish, .sink = sink, .sink_context = context}, error);
+        return draw_at(renderer, time, &(Attachments){.picture = &output}, error);
 
     const ImageFormat format = scene->format;
-    Canvas *canvas = &renderer->canvas;
-    if (canvas->channels == 0 &&
-        !canvas_create(canvas, format.width, format.height, format.has_alpha ? 4 : 3, error))
+    Framebuffer *framebuffer = &renderer->framebuffer;
+    if (framebuffer->channels == 0 && !framebuffer_create(framebuffer, format.width, format.height,
+                                                          format.has_alpha ? 4 : 3, error))
         return false;
     if (!expose(renderer, time, 1 - sequel, true, error) ||
         (sequel > 0 && !expose(renderer, time + scene_duration(scene), sequel, false, error)))
         return false;
-    Development development = {canvas, {0}, finish, sink, context};
+    PostProcess process = {.framebuffer = framebuffer, .output = &output};
     if (post.has_bloom &&
-        !ISA_SELECT(bloom_compute)(&renderer->bloom, canvas, post.bloom, &development.glow, error))
+        !ISA_SELECT(bloom_compute)(&renderer->bloom, framebuffer, post.bloom, &process.glow, error))
         return false;
-    return parallel_for(image_band_count(format), ISA_SELECT(develop_band), &development, error);
+    return parallel_for(image_band_count(format), ISA_SELECT(post_process_band), &process, error);
 }
 
 static bool copy_band(void *context, const Band *band, Error *error) {

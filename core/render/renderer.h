@@ -2,14 +2,11 @@
 // one frame to the next saves work and changes no pixel.
 #pragma once
 
+#include "core/post/picture_output.h"
 #include "core/scene/scene.h"
 
 // The memory of one frame in flight. It draws one frame at a time, helped by any idle threads.
 typedef struct Renderer Renderer;
-
-// Takes a finished band, in the scene's format. Bands come in any order, and from several threads
-// at once. Returning false abandons the frame.
-typedef bool BandSink(void *context, const Band *band, Error *error);
 
 Renderer *renderer_create(const Scene *scene, Error *error);
 void renderer_free(Renderer *renderer);
@@ -17,7 +14,11 @@ void renderer_free(Renderer *renderer);
 // About how many bytes a renderer comes to hold, for choosing the number of frames in flight.
 size_t renderer_memory(const Scene *scene);
 
-// Includes motion blur, a loop's crossfade and post-processing.
+// Whether frames build on each other, so that one renderer should draw them all, in rising order.
+bool renderer_is_sequential(const Scene *scene);
+
+// The bands are in the scene's format. Includes motion blur, a loop's crossfade and
+// post-processing.
 bool renderer_draw(Renderer *renderer, double time, BandSink *sink, void *context, Error *error);
 
 // The same, into an image that was created with the scene's format.

@@ -3,30 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/render/shaders.h"
-
 bool snapshot_create(Snapshot *snapshot, const Scene *scene, Error *error) {
     size_t moving = 0;
     for (int i = 0; i < scene->object_count; i++)
         moving += scene->objects[i].motion != NULL;
-    *snapshot = (Snapshot){.scene = scene,
-                           .object_shaders = memory_new(scene->object_count, sizeof(int), error),
-                           .poses = memory_new(scene->object_count, sizeof(const Pose *), error),
-                           .objects_move = moving > 0,
-                           .moved_poses = memory_new(moving, sizeof(Pose), error),
-                           .latest_shaders =
-                               memory_new(scene->material_count, sizeof(ShaderVariants), error)};
-    return snapshot->object_shaders && snapshot->poses && snapshot->moved_poses &&
-           snapshot->latest_shaders;
+    *snapshot =
+        (Snapshot){.scene = scene,
+                   .object_instances = memory_new(scene->object_count, sizeof(int), error),
+                   .poses = memory_new(scene->object_count, sizeof(const Pose *), error),
+                   .objects_move = moving > 0,
+                   .moved_poses = memory_new(moving, sizeof(Pose), error),
+                   .materials = memory_new(scene->material_count, sizeof(MaterialState), error)};
+    return snapshot->object_instances && snapshot->poses && snapshot->moved_poses &&
+           snapshot->materials;
 }
 
 void snapshot_free(Snapshot *snapshot) {
     arena_free(&snapshot->arena);
-    free(snapshot->shaders.items);
-    free(snapshot->object_shaders);
+    free(snapshot->instances.items);
+    free(snapshot->object_instances);
     free(snapshot->poses);
     free(snapshot->moved_poses);
-    free(snapshot->latest_shaders);
+    free(snapshot->materials);
 }
 
 static View main_view(const Scene *scene, const Viewpoint *camera) {
@@ -47,11 +45,11 @@ static View main_view(const Scene *scene, const Viewpoint *camera) {
     return view;
 }
 
-static Lighting lighting_of(const FrameState *setting) {
-    Lighting lighting = {.count = setting->light_count};
+static Lighting lighting_of(const FrameState *state) {
+    Lighting lighting = {.count = state->light_count};
     for (int i = 0; i < lighting.count; i++) {
-        const Vec3 travel = vec3_unit(setting->lights[i].direction);
-        const Color color = setting->lights[i].color;
+        const Vec3 travel = vec3_unit(state->lights[i].direction);
+        const Color color = state->lights[i].color;
         memcpy(lighting.toward[i], (float[]){-travel.x, -travel.y, -travel.z}, sizeof(float[3]));
         memcpy(lighting.color[i], (float[]){color.r, color.g, color.b}, sizeof(float[3]));
     }
@@ -71,16 +69,18 @@ static bool same_surroundings(const FrameState *a, const FrameState *b) {
 
 bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
     const Scene *scene = snapshot->scene;
-    FrameState setting;
-    if (!scene_frame_state(scene, time, &setting, error))
+    FrameState state;
+    if (!scene_frame_state(scene, time, &state, error))
         return false;
     snapshot->number++;
     if (snapshot->number == 1 || snapshot->objects_move || scene->camera_moves ||
-        !same_surroundings(&setting, &snapshot->setting))
+        !same_surroundings(&state, &snapshot->state))
         snapshot->still_since = snapshot->number;
-    snapshot->setting = setting;
-    snapshot->lighting = lighting_of(&setting);
-    snapshot->view = main_view(scene, &snapshot->setting.viewpoint);
+    snapshot->time = time;
+    snapshot->failure.claimed = snapshot->failure.raised = false;
+    snapshot->state = state;
+    snapshot->lighting = lighting_of(&state);
+    snapshot->view = main_view(scene, &snapshot->state.viewpoint);
 
     arena_free(&snapshot->arena);
     Pose *moved = snapshot->moved_poses;
@@ -90,5 +90,5 @@ bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
             *moved = scene_pose(object, time);
         snapshot->poses[i] = object->motion ? moved++ : &object->pose;
     }
-    return shaders_choose(snapshot, time, error);
+    return snapshot_choose_instances(snapshot, error);
 }

@@ -1,21 +1,33 @@
-// The scene at one time: its camera, poses and shaders.
+// The scene at one time: its camera, lights, poses and instances.
 #pragma once
 
+#include "core/lighting/lighting.h"
 #include "core/raster/view.h"
-#include "core/render/shader.h"
+#include "core/render/instance.h"
 
-// The newest of a material's shaders, or -1: by blend, whether the mesh is faceted, and its tint.
-typedef int ShaderVariants[BLEND_ADDITIVE + 1][2][2];
+// What a frame knows of a material.
+typedef struct {
+    const void *settings; // NULL until they are needed
+    // Its newest instances, or -1: by blend, and whether the mesh is faceted and has vertex
+    // colours.
+    int newest[BLEND_ADDITIVE + 1][2][2];
+} MaterialState;
 
 typedef struct {
     const Scene *scene;
+    double time;
     Arena arena; // until the next time
-    FrameState setting;
+    Failure failure;
+    FrameState state;
     View view;
     Lighting lighting;
-    LIST(Shader) shaders;
-    int *object_shaders;
     const Pose **poses; // for each object
+
+    // An effect's instances follow each other, one for each of its pipelines.
+    LIST(Instance) instances;
+    int *object_instances; // the first, for each object
+    int background;        // the same for the background's effect, or -1
+    int first_post_effect; // all the instances from there on are those of post effects
 
     // Times are numbered from 1 as they are taken. From `still_since` on, only effects and
     // post-processing have changed, so what was worked out for one of those times may be reused.
@@ -23,15 +35,31 @@ typedef struct {
     bool objects_move;
 
     Pose *moved_poses;
-    ShaderVariants *latest_shaders; // for each material
+    MaterialState *materials;
 } Snapshot;
 
-static inline const Shader *snapshot_shader(const Snapshot *snapshot, int object) {
-    return &snapshot->shaders.items[snapshot->object_shaders[object]];
+static inline const Mesh *snapshot_mesh(const Snapshot *snapshot, int object) {
+    return snapshot->scene->objects[object].mesh;
+}
+
+static inline const Instance *snapshot_instance(const Snapshot *snapshot, int object) {
+    return &snapshot->instances.items[snapshot->object_instances[object]];
+}
+
+// A vertex function may take vertices anywhere.
+static inline bool snapshot_may_see(const Snapshot *snapshot, const View *view, int object,
+                                    const Instance *instance) {
+    return instance->pipeline.placement != VERTICES_IN_PLACE ||
+           view_may_see(view, &snapshot_mesh(snapshot, object)->bounds,
+                        &snapshot->poses[object]->transform);
 }
 
 bool snapshot_create(Snapshot *snapshot, const Scene *scene, Error *error);
 void snapshot_free(Snapshot *snapshot);
 
-// Moves to `time`. The shaders are chosen, but not yet prepared.
+// Moves to `time`.
 bool snapshot_take(Snapshot *snapshot, double time, Error *error);
+
+// Its last step, which fills in the instances. Which objects share one depends only on their poses,
+// so it holds while the snapshot is still.
+bool snapshot_choose_instances(Snapshot *snapshot, Error *error);

@@ -1,9 +1,9 @@
 // The camera, lights, background, fog and post-processing at one time.
 #pragma once
 
-#include "core/math/vector.h"
-
-typedef enum { TONEMAP_NONE, TONEMAP_ACES, TONEMAP_REINHARD } Tonemap;
+#include "core/lighting/lighting.h"
+#include "core/post/bloom.h"
+#include "core/post/picture_output.h"
 
 // The camera at one time, with its orbit applied.
 typedef struct {
@@ -24,12 +24,6 @@ typedef struct {
 } Fog;
 
 typedef struct {
-    double threshold; // light above this level spreads
-    double intensity;
-    double radius; // as a fraction of the picture's height
-} Bloom;
-
-typedef struct {
     bool has_bloom;
     bool hdr; // bloom, exposure or tone mapping is given: colours are clamped last
     Bloom bloom;
@@ -38,8 +32,6 @@ typedef struct {
     double vignette; // 0 to 1: the fraction of light that the corners lose
     bool dither;
 } Post;
-
-enum { MAX_LIGHTS = 16 };
 
 // All that a frame needs at one time, apart from objects and effects. Colours are decoded.
 typedef struct {

@@ -1,9 +1,9 @@
 // The choices of a scene that hold for all its frames.
 #pragma once
 
+#include "core/pipeline/state.h"
+
 typedef enum { ANTIALIAS_NONE, ANTIALIAS_EDGES, ANTIALIAS_FULL, ANTIALIAS_BEST } Antialias;
-typedef enum { BLEND_OPAQUE, BLEND_ALPHA, BLEND_ADDITIVE } Blend;
-typedef enum { CULL_BACK, CULL_NONE } Cull;
 typedef enum { COLOR_SPACE_GAMMA, COLOR_SPACE_LINEAR } ColorSpace;
 typedef enum { ALPHA_STRAIGHT, ALPHA_PREMULTIPLIED } AlphaMode;
 typedef enum { LOOP_NONE, LOOP_EXACT, LOOP_CROSSFADE } LoopMode;

@@ -10,6 +10,11 @@ double scene_frame_time(const Scene *scene, int frame) {
     return scene->start_time + steps * scene->fps.denominator / scene->fps.numerator;
 }
 
+long long scene_nearest_frame(const Scene *scene, double time) {
+    const double frames = (time - scene->start_time) * ratio_value(scene->fps);
+    return (long long)scalar_clamp(floor(frames + 0.5), -0x1p62, 0x1p62);
+}
+
 double scene_duration(const Scene *scene) {
     return (double)scene->frame_count * scene->fps.denominator / scene->fps.numerator;
 }

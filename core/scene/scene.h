@@ -10,12 +10,20 @@
 #include "core/texture/texture.h"
 
 // An effect with values for its parameters. Objects that use the same effect share one.
-typedef struct {
+typedef struct Material {
     const EffectType *type;
-    const void *settings;       // the struct that type->params describes
-    const Animation *animation; // includes every rate that is not zero
-    bool vertex_colors;         // a mesh's vertex colours tint it
+    const void *settings;                        // the struct that type->params describes
+    const Animation *animation;                  // includes every rate that is not zero
+    bool vertex_colors;                          // a mesh's vertex colours tint it
+    const struct Material *buffers[MAX_BUFFERS]; // that draw its buffers; NULL where it has none
 } Material;
+
+static inline int material_buffer_count(const Material *material) {
+    int count = 0;
+    for (int i = 0; i < MAX_BUFFERS; i++)
+        count += material->buffers[i] != NULL;
+    return count;
+}
 
 // One mesh with one material. Each copy of a `repeat` and each part of a model is one.
 typedef struct {
@@ -56,6 +64,11 @@ typedef struct Scene {
     const Material *materials;
     const SceneObject *objects; // in the file's order
 
+    // These, like each material's buffers, point into `materials`.
+    const Material *background; // or NULL for a plain colour
+    int post_effect_count;
+    const Material *const *post_effects;
+
     const char *audio_path; // NULL without audio
     Digest audio_digest;    // of that file
     double audio_offset;    // seconds: the track's time at t = 0
@@ -71,7 +84,9 @@ typedef struct Scene {
 } Scene;
 
 double scene_frame_time(const Scene *scene, int frame);
-double scene_duration(const Scene *scene); // seconds: frame_count / fps
+long long scene_nearest_frame(const Scene *scene,
+                              double time); // counted from the first, which is 0
+double scene_duration(const Scene *scene);  // seconds: frame_count / fps
 
 // Fails if animation has made the camera impossible, as when it reaches its own look_at.
 bool scene_frame_state(const Scene *scene, double time, FrameState *frame_state, Error *error);

@@ -85,7 +85,7 @@ int frames_in_flight(size_t frame_bytes) {
 bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, void *context,
                 Ticker ticker, Error *error) {
     const size_t frame_bytes = renderer_memory(scene) + image_copies * image_bytes(scene->format);
-    const int in_flight = frames_in_flight(frame_bytes);
+    const int in_flight = renderer_is_sequential(scene) ? 1 : frames_in_flight(frame_bytes);
     Loop loop = {memory_new(in_flight, sizeof(FrameWorker), error), job, context, ticker};
     if (!loop.workers)
         return false;

@@ -29,8 +29,8 @@ LANES_INLINE Floats fract(Floats x) {
     return x - lanes_floor(x);
 }
 
-LANES_INLINE Floats mix(Floats a, Floats b, Floats share) {
-    return a + (b - a) * share;
+LANES_INLINE Floats mix(Floats a, Floats b, Floats t) {
+    return a + (b - a) * t;
 }
 
 LANES_INLINE Floats2 add2(Floats2 a, Floats2 b) {
@@ -43,6 +43,14 @@ LANES_INLINE Floats length2(Floats x, Floats y) {
 
 LANES_INLINE Floats length3(Floats3 v) {
     return lanes_sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+}
+
+LANES_INLINE Floats3 scale3(Floats3 v, Floats factor) {
+    return (Floats3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+LANES_INLINE Floats3 normalize3(Floats3 v) {
+    return scale3(v, 1 / length3(v));
 }
 
 LANES_INLINE Floats dot_uniform(Floats3 v, const float uniform[3]) {

@@ -62,10 +62,21 @@ def test_a_mirror_keeps_the_range_of_a_bright_object_and_blends_its_fade(sonarfx
     assert sonarfx.picture(mirror_scene(veil))[36, 40, 0] == pytest.approx(plain / 4, abs=3)
 
 
-def test_too_many_mirrors_are_refused(sonarfx):
-    steps = [floor(1, MIRROR, position=[0, i / 100, 0]) for i in range(65)]
-    sonarfx.write("steps.json", mirror_scene(*steps, size=[8, 8]))
-    assert "limit of 64 mirrors" in sonarfx("render", "steps.json", "--time", 0, status=2).stderr
+def test_any_number_of_mirrors_and_shores_is_drawn(sonarfx):
+    """The last of each lies highest, and hides the others."""
+    for effect in MIRROR, {"type": "ocean", "shore_width": 0.5}:
+        layers = [floor(30, effect, position=[0, (i - 69) / 100, 0], blend="opaque") for i in range(70)]
+        sonarfx.write("layers.json", {**mirror_scene(), "objects": [*layers, POST]})
+        sonarfx("check", "layers.json")
+        alone, together = (sonarfx.picture({**mirror_scene(), "objects": [*some, POST]}) for some in (layers[-1:], layers))
+        assert (alone == together).all() and alone[36, 40, 0] > 0
+
+
+def test_a_mirror_holds_any_light_with_the_precision_of_a_float(sonarfx):
+    plain = sonarfx.picture(mirror_scene(POST))
+    for stops in -14, 3, 16:
+        lamp = {**POST, "effect": {"type": "unlit", "color": [2.0 ** stops, 2.0 ** (stops - 1), 0]}}
+        assert abs(sonarfx.picture(mirror_scene(lamp, post={"exposure": -stops})) - plain).max() <= 2
 
 
 # Black water that does not move, and white foam that is as strong as the water is shallow.

@@ -1,0 +1,189 @@
+// Fills in a batch's fragments from their triangles' plane equations.
+#include "core/pass/tile.h"
+#include "core/simd/lanes.h"
+
+// Words of each lane's Triangle.planes: one triangle's for all lanes, or else gathered.
+typedef struct {
+    bool mixed;
+    const float *shared;
+    const Ints *gathered;
+} Words;
+
+enum { MAX_GATHERED = PLANES_VARYINGS + 3 * VARYING_GROUP + 3 };
+
+LANES_INLINE Floats word(Words words, int index) {
+    return words.mixed ? (Floats)words.gathered[index] : splat(words.shared[index]);
+}
+
+// `count` of packet i's, from `first` on.
+LANES_INLINE Words load_words(const Tile *tile, int i, bool mixed, int first, int count,
+                              Ints gathered[MAX_GATHERED]) {
+    const Slot *slots = tile->visibility.triangles;
+    if (!mixed)
+        return (Words){.shared =
+                           band_triangle(slots, tile->batch.packets[i].triangle)->planes + first};
+    gather_rows(band_triangle(slots, 0)->planes + first, &tile->batch.lane_triangles[i],
+                divide_up(count, 4), gathered);
+    return (Words){true, .gathered = gathered};
+}
+
+// Runs the statement for each packet `i`, in two loops, so that `mixed` is a constant in each.
+#define FOR_EACH_PACKET(tile, STATEMENT)                                                           \
+    do {                                                                                           \
+        FOR_EACH_VECTOR (i, all_vectors((tile)->batch.count) & ~(tile)->batch.mixed) {             \
+            const bool mixed = false;                                                              \
+            STATEMENT;                                                                             \
+        }                                                                                          \
+        FOR_EACH_VECTOR (i, (tile)->batch.mixed) {                                                 \
+            const bool mixed = true;                                                               \
+            STATEMENT;                                                                             \
+        }                                                                                          \
+    } while (false)
+
+// Where fragments lie on their triangles' planes: see setup.h.
+typedef struct {
+    Floats dx, dy, w;
+} PlanePoint;
+
+LANES_INLINE Floats2 screen_position(const Packet *packet) {
+    return (Floats2){packet->point.x + to_floats(BLOCK_X), packet->point.y + to_floats(BLOCK_Y)};
+}
+
+// ---- Varyings
+
+LANES_INLINE void interpolate_group(Fragments *f, const uint8_t *fields, Words words, int first,
+                                    int count, PlanePoint at) {
+    UNROLLED for (int i = first; i < first + count; i++) {
+        f->fields[fields[i - first]] = word(words, i) + at.w * (word(words, count + i) * at.dx +
+                                                                word(words, 2 * count + i) * at.dy);
+    }
+}
+
+// What the first loop over a batch does. Most pipelines need no other.
+typedef struct {
+    int count; // the varyings of the first group
+    bool flat;
+    uint8_t fields[VARYING_GROUP];
+    bool position, eye_depth;
+    PlanePoint *points; // for later loops, or NULL
+} FirstLoop;
+
+LANES_INLINE void begin_packet(Tile *tile, int i, bool mixed, const TileView *view,
+                               FirstLoop loop) {
+    Ints gathered[MAX_GATHERED];
+    const Words words =
+        load_words(tile, i, mixed, 0, PLANES_VARYINGS + loop.count * (loop.flat ? 1 : 3), gathered);
+    Fragments *f = &tile->fragments[i];
+    const int copied = loop.flat ? loop.count : 0;
+    UNROLLED for (int k = 0; k < copied; k++) {
+        f->fields[loop.fields[k]] = word(words, PLANES_VARYINGS + k);
+    }
+    if (loop.flat && !loop.position && !loop.eye_depth && !loop.points)
+        return;
+
+    const Floats2 screen = screen_position(&tile->batch.packets[i]);
+    PlanePoint at = {.dx = screen.x - word(words, PLANES_ORIGIN_X),
+                     .dy = screen.y - word(words, PLANES_ORIGIN_Y)};
+    const Floats depth = word(words, PLANES_DEPTH) + word(words, PLANES_DEPTH_DX) * at.dx +
+                         word(words, PLANES_DEPTH_DY) * at.dy;
+    at.w = view->orthographic ? splat(1) : 1 / depth;
+    const Floats eye_depth = view->orthographic ? -depth : at.w;
+    if (!loop.flat)
+        interpolate_group(f, loop.fields, words, PLANES_VARYINGS, loop.count, at);
+    if (loop.points)
+        loop.points[i] = at;
+    if (loop.eye_depth)
+        f->eye_depth = eye_depth;
+    // A position is found along its pixel's ray, which spares each triangle three more planes.
+    if (loop.position)
+        f->position = matrix_apply(&view->to_world,
+                                   (Floats3){(screen.x - 0.5f * view->width) * at.w,
+                                             (screen.y - 0.5f * view->height) * at.w, eye_depth});
+}
+
+LANES_INLINE void begin_packets(Tile *tile, FirstLoop loop, int count, bool flat) {
+    const TileView view = tile->view;
+    loop.count = count;
+    loop.flat = flat;
+    FOR_EACH_PACKET(tile, begin_packet(tile, i, mixed, &view, loop));
+}
+
+LANES_INLINE void read_extra(Tile *tile, int i, bool mixed, PipelineKey key, PlanePoint *at) {
+    Ints gathered[MAX_GATHERED];
+    const Words extra = load_words(tile, i, mixed, planes_extra_start(key), EXTRA_WORDS, gathered);
+    tile->fragments[i].facing = word(extra, EXTRA_FACING);
+    if (key & KEY_CLIP_SPACE)
+        at->w = 1 / (word(extra, EXTRA_INVERSE_W) + word(extra, EXTRA_INVERSE_W_DX) * at->dx +
+                     word(extra, EXTRA_INVERSE_W_DY) * at->dy);
+}
+
+LANES_INLINE void interpolate_later_group(Tile *tile, int group, int count,
+                                          const PlanePoint *points) {
+    uint8_t fields[VARYING_GROUP];
+    memcpy(fields, tile->batch.pipeline->varying_fields + group * VARYING_GROUP, sizeof fields);
+    Ints gathered[MAX_GATHERED];
+    FOR_EACH_PACKET(tile, interpolate_group(&tile->fragments[i], fields,
+                                            load_words(tile, i, mixed, planes_group_start(group),
+                                                       3 * count, gathered),
+                                            0, count, points[i]));
+}
+
+static void interpolate_planes(Tile *tile) {
+    const LinkedPipeline *pipeline = tile->batch.pipeline;
+    const PipelineKey key = pipeline->key;
+    // With a w of their own, varyings must wait until that is known.
+    const int early_groups = key & KEY_CLIP_SPACE ? 0 : int_min(1, key_groups(key));
+    PlanePoint points[MAX_VECTORS];
+    FirstLoop loop = {.position = pipeline->fragment_inputs & INPUT_POSITION,
+                      .eye_depth = pipeline->fragment_inputs & INPUT_EYE_DEPTH,
+                      .points =
+                          key_groups(key) > early_groups || planes_have_extra(key) ? points : NULL};
+    memcpy(loop.fields, pipeline->varying_fields, sizeof loop.fields);
+
+#define BEGIN_FLAT(count) begin_packets(tile, loop, count, true)
+#define BEGIN_SLOPED(count) begin_packets(tile, loop, count, false)
+    if (early_groups == 0 && (loop.position || loop.eye_depth || loop.points))
+        BEGIN_FLAT(0);
+    else if (early_groups > 0 && key & KEY_FLAT)
+        WITH_GROUP_SIZE(key, 0, BEGIN_FLAT)
+    else if (early_groups > 0)
+        WITH_GROUP_SIZE(key, 0, BEGIN_SLOPED)
+
+    if (planes_have_extra(key))
+        FOR_EACH_PACKET(tile, read_extra(tile, i, mixed, key, &points[i]));
+#define LATER_GROUP(count) interpolate_later_group(tile, group, count, points)
+    for (int group = early_groups; group < key_groups(key); group++)
+        WITH_GROUP_SIZE(key, group, LATER_GROUP)
+}
+
+// ---- What needs no triangle
+
+LANES_INLINE Floats3 toward_camera(const TileView *view, Floats2 screen) {
+    const float spread = view->orthographic ? 0 : 1;
+    const Floats3 ray = {(0.5f * view->width - screen.x) * spread,
+                         (0.5f * view->height - screen.y) * spread, splat(-1)};
+    return normalize3(matrix_apply_to_direction(&view->to_world, ray));
+}
+
+LANES_INLINE Mask covered_lanes(const Tile *tile, const Packet *packet) {
+    const Floats2 screen = screen_position(packet);
+    const uint16_t *coverage = packet->coverage;
+    const unsigned bits = packet_samples(tile, packet) == 1
+                              ? coverage[0]
+                              : coverage[0] | coverage[1] | coverage[2] | coverage[3];
+    return mask_from_bits(bits) & less(screen.x, splat(tile->view.width)) &
+           less(screen.y, splat(tile->view.height));
+}
+
+void LANES_NAME(interpolate)(Tile *tile) {
+    const Batch *batch = &tile->batch;
+    const unsigned inputs = batch->pipeline->fragment_inputs;
+    assert(batch->count > 0 && batch->count <= MAX_VECTORS);
+    interpolate_planes(tile);
+    for (int i = 0; inputs & INPUT_SCREEN && i < batch->count; i++)
+        tile->fragments[i].screen = screen_position(&batch->packets[i]);
+    for (int i = 0; inputs & INPUT_VIEW && i < batch->count; i++)
+        tile->fragments[i].view = toward_camera(&tile->view, screen_position(&batch->packets[i]));
+    for (int i = 0; inputs & INPUT_COVERED && i < batch->count; i++)
+        tile->fragments[i].covered = covered_lanes(tile, &batch->packets[i]);
+}

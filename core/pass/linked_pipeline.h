@@ -1,0 +1,70 @@
+// A pipeline as one pass runs it: prepared, joined with the stages that come before and after its
+// fragment function, and with its varyings laid out.
+#pragma once
+
+#include "core/pipeline/fields.h"
+#include "core/raster/pipeline_key.h"
+
+typedef struct {
+    FragmentFunction *run;
+    const void *uniforms;
+} Stage;
+
+enum { MAX_STAGES = 8 };
+
+typedef struct {
+    int count;
+    Stage stages[MAX_STAGES];
+} StageList;
+
+static inline void stage_list_add(StageList *list, FragmentFunction *run, const void *uniforms) {
+    assert(list->count < MAX_STAGES);
+    list->stages[list->count++] = (Stage){run, uniforms};
+}
+
+static inline void stage_list_run(const StageList *list, Fragments *fragments, int count) {
+    for (int i = 0; i < list->count; i++)
+        list->stages[i].run(list->stages[i].uniforms, fragments, count);
+}
+
+typedef struct {
+    VertexFunction *function; // or NULL
+    const void *uniforms;
+    VertexPlacement placement;
+    bool decodes_colors; // the mesh's, from sRGB
+} VertexProgram;
+
+typedef struct {
+    PipelineKey key;
+    RenderState state;
+    bool derivatives; // all lanes of a quad must share a triangle
+    bool discards;
+
+    // The vertex program's results become Fragments with the fields `vertex_inputs`. Stages that
+    // give the same all over a triangle, or that ask to, run there. Then `varying_fields` are
+    // interpolated, `fragment_inputs` are worked out, and the other stages run.
+    VertexProgram vertex;
+    unsigned vertex_inputs, fragment_inputs; // FragmentInput
+    int varying_count;                       // of the vertex function's own
+    bool normalizes;                         // the normals, after the stages on the vertices
+    StageList per_vertex, per_fragment;
+    uint8_t varying_fields[MAX_INTERPOLATED + 1];
+} LinkedPipeline;
+
+// Whether the depth test can be made while visibility is found, before any shading.
+static inline bool tests_depth_early(const RenderState *state) {
+    return state->depth_compare == COMPARE_LESS_EQUAL && !state->stencil.enabled;
+}
+
+// Whether its triangles must be shaded before later ones are drawn over them.
+static inline bool pipeline_is_layered(const LinkedPipeline *pipeline) {
+    const RenderState *state = &pipeline->state;
+    return pipeline->discards || state->keeps_depth || state->kept_channels ||
+           !tests_depth_early(state) ||
+           (state->blend != BLEND_OPAQUE && state->blend != BLEND_REPLACE);
+}
+
+// Whether each of its triangles has one colour all over, which is in its varyings.
+static inline bool pipeline_is_plain(const LinkedPipeline *pipeline) {
+    return pipeline->key & KEY_FLAT && pipeline->per_fragment.count == 0;
+}

@@ -1,0 +1,49 @@
+// What vertex and fragment functions work on: one vertex or one sample to a lane.
+#pragma once
+
+#include "core/pipeline/fields.h"
+#include "core/simd/batch.h"
+#include "core/simd/lanes_math.h"
+
+// All but the last two arrive as the mesh has them, in its own space, and may be changed.
+struct Vertices {
+    Floats3 position, normal;
+    Floats tangent[4]; // the bitangent is cross(normal, xyz) * w; (1, 0, 0, 1) if the mesh has none
+    Floats2 uv, uv2;   // a mesh with one set has it in both
+    Floats color[4];   // in the scene's colour space; white if the mesh has none
+
+    Floats clip[4]; // OpenGL's clip space: see view_to_clip
+    Floats varyings[MAX_VARYINGS];
+};
+
+// The lanes are a block of pixels (simd/block.h). Directions and positions are in the world.
+struct Fragments {
+    Floats3 position;
+    Floats2 screen;    // pixels from the top left of the pass's picture
+    Floats eye_depth;  // the distance before the camera
+    Floats3 view;      // toward the camera, of length 1
+    Floats facing;     // 1 on a front face, -1 on a back one
+    Floats data_alpha; // a result, in a pass whose fourth channel is ALPHA_IS_DATA
+
+    // What can be interpolated from the vertices.
+    union {
+        Floats fields[FIELD_COUNT];
+        struct {
+            Floats color[4];   // the result: RGBA, straight, in any range
+            Floats diffuse[3]; // the light of all lamps, without the ambient
+            Floats2 uv;
+            Floats3 normal; // of length 1 at the vertices
+            Floats vertex_color[4];
+            Floats2 uv2;
+            Floats tangent[4];
+            Floats3 local; // the position in the mesh's own space
+            Floats varyings[MAX_VARYINGS];
+        };
+    };
+
+    Mask covered; // the lanes whose result is wanted; the others at most help with derivatives
+    Mask kept;    // a result, of a pipeline that discards
+};
+
+_Static_assert(offsetof(Fragments, varyings) == offsetof(Fragments, fields[FIELD_VARYINGS]),
+               "fields.h follows the struct");

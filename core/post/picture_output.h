@@ -1,0 +1,26 @@
+// Where a finished picture goes, and how light becomes its values.
+#pragma once
+
+#include "core/image/image.h"
+
+typedef enum { TONEMAP_NONE, TONEMAP_ACES, TONEMAP_REINHARD } Tonemap;
+
+// All of post-processing that is done pixel by pixel.
+typedef struct {
+    ImageFormat format;
+    float gain, vignette;
+    Tonemap curve;
+    bool straight; // divide by alpha
+    bool encode;   // to sRGB
+    bool dither;
+} ToneMap;
+
+// Takes a finished band. Bands come in any order, and from several threads at once. Returning false
+// abandons the frame.
+typedef bool BandSink(void *context, const Band *band, Error *error);
+
+typedef struct {
+    ToneMap tone_map;
+    BandSink *sink;
+    void *sink_context;
+} PictureOutput;

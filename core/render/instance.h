@@ -1,0 +1,47 @@
+// An instance is one of a material's pipelines as one frame draws it: at that time, on one kind of
+// mesh and with one way of blending.
+#pragma once
+
+#include "core/scene/scene.h"
+
+typedef struct {
+    const Material *material;
+    double time;
+    const void *settings; // at that time
+    PipelineTarget target;
+    Pipeline pipeline;
+    bool faceted; // its meshes are
+
+    const Affine *object; // with USES_OBJECT
+
+    // With USES_PLANE, of the objects that wear it.
+    Plane plane;
+    Box bounds;
+    bool flat;
+    bool visible; // to the camera, or perhaps in a mirror
+    int earlier;  // the instance before it that differs only in its plane, or -1
+
+    PassInputs inputs; // what earlier passes have drawn for it
+} Instance;
+
+// The material's settings at a time.
+const void *material_settings_at(const Material *material, double time, Arena *arena, Error *error);
+
+// `blend` is the object's, or what the role stands for.
+Instance instance_describe(const Material *material, double time, const void *settings,
+                           PipelineTarget target, Blend blend);
+
+static inline bool instance_is_animated(const Instance *instance) {
+    const Pipeline *pipeline = &instance->pipeline;
+    return instance->material->animation || pipeline->uses & USES_TIME || pipeline->buffers_read;
+}
+
+// Whether it is part of the opaque scene, cut-outs included.
+static inline bool instance_is_opaque(const Instance *instance) {
+    const RenderState *state = &instance->pipeline.state;
+    return state->queue <= QUEUE_LAST_OPAQUE && !state->keeps_depth;
+}
+
+static inline bool shows_in_mirrors(const SceneObject *object, const Instance *instance) {
+    return object->reflect && !instance->pipeline.is_mirror;
+}

@@ -1,0 +1,46 @@
+// Draws a snapshot's objects through one view. If any of them reads the opaque scene's depth or
+// colour, passes of their own draw those first.
+#pragma once
+
+#include "core/render/draw_list.h"
+#include "core/render/link.h"
+
+typedef struct {
+    const View *view;
+    DrawFilter filter;
+    Attachments attachments;
+    AlphaChannel alpha;
+    unsigned later_uses; // USES_SCENE_DEPTH and USES_SCENE_COLOR, for the sake of later passes
+
+    Stage last_stage; // see Linker
+    unsigned last_stage_inputs;
+    RowsDone *rows_done; // see Pass
+    void *rows_done_context;
+
+    // The memory has only ever served this pass, and the view moves only with the camera. Then the
+    // geometry is kept while the snapshot is still.
+    bool owns_memory;
+} ScenePass;
+
+// All zeros is an empty one.
+typedef struct {
+    DrawList list;
+    LIST(LinkedPipeline) pipelines;
+    BinnedGeometry geometry;
+    int64_t binned_at; // the snapshot's number, or 0 if the geometry is of no use at another time
+} GeometryMemory;
+
+// What is reused from pass to pass. All zeros is an empty one.
+typedef struct {
+    GeometryMemory main, for_depth, for_color;
+    Texture scene_depth, scene_color;
+} ScenePassMemory;
+
+bool scene_pass_draw(const ScenePass *pass, Snapshot *snapshot, ScenePassMemory *memory,
+                     Error *error);
+void scene_pass_memory_free(ScenePassMemory *memory);
+
+// What colours are clamped to: with HDR, still so little that no sum overflows.
+static inline float snapshot_max_color(const Snapshot *snapshot) {
+    return snapshot->state.post.hdr ? 1 << 24 : 1;
+}

@@ -1,0 +1,15 @@
+// The passes that make "auto" shores. Each views the opaque objects from the water's plane, cuts
+// them there, and draws the distance from that waterline into a texture for the water's effect.
+#pragma once
+
+#include "core/render/snapshot.h"
+
+// All zeros is an empty one.
+typedef struct {
+    LIST(struct Waterline *) waterlines;
+    Scratch moved; // the positions of a mesh whose vertex function moves them
+} ShorePasses;
+
+// Sets the instances' inputs.
+bool shores_draw(ShorePasses *shores, Snapshot *snapshot, Error *error);
+void shores_free(ShorePasses *shores);
