@@ -243,6 +243,9 @@ static void define_the_rest(cJSON *definitions) {
                "'pattern': '^[0-9]+/[0-9]+$'}",
                MAX_FPS));
 
+    add(definitions, "faces",
+        parsed("{'type': 'array', 'minItems': 6, 'maxItems': 6, 'items': {'type': 'string'}}"));
+
     cJSON *lights = define_forms(definitions, "lights");
     add(lights, NULL,
         parsed("{'type': 'array', 'maxItems': %d, 'items': {'$ref': '#/definitions/light'}}",

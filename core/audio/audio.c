@@ -42,22 +42,10 @@ static BandPass band_pass(double turns_a_sample, double q) {
                       .feedback = {2 * exact_cos(turns_a_sample) * scale, (alpha - 1) * scale}};
 }
 
-// The mean of a frame's channels. A sample that is not finite counts as silence, and one far beyond
-// full scale is clipped, so that it cannot hold the peaks up for the rest of the track.
-static float mix_to_mono(const float *frame, int channels) {
-    const float loudest = 4;
-    float sum = 0;
-    for (int c = 0; c < channels; c++)
-        sum += fabsf(frame[c]) <= loudest ? frame[c]
-               : isfinite(frame[c])       ? copysignf(loudest, frame[c])
-                                          : 0;
-    return sum / (float)channels;
-}
-
 static void filter(BandPass bands[restrict AUDIO_BANDS], const float *restrict samples, int frames,
                    int channels) {
     for (int i = 0; i < frames; i++) {
-        const float mono = mix_to_mono(samples + i * channels, channels);
+        const float mono = sound_mix_to_mono(samples + i * channels, channels);
         for (BandPass *band = bands; band < bands + AUDIO_BANDS; band++) {
             const double in = band->gain * mono, out = in + band->state[0];
             band->state[0] = band->feedback[0] * out + band->state[1];

@@ -1,6 +1,8 @@
 // Decoding a file's first audio stream, through ffmpeg, for as long as a player would play it.
 #pragma once
 
+#include <math.h>
+
 #include "core/os/ffmpeg.h"
 #include "core/os/sources.h"
 
@@ -19,3 +21,15 @@ typedef bool SoundSink(void *context, const SoundFormat *format, const float *sa
 // `damage` receives what ffmpeg complained of and decoded past, and is otherwise empty.
 bool sound_file_read(const char *path, Sources *sources, SoundSink *sink, void *context,
                      FfmpegSummary *damage, Error *error);
+
+// The mean of a frame's channels. A sample that is not finite counts as silence, and one far beyond
+// full scale is clipped, so that it cannot hold the peaks up for the rest of the track.
+static inline float sound_mix_to_mono(const float *frame, int channels) {
+    const float loudest = 4;
+    float sum = 0;
+    for (int c = 0; c < channels; c++)
+        sum += fabsf(frame[c]) <= loudest ? frame[c]
+               : isfinite(frame[c])       ? copysignf(loudest, frame[c])
+                                          : 0;
+    return sum / (float)channels;
+}

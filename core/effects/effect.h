@@ -9,6 +9,7 @@ typedef struct {
     const char *summary; // one line
     ParamTable params;   // describes the effect's settings
     bool translucent;    // its objects default to "blend": "alpha" and "reflect": false
+    bool draws_pictures; // it may be the background, a post effect or a buffer
 
     // For exact loops: the travel (rate times time) after which one part of a PARAM_RATE row gives
     // the same picture again. It is 0 if there is none, and *why_not then says so in a phrase. NULL

@@ -11,19 +11,6 @@ typedef struct {
 
 // ---- Once a pass
 
-// The shift of a coordinate after which the texture repeats, or 0 if it is clamped.
-LANES_INLINE double texture_period(const Texture *texture) {
-    return texture->wrap == WRAP_REPEAT || texture->solid ? 1
-           : texture->wrap == WRAP_MIRROR                 ? 2
-                                                          : 0;
-}
-
-// Takes whole periods off a shift, so that it stays precise as a float however late the time is.
-LANES_INLINE float texture_reduce(const Texture *texture, double shift) {
-    const double period = texture_period(texture);
-    return period > 0 ? period * scalar_fract(shift / period) : shift;
-}
-
 LANES_INLINE Sampler sampler_scrolled(const TextureUse *use, Vec2 scroll) {
     return (Sampler){use->texture,
                      {use->tiling.x, use->tiling.y},

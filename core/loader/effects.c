@@ -138,8 +138,9 @@ static const Effect *with_files_checked(Loader *loader, const Effect *effect) {
     if (!effect)
         return NULL;
     const ParamTable *table = &effect->type->params;
-    PARAM_FOR_EACH (row, table) {
-        const FieldInfo *info = builder_at(effect->builder, row->offset).info;
+    for (ParamWalk walk = param_walk(table); param_next_leaf(&walk);) {
+        const Param *row = walk.row;
+        const FieldInfo *info = builder_at(effect->builder, walk.offset).info;
         if (row->kind == PARAM_TEXTURE && info->texture &&
             !library_check_texture(loader, info->texture))
             return NULL;

@@ -14,5 +14,9 @@ const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice
 // Has the choice's file read with the others, even though nothing is drawn with it.
 bool library_check_texture(Loader *loader, const TextureChoice *choice);
 
+// The image of a colour, a pattern or a file, at once. `digest` tells it from any other.
+bool library_choice_image(const TextureChoice *choice, Image *image, Sources *sources,
+                          Digest *digest, Error *error);
+
 bool library_build_shapes(Loader *loader);
 bool library_build_textures(Loader *loader);

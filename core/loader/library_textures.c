@@ -58,6 +58,8 @@ bool library_check_texture(Loader *loader, const TextureChoice *choice) {
 static void set_digest(StoredTexture *stored, const TextureSource *source) {
     stored->digest = source->digest;
     DIGEST_ADD_NUMBERS(&stored->digest, stored->wrap, stored->filter, stored->decodes);
+    if (stored->flips)
+        digest_add_text(&stored->digest, "flipped");
 }
 
 const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
@@ -69,13 +71,15 @@ const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice
     if (!source)
         return NULL;
     for (StoredTexture *stored = source->textures; stored; stored = stored->next)
-        if (stored->wrap == wrap && stored->filter == filter && stored->decodes == decodes)
+        if (stored->wrap == wrap && stored->filter == filter && stored->decodes == decodes &&
+            stored->flips == keys->flip)
             return stored;
     StoredTexture *stored = loader_lasting(loader, 1, sizeof *stored);
     if (!stored || !loader_append(loader, &loader->store->textures, stored))
         return NULL;
     *stored = (StoredTexture){
         .next = source->textures, .wrap = wrap, .filter = filter, .decodes = decodes};
+    stored->flips = keys->flip;
     set_digest(stored, source);
     source->textures = stored;
     return stored;
@@ -112,6 +116,8 @@ static bool build_source(void *context, int index, Error *error) {
         ok = texture_from_image(&stored->texture, source->image ? source->image : &made,
                                 stored->wrap, stored->filter, stored->decodes, &source->error);
         set_digest(stored, source);
+        if (ok && stored->flips)
+            texture_flip(&stored->texture);
     }
     image_free(&made);
     if (ok)
@@ -133,5 +139,15 @@ bool library_build_textures(Loader *loader) {
         ok &= loader_add_sources(loader, &source->sources);
         sources_free(&source->sources);
     }
+    return ok;
+}
+
+bool library_choice_image(const TextureChoice *choice, Image *image, Sources *sources,
+                          Digest *digest, Error *error) {
+    TextureSource source = {.choice = choice, .digest = source_digest(choice, NULL, NULL)};
+    const bool ok = make_image(&source, image);
+    *sources = source.sources;
+    *digest = source.digest;
+    *error = source.error;
     return ok;
 }

@@ -24,7 +24,8 @@ typedef struct {
     LIST(cJSON *) documents;
     DigestMap origins; // see origin.h
     const struct Node *named_effects;
-    bool has_audio; // as opposed to its having loaded
+    bool has_audio;      // as opposed to its having loaded
+    bool reads_waveform; // a shader that is drawn has the audio as a channel
     LIST(struct TextureSource *) texture_sources;
     LIST(struct MaterialBuilder *) materials;
 

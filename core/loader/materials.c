@@ -6,6 +6,7 @@
 #include "core/loader/bindings.h"
 #include "core/loader/fingerprint.h"
 #include "core/loader/library.h"
+#include "core/loader/library_channels.h"
 
 typedef struct MaterialBuilder {
     const EffectType *type;
@@ -62,11 +63,19 @@ static bool set_offset_period(Loader *loader, const Param *row, TextureWrap wrap
 static bool complete_texture(Loader *loader, const Param *row, const MeshAsset *asset,
                              const ModelPart *part, Builder field) {
     const TextureChoice *choice = field.info->texture;
-    if (!choice || (!part && (choice->kind == TEXTURE_NONE || choice->kind == TEXTURE_WORD)))
+    const bool is_audio =
+        row->flags & PARAM_CHANNEL && ((TextureUse *)field.fields)->word == CHANNEL_AUDIO;
+    if (!choice ||
+        (!part && !is_audio && (choice->kind == TEXTURE_NONE || choice->kind == TEXTURE_WORD)))
         return true;
-    const bool decodes =
-        loader->scene->color_space == COLOR_SPACE_LINEAR && !(row->flags & PARAM_DATA);
-    const StoredTexture *stored = library_texture(loader, choice, decodes, asset, part);
+    const bool decodes = choice->sets_srgb ? ((const TextureKeys *)choice->builder.fields)->srgb
+                                           : loader->scene->color_space == COLOR_SPACE_LINEAR &&
+                                                 !(row->flags & PARAM_DATA);
+    const StoredTexture *stored = is_audio                         ? library_audio(loader)
+                                  : choice->kind == TEXTURE_BUFFER ? library_buffer(loader, choice)
+                                  : row->flags & PARAM_CUBE
+                                      ? library_cube_map(loader, choice, decodes)
+                                      : library_texture(loader, choice, decodes, asset, part);
     if (!stored)
         return false;
     ((TextureUse *)field.fields)->texture = &stored->texture;
@@ -78,8 +87,9 @@ static bool complete(Loader *loader, const Effect *effect, const MeshAsset *asse
                      const ModelPart *part, MaterialBuilder *material) {
     const ParamTable *table = &effect->type->params;
     builder_copy(material->builder, effect->builder, table->struct_size);
-    PARAM_FOR_EACH (row, table) {
-        const Builder field = builder_at(material->builder, row->offset);
+    for (ParamWalk walk = param_walk(table); param_next_leaf(&walk);) {
+        const Param *row = walk.row;
+        const Builder field = builder_at(material->builder, walk.offset);
         const bool from_model = part && row->flags & PARAM_MODEL && !field.info->given;
         if (from_model && row->kind == PARAM_COLOR) {
             *(Color *)field.fields = part->color;

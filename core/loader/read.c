@@ -1,9 +1,36 @@
 #include "core/loader/read.h"
 
+#include <string.h>
+
+#include "core/effects/registry.h"
 #include "core/loader/read_numbers.h"
 #include "core/loader/table.h"
 
+// Items that are left out keep their values.
+static bool read_list(Loader *loader, const Node *node, const Param *param, Builder field) {
+    const ParamTable *items = param->section;
+    if (!cJSON_IsArray(node->json) || (size_t)cJSON_GetArraySize(node->json) > items->count)
+        return value_reject(loader, node, param);
+    bool ok = true;
+    NODE_FOR_EACH (item, node) {
+        const Param *row = &items->rows[item.index];
+        ok &= !loader->stopped && read_value(loader, &item, row, builder_at(field, row->offset));
+    }
+    return ok;
+}
+
+static bool read_merged(Loader *loader, const Node *node, const Param *param, Builder field) {
+    const bool is_default = !node->parent;
+    if (is_default && !builder_reset(loader, param->section, field))
+        return false;
+    if (param->flags & PARAM_LIST && !is_patch(loader, node->json))
+        return read_list(loader, node, param, field);
+    return read_members(loader, node, param->section, param->name, NULL, field);
+}
+
 static bool read_section(Loader *loader, const Node *node, const Param *param, Builder field) {
+    if (param->flags & PARAM_MERGED)
+        return read_merged(loader, node, param, field);
     if (json_is_none(node->json) && !param->default_json) {
         builder_clear(field, param->section->struct_size);
         return true;
@@ -12,7 +39,21 @@ static bool read_section(Loader *loader, const Node *node, const Param *param, B
            read_members(loader, node, param->section, param->name, NULL, field);
 }
 
+bool node_is_effect(const Loader *loader, const Node *node) {
+    const Node base = {patch_base(loader, node->json), node->parent, 0};
+    if (base.json)
+        return node_is_effect(loader, &base);
+    const char *name = cJSON_GetStringValue(node->json);
+    if (!name)
+        return node_has(node, "type") || node_has(node, "extends");
+    const Node named = node->parent ? node_member(node->parent, "effects") : (Node){0};
+    return strpbrk(name, "./") || effect_named(loader->source->effects, name) ||
+           (named.json && node_has(&named, name));
+}
+
 bool read_value(Loader *loader, const Node *node, const Param *param, Builder field) {
+    if (param->flags & PARAM_OR_EFFECT && node_is_effect(loader, node))
+        return true;
     if (param_components(param) > 0)
         return read_numbers(loader, node, param, field);
     if (param->kind == PARAM_TEXTURE)

@@ -17,3 +17,6 @@ bool read_members(Loader *loader, const Node *node, const ParamTable *table, con
 
 // `field` begins at the row's own field.
 bool read_value(Loader *loader, const Node *node, const Param *param, Builder field);
+
+// Whether the value of a PARAM_OR_EFFECT row, a member of the scene, is an effect.
+bool node_is_effect(const Loader *loader, const Node *node);

@@ -58,18 +58,74 @@ static bool read_key(Loader *loader, const Node *node, const Param *param, Build
     return (param_components(param) > 0 ? read_numbers : read_plain)(loader, node, param, field);
 }
 
-static bool read_object(Loader *loader, const Node *node, TextureChoice *choice, Builder builder) {
-    const bool has_file = node_has(node, "file"), has_pattern = node_has(node, "pattern");
-    if (!table_read(loader, node, &texture_keys, "a texture", NULL, read_key, builder))
+// The keys that say what a texture shows.
+static const struct {
+    const char *key;
+    int kind;
+    unsigned needed_flag;
+    const char *user; // what has that flag
+} picture_keys[] = {{"file", .kind = TEXTURE_FILE},
+                    {"pattern", .kind = TEXTURE_PATTERN},
+                    {"faces", TEXTURE_FACES, PARAM_CUBE, "a shader's cube map"},
+                    {"buffer", TEXTURE_BUFFER, PARAM_CHANNEL, "a shader's sampler2D"}};
+
+static bool names_picture(const Node *node) {
+    for (size_t i = 0; i < COUNT_OF(picture_keys); i++)
+        if (node_has(node, picture_keys[i].key))
+            return true;
+    return !cJSON_IsObject(node->json);
+}
+
+static bool choose_kind(Loader *loader, const Node *node, const Param *param,
+                        TextureChoice *choice) {
+    const char *chosen = NULL;
+    for (size_t i = 0; i < COUNT_OF(picture_keys); i++) {
+        const char *key = picture_keys[i].key;
+        if (!node_has(node, key))
+            continue;
+        if (chosen)
+            return node_fail(loader, node, "give \"%s\" or \"%s\", not both", chosen, key);
+        if (picture_keys[i].needed_flag & ~param->flags)
+            return node_fail(loader, node, "only %s has \"%s\"", picture_keys[i].user, key);
+        chosen = key;
+        choice->kind = picture_keys[i].kind;
+    }
+    return (choice->kind != TEXTURE_NONE && choice->kind != TEXTURE_WORD) ||
+           node_fail(loader, node, "a texture needs \"file\" or \"pattern\" here");
+}
+
+static bool read_faces(Loader *loader, const Node *faces, TextureChoice *choice) {
+    if (!cJSON_IsArray(faces->json) || cJSON_GetArraySize(faces->json) != CUBE_FACES)
+        return node_reject(loader, faces, "a list of six files, for +x, -x, +y, -y, +z and -z",
+                           NULL);
+    NODE_FOR_EACH (face, faces)
+        if (!(choice->faces[face.index] = node_path(loader, &face)))
+            return false;
+    return true;
+}
+
+static void settle_buffer(const TextureChoice *choice, TextureKeys *keys) {
+    keys->use.word = CHANNEL_BUFFER_A + keys->buffer;
+    keys->wrap = choice->sets_wrap ? keys->wrap : WRAP_CLAMP;
+    keys->filter = choice->sets_filter ? keys->filter : FILTER_BILINEAR;
+}
+
+static bool read_object(Loader *loader, const Node *node, const Param *param, TextureChoice *choice,
+                        Builder builder) {
+    TextureKeys *keys = (TextureKeys *)builder.fields;
+    const Node faces = node_member(node, "faces");
+    if (!table_read(loader, node, &texture_keys, "a texture", NULL, read_key, builder) ||
+        !choose_kind(loader, node, param, choice) ||
+        (node_has(node, "faces") && !read_faces(loader, &faces, choice)))
         return false;
-    if (has_file && has_pattern)
-        return node_fail(loader, node, "give \"file\" or \"pattern\", not both");
     choice->sets_wrap |= node_has(node, "wrap");
     choice->sets_filter |= node_has(node, "filter");
-    if (has_file || has_pattern)
-        choice->kind = has_file ? TEXTURE_FILE : TEXTURE_PATTERN;
-    if (choice->kind == TEXTURE_NONE || choice->kind == TEXTURE_WORD)
-        return node_fail(loader, node, "a texture needs \"file\" or \"pattern\" here");
+    choice->sets_srgb |= node_has(node, "srgb");
+    keys->use.word = 0;
+    if (choice->kind == TEXTURE_BUFFER)
+        settle_buffer(choice, keys);
+    if (choice->kind == TEXTURE_BUFFER && (keys->flip || keys->srgb))
+        return node_fail(loader, node, "a buffer has no \"%s\"", keys->flip ? "flip" : "srgb");
     if (node_has(node, "seed") && choice->kind != TEXTURE_PATTERN)
         return node_fail(loader, node, "only a pattern has a \"seed\"");
     return true;
@@ -81,9 +137,9 @@ bool read_texture(Loader *loader, const Node *node, const Param *param, Builder 
     if (base.json && !read_texture(loader, &base, param, field))
         return false;
     const bool is_object = cJSON_IsObject(node->json);
-    const bool names_picture = !is_object || node_has(node, "file") || node_has(node, "pattern");
+    const bool is_new_picture = names_picture(node);
     const TextureChoice *before =
-        names_picture && !is_patch(loader, node->json) ? NULL : field.info->texture;
+        is_new_picture && !is_patch(loader, node->json) ? NULL : field.info->texture;
 
     TextureChoice *choice = loader_scratch(loader, 1, sizeof *choice);
     Builder builder;
@@ -95,13 +151,13 @@ bool read_texture(Loader *loader, const Node *node, const Param *param, Builder 
         builder_copy(builder, before->builder, texture_keys.struct_size);
     }
     choice->builder = builder;
-    if (is_object ? !read_object(loader, node, choice, builder)
+    if (is_object ? !read_object(loader, node, param, choice, builder)
                   : !read_shorthand(loader, node, param, choice, (TextureKeys *)builder.fields))
         return false;
-    if (names_picture && !(choice->place = node_keep_place(loader, node)))
+    if (is_new_picture && !(choice->place = node_keep_place(loader, node)))
         return false;
 
-    const bool given = names_picture || field.info->given;
+    const bool given = is_new_picture || field.info->given;
     builder_copy(field, builder, sizeof(TextureUse));
     *field.info = (FieldInfo){.texture = choice, .given = given};
     return true;

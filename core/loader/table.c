@@ -69,13 +69,6 @@ static bool is_listed(const char *const *words, const char *word) {
     return false;
 }
 
-static const Param *find_row(const ParamTable *table, const char *key) {
-    PARAM_FOR_EACH (row, table)
-        if (row->name[0] == key[0] && strcmp(row->name, key) == 0)
-            return row;
-    return NULL;
-}
-
 bool table_read(Loader *loader, const Node *node, const ParamTable *table, const char *owner,
                 const char *const *other_keys, ValueReader *read, Builder builder) {
     if (!cJSON_IsObject(node->json))
@@ -84,7 +77,7 @@ bool table_read(Loader *loader, const Node *node, const ParamTable *table, const
     NODE_FOR_EACH (member, node) {
         if (loader->stopped)
             return false;
-        const Param *row = find_row(table, member.json->string);
+        const Param *row = param_find(table, member.json->string);
         if (row)
             ok &= read(loader, &member, row, builder_at(builder, row->offset));
         else if (!json_is_comment(member.json) && !is_listed(other_keys, member.json->string) &&

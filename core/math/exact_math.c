@@ -50,6 +50,20 @@ double exact_cos(double turns) {
     return shifted_sine(turns, 1);
 }
 
+// Halving the angle three times leaves a tangent below 0.1, for which the series is short.
+double exact_atan2(double y, double x) {
+    const double across = fabs(x), up = fabs(y);
+    double slope = fmax(across, up) > 0 ? fmin(across, up) / fmax(across, up) : 0, sum = 0;
+    for (int i = 0; i < 3; i++)
+        slope /= 1 + sqrt(1 + slope * slope);
+    for (int n = 17; n > 0; n -= 2)
+        sum = 1.0 / n - slope * slope * sum;
+    double turns = 8 * slope * sum / TAU;
+    turns = up > across ? 0.25 - turns : turns;
+    turns = x < 0 ? 0.5 - turns : turns;
+    return y < 0 ? -turns : turns;
+}
+
 double exact_exp2(double x) {
     static const double series[] = {1,
                                     1,

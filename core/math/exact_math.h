@@ -8,6 +8,7 @@
 // Angles are in turns, which reduce exactly. Multiples of a quarter give exactly 0, 1 or -1.
 double exact_sin(double turns);
 double exact_cos(double turns);
+double exact_atan2(double y, double x); // from -1/2 to 1/2; the origin gives 0
 
 double exact_exp2(double x);
 double exact_log2(double x);                    // x > 0

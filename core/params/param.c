@@ -1,12 +1,39 @@
 // What follows from a row of a parameter table: its size, its bounds and its description.
 #include "core/params/param.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-#include "core/base/limits.h"
+ParamWalk param_walk(const ParamTable *table) {
+    return (ParamWalk){.depth = 1, .levels = {{.table = table}}};
+}
+
+bool param_next_leaf(ParamWalk *walk) {
+    while (walk->depth > 0) {
+        struct ParamLevel *level = &walk->levels[walk->depth - 1];
+        if (level->next == level->table->count) {
+            walk->depth--;
+            continue;
+        }
+        walk->row = &level->table->rows[level->next++];
+        walk->offset = level->offset + walk->row->offset;
+        if (walk->row->kind != PARAM_SECTION)
+            return true;
+        assert(walk->depth < LIMIT_NESTING);
+        walk->levels[walk->depth++] = (struct ParamLevel){walk->row->section, 0, walk->offset};
+    }
+    return false;
+}
+
+const Param *param_find(const ParamTable *table, const char *name) {
+    PARAM_FOR_EACH (row, table)
+        if (row->name[0] == name[0] && strcmp(row->name, name) == 0)
+            return row;
+    return NULL;
+}
 
 int param_components(const Param *param) {
     switch (param->kind) {
@@ -99,12 +126,18 @@ Phrase param_describe(const Param *param) {
     };
     Phrase phrase = {""};
     if (param->kind == PARAM_NUMBER || (param->kind == PARAM_INTEGER && !param->choices)) {
-        phrase_add(&phrase, param->kind == PARAM_NUMBER ? "a number" : "a whole number");
+        const bool is_whole = param->kind == PARAM_INTEGER || param->flags & PARAM_WHOLE;
+        phrase_add(&phrase, is_whole ? "a whole number" : "a number");
         add_range(&phrase, param);
     } else if (param->kind == PARAM_COLOR) {
         phrase_add(&phrase, "a colour");
     } else if (param_components(param) > 0) {
         add_vector(&phrase, param);
+    } else if (param->flags & PARAM_LIST) {
+        phrase_add(&phrase, "a list of up to %zu, each %s", param->section->count,
+                   param_describe(param->section->rows).text);
+    } else if (param->flags & PARAM_CUBE) {
+        phrase_add(&phrase, "a cube map: a texture as a panorama, or six \"faces\"");
     } else if (param->kind != PARAM_INTEGER) {
         phrase_add(&phrase, "%s", param->kind == PARAM_JSON ? param->form : plain[param->kind]);
     }

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "core/base/limits.h"
 #include "core/math/vector.h"
 
 typedef enum {
@@ -39,6 +40,11 @@ typedef enum {
     PARAM_REQUIRED = 1 << 11,
     PARAM_UNWRAPPED = 1 << 12, // a texture whose coordinates also enter the formula as they are
     PARAM_ADDED = 1 << 13,     // newer than its table: at its default it changes no fingerprint
+    PARAM_MERGED = 1 << 14,    // a section whose members are read over its value so far
+    PARAM_LIST = 1 << 15,      // a merged section that is written as a list; rows are "0", "1"...
+    PARAM_CHANNEL = 1 << 16,   // a texture that may also be a buffer
+    PARAM_CUBE = 1 << 17,      // a texture that is a cube map
+    PARAM_OR_EFFECT = 1 << 18, // an effect may stand in its place, for the table's owner to read
 } ParamFlag;
 
 // The least value of a PARAM_POSITIVE row: its reciprocal is still within LIMIT_NUMBER.
@@ -56,6 +62,7 @@ typedef struct {
     const char *unity; // the Unity property that the value would be copied from, or NULL
     const struct ParamTable *section;
     const char *form;
+    double period; // of a rate, if its row knows it: the travel after which the picture repeats
 } Param;
 
 typedef struct ParamTable {
@@ -68,6 +75,22 @@ typedef struct ParamTable {
 #define PARAM_FOR_EACH(row, table)                                                                 \
     for (const Param *row = (table)->rows; /* NOLINT(bugprone-macro-parentheses) */                \
          (row) && (row) < (table)->rows + (table)->count; (row)++)
+
+// Visits every row that is no section, within sections too:
+// for (ParamWalk walk = param_walk(table); param_next_leaf(&walk);)
+typedef struct {
+    const Param *row;
+    size_t offset; // of its field in the outermost struct
+
+    int depth;
+    struct ParamLevel {
+        const ParamTable *table;
+        size_t next, offset;
+    } levels[LIMIT_NESTING];
+} ParamWalk;
+
+ParamWalk param_walk(const ParamTable *table);
+bool param_next_leaf(ParamWalk *walk);
 
 // Opens a row: {PARAM(Settings, speed, PARAM_NUMBER, "10"), .help = "..."}.
 #define PARAM(Struct, field, param_kind, json)                                                     \
@@ -89,6 +112,9 @@ typedef struct {
     size_t count;
     const Cell *cells;
 } CellList;
+
+// The row with this name, or NULL.
+const Param *param_find(const ParamTable *table, const char *name);
 
 // How many doubles the row's field is made of: 0 unless it is a number, a vector or a colour.
 int param_components(const Param *param);

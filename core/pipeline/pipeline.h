@@ -45,6 +45,8 @@ typedef enum {
     USES_PLANE = 1 << 4,
     USES_SCENE_DEPTH = 1 << 5,
     USES_SCENE_COLOR = 1 << 6,
+
+    USES_SRGB_PICTURE = 1 << 7, // a post effect's picture is encoded, in a linear scene too
 } PipelineUse;
 
 // Where a vertex function leaves the vertices.

@@ -226,10 +226,19 @@ static const Param texture_rows[] = {
     {PARAM(TextureKeys, filter, PARAM_CHOICE, "\"trilinear\""),
      PARAM_CHOICES("trilinear", "bilinear", "nearest"),
      .help = "How texels are filtered. Only trilinear has mipmaps."},
+    {PARAM(TextureKeys, flip, PARAM_BOOL, "false"), .help = "Turns the picture upside down."},
+    {PARAM(TextureKeys, srgb, PARAM_BOOL, NULL),
+     .help =
+         "Whether the picture is decoded from sRGB. Left out, it is in a linear scene, unless it "
+         "holds data."},
+    {PARAM(TextureKeys, faces, PARAM_JSON, NULL), .form = "a list of six files",
+     .help = "For a shader's cube map, in place of a panorama: the faces toward +x, -x, +y, -y, +z "
+             "and -z."},
+    {PARAM(TextureKeys, buffer, PARAM_CHOICE, NULL), PARAM_CHOICES("A", "B", "C", "D"),
+     .help = "For a shader's texture, in place of a picture: one of its buffers. That is clamped "
+             "and bilinear, unless wrap and filter are given."},
 };
 const ParamTable texture_keys = PARAM_TABLE(TextureKeys, texture_rows);
-
-const char *const plain_texture_names[] = {"black", "gray", "white", NULL};
 
 const char *const ease_names[] = {"linear", "smooth", "step", "spline", "in", "out", NULL};
 

@@ -78,6 +78,9 @@ typedef struct {
     int pattern, seed;
     TextureWrap wrap;
     TextureFilter filter;
+    int buffer;
+    const cJSON *faces;
+    bool flip, srgb;
 } TextureKeys;
 
 typedef struct {
@@ -94,6 +97,3 @@ enum { TRACK_FORMS = 3 };
 extern const ParamTable track_keys[TRACK_FORMS]; // indexed by TrackKind
 
 extern const char *const ease_names[]; // indexed by Ease; ends with NULL
-
-// The textures of the plain shades 0, 1/2 and 1. Ends with NULL.
-extern const char *const plain_texture_names[];

@@ -23,7 +23,7 @@ typedef struct StoredTexture {
     struct StoredTexture *next;
     TextureWrap wrap;
     TextureFilter filter;
-    bool decodes;
+    bool decodes, flips;
     Digest digest; // tells it from the scene's others; once it is built, by its contents alone
 } StoredTexture;
 

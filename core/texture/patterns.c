@@ -8,8 +8,10 @@
 #include "core/texture/noise.h"
 
 const char *const pattern_names[PATTERN_COUNT + 1] = {
-    "bands",    "clouds",  "noise",    "checker", "grid", "sea_light",
-    "sea_dark", "sea_map", "sea_bump", "foam",    NULL};
+    "bands",    "clouds",  "noise",    "checker", "grid",   "sea_light",
+    "sea_dark", "sea_map", "sea_bump", "foam",    "random", NULL};
+
+const char *const plain_texture_names[] = {"black", "gray", "white", NULL};
 
 enum { SIDE = NOISE_SIDE, STRIP = 4, FIELDS = 4 };
 enum { RED, GREEN, BLUE, ALPHA };
@@ -113,6 +115,18 @@ static void draw_grid(Canvas *canvas) {
     enum { LINE = SIDE / 32 };
     EACH_PIXEL (x, y)
         paint_grey(canvas, x, y, (x + LINE / 2) % SIDE < LINE || (y + LINE / 2) % SIDE < LINE);
+}
+
+// Every texel's four bytes are independent. As in Shadertoy's noise, on which shaders count to get
+// two layers of a volume from one look-up, green and alpha are red and blue, moved by (37, 17).
+static void draw_random(Canvas *canvas) {
+    EACH_PIXEL (x, y) {
+        const uint64_t bits = random_bits(&canvas->random);
+        uint16_t *here = pixel(canvas, x, y),
+                 *moved = pixel(canvas, (x + 37) % SIDE, (y + 17) % SIDE);
+        here[RED] = moved[GREEN] = (bits & 0xff) * 257;
+        here[BLUE] = moved[ALPHA] = (bits >> 8 & 0xff) * 257;
+    }
 }
 
 // ---- The sea
@@ -227,11 +241,12 @@ static const struct {
     [PATTERN_SEA_MAP] = {draw_sea_map, SIDE, SIDE},
     [PATTERN_SEA_BUMP] = {draw_sea_bump, SIDE, SIDE},
     [PATTERN_FOAM] = {draw_foam, SIDE, STRIP},
+    [PATTERN_RANDOM] = {draw_random, SIDE, SIDE},
 };
 
 bool pattern_draw(Image *image, Pattern pattern, uint32_t seed, Error *error) {
     const ImageFormat format = {painters[pattern].width, painters[pattern].height, 16,
-                                pattern == PATTERN_SEA_MAP};
+                                pattern == PATTERN_SEA_MAP || pattern == PATTERN_RANDOM};
     Canvas canvas = {image, random_stream(seed, pattern),
                      memory_aligned(FIELDS, sizeof(NoiseField), error)};
     const bool ok = canvas.fields && image_create(image, format, error);

@@ -54,7 +54,24 @@ bool texture_reserve(Texture *texture, TextureFormat format, int width, int heig
     return true;
 }
 
+void texture_flip(Texture *texture) {
+    for (const TextureLevel *level = texture->levels;
+         level < texture->levels + texture->level_count; level++) {
+        for (int low = -1, high = level->height; low < high; low++, high--) {
+            Texel *a = texture_row(level, low), *b = texture_row(level, high);
+            for (int x = -1; x <= level->width; x++) {
+                const Texel kept = a[x];
+                a[x] = b[x];
+                b[x] = kept;
+            }
+        }
+    }
+}
+
 void texture_free(Texture *texture) {
+    for (int i = 0; texture->faces && i < CUBE_FACES; i++)
+        texture_free(&texture->faces[i]);
+    free(texture->faces);
     free(texture->levels[0].texels);
     *texture = (Texture){0};
 }

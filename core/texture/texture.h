@@ -36,7 +36,9 @@ static inline Texel *texture_row(const TextureLevel *level, int y) {
     return level->texels + (size_t)(y + 1) * level->stride + 1;
 }
 
-typedef struct {
+enum { CUBE_FACES = 6 };
+
+typedef struct Texture {
     TextureFormat format;
     TextureWrap wrap;
     TextureFilter filter;
@@ -44,6 +46,7 @@ typedef struct {
     bool solid;      // all texels are equal
     int level_count; // 1 unless trilinear; each level is half the one before, rounded down, to 1x1
     TextureLevel levels[TEXTURE_MAX_LEVELS];
+    struct Texture *faces; // a cube map has these, in the order of cube_map.h, and no levels
 } Texture;
 
 static inline int texture_channels(const Texture *texture) {
@@ -55,6 +58,27 @@ static inline float *texture_float_row(const Texture *texture, int level, int y)
     const TextureLevel *own = &texture->levels[level];
     return own->floats + (size_t)y * own->stride * texture_channels(texture);
 }
+
+// The shift of a coordinate after which the texture repeats, or 0 if it is clamped.
+static inline double texture_period(const Texture *texture) {
+    return texture->wrap == WRAP_REPEAT || texture->solid ? 1
+           : texture->wrap == WRAP_MIRROR                 ? 2
+                                                          : 0;
+}
+
+// Takes whole periods off a shift, so that it stays precise as a float however late the time is.
+static inline float texture_reduce(const Texture *texture, double shift) {
+    const double period = texture_period(texture);
+    return period > 0 ? period * scalar_fract(shift / period) : shift;
+}
+
+// What TextureUse.word means for a shader's texture. The first three are its parameter's choices.
+typedef enum {
+    CHANNEL_IMAGE, // or nothing, if there is no Texture
+    CHANNEL_AUDIO,
+    CHANNEL_PICTURE,
+    CHANNEL_BUFFER_A, // the other buffers follow
+} ChannelSource;
 
 // A texture as an effect's parameter. It is sampled at uv * tiling + offset.
 typedef struct {
@@ -74,5 +98,8 @@ bool texture_reserve(Texture *texture, TextureFormat format, int width, int heig
 
 // After the first level was filled in: computes the border and the other levels.
 bool texture_update(Texture *texture, Error *error);
+
+// Turns a texture that was made from an image upside down.
+void texture_flip(Texture *texture);
 
 void texture_free(Texture *texture);

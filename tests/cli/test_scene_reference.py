@@ -95,7 +95,7 @@ def test_the_manual_has_every_key_and_word_of_the_schema(schema):
 
     manual = "".join(page.read_text() for page in PAGES).replace("\\(dq", '"')
     marked = re.findall(r'Cm (\w+)|(?<= , )(\w+)|"(\w+)"|\.Qq (\w+)|\.S[hs] (\w+)', manual)
-    assert set(names(schema)) - {"".join(groups).lower() for groups in marked} == set()
+    assert {name.lower() for name in names(schema)} - {"".join(groups).lower() for groups in marked} == set()
 
 
 def test_the_manuals_examples_draw_something(sonarfx, schema):

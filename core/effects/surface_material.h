@@ -1,0 +1,23 @@
+// A surface before it is lit. lambert lights it as it is, and a surface shader changes it first.
+#pragma once
+
+#include "core/effects/built_in.h"
+#include "core/texture/texture.h"
+
+typedef struct {
+    Color color;
+    TextureUse texture;
+    Color emission;
+} SurfaceMaterial;
+
+// Its fragment function leaves the albedo and alpha in Fragments.color, and the rest at these
+// places in Fragments.varyings.
+enum { MATERIAL_EMISSION = 0, MATERIAL_METALLIC = 3, MATERIAL_ROUGHNESS = 4 };
+
+// An effect that no scene can name, with SurfaceMaterial as its settings.
+extern const EffectType LANES_NAME(surface_material);
+
+// One channel of a matt surface's colour.
+LANES_INLINE Floats matt_light(Floats albedo, float ambient, Floats diffuse, Floats emission) {
+    return albedo * (ambient + diffuse) + emission;
+}
