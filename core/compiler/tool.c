@@ -8,8 +8,6 @@
 
 #include "core/os/subprocess.h"
 
-enum { MAX_ARGUMENTS = 96 };
-
 // The path is made absolute, since the tool runs in another folder. Links stay, since a program
 // may behave by its name.
 static bool find_in(Tool *tool, const char *folder, int length, const char *name,
@@ -40,9 +38,9 @@ bool tool_find(Tool *tool, const char *name, const char *package, Digest *key, E
 
 bool tool_run(const Tool *tool, const char *const *arguments, const char *folder, Bytes *log,
               bool *succeeded, Error *error) {
-    const char *command[MAX_ARGUMENTS + 2] = {tool->path};
+    const char *command[TOOL_MAX_ARGUMENTS + 2] = {tool->path};
     for (int i = 0; arguments[i]; i++) {
-        assert(i < MAX_ARGUMENTS);
+        assert(i < TOOL_MAX_ARGUMENTS);
         command[i + 1] = arguments[i];
     }
     ProgramResult result;

@@ -5,6 +5,8 @@
 
 #include "core/base/digest.h"
 
+enum { TOOL_MAX_ARGUMENTS = 96 };
+
 typedef struct {
     char path[PATH_MAX];
 } Tool;

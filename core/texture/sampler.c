@@ -127,15 +127,24 @@ static VectorSet measure_steps(TextureLevel first, const Floats2 *at, VectorSet 
     return minified;
 }
 
-// Visits each level that any lane wants. A lane weighs the others by 0, which adds nothing.
-static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet set,
-                          Channels channels, const Floats *squares, Texels *texels) {
-    Floats lods[MAX_VECTORS]; // the level of detail that each lane wants
-    FOR_EACH_VECTOR (i, set) {
-        lods[i] = lanes_clamp(0.5f * lanes_log2(squares[i]), 0, texture->level_count - 1);
+// The offsets, if there are any, are in that level's texels.
+static void sample_shifted(const Texture *texture, int level, const Floats2 *at,
+                           const Floats2 *offsets, VectorSet set, Channels channels,
+                           const Floats *weights, Texels *texels) {
+    Floats2 shifted[MAX_VECTORS];
+    FOR_EACH_VECTOR (i, offsets ? set : 0) {
+        shifted[i] = (Floats2){at[i].x + offsets[i].x / (float)texture->levels[level].width,
+                               at[i].y + offsets[i].y / (float)texture->levels[level].height};
     }
-    for (int c = 0; c < 4; c++)
-        fill(texels, channels >> c & 1 ? set : 0, c, 0);
+    sample_level(texture, level, offsets ? shifted : at, set, channels, weights, texels);
+}
+
+// Visits each level that any lane wants. A lane weighs the others by 0, which adds nothing. The
+// levels of detail have been clamped.
+static void sample_levels(const Texture *texture, const Floats2 *at, const Floats2 *offsets,
+                          VectorSet set, Channels channels, const Floats *lods, Texels *texels) {
+    for (int c = 0; c < 4; c++) // adding to -0 changes no number, not even -0
+        fill(texels, channels >> c & 1 ? set : 0, c, -0.0f);
     for (int level = 0; set; level++) {
         Floats weights[MAX_VECTORS];
         VectorSet here = 0, beyond = 0;
@@ -144,25 +153,49 @@ static void sample_levels(const Texture *texture, const Floats2 *at, VectorSet s
             here |= vector_if_any(less(splat(0), weights[i]), i);
             beyond |= vector_if_any(less(splat(level), lods[i]), i);
         }
-        sample_level(texture, level, at, here, channels, weights, texels);
+        sample_shifted(texture, level, at, offsets, here, channels, weights, texels);
         set = beyond;
     }
 }
 
+// Fills in the channels that are the same everywhere, and gives the others.
+static Channels fill_constant(const Texture *texture, VectorSet set, Channels channels,
+                              Texels *texels) {
+    const Channels constant = channels & (texture->solid ? RGBA : texture->opaque ? ALPHA : 0);
+    for (int c = 0; c < 4; c++)
+        if (constant >> c & 1)
+            fill(texels, set, c, (texture->levels->texels->channel[c] + TEXEL_BIAS) / 65535.0f);
+    return channels & ~constant;
+}
+
 void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channels channels,
                Texels *texels) {
-    for (int c = 0; c < 4; c++)
-        if (channels >> c & 1 && (texture->solid || (c == 3 && texture->opaque)))
-            fill(texels, set, c, (texture->levels->texels->channel[c] + TEXEL_BIAS) / 65535.0f);
-    if (texture->opaque)
-        channels &= RGB;
-    if (texture->solid || !channels)
+    channels = fill_constant(texture, set, channels, texels);
+    if (!channels)
         return;
-
-    Floats squares[MAX_VECTORS];
+    Floats lods[MAX_VECTORS];
     const VectorSet minified =
-        texture->level_count > 1 ? measure_steps(texture->levels[0], at, set, squares) : 0;
+        texture->level_count > 1 ? measure_steps(texture->levels[0], at, set, lods) : 0;
     sample_level(texture, 0, at, set & ~minified, channels, NULL, texels);
+    FOR_EACH_VECTOR (i, minified) {
+        lods[i] = lanes_clamp(0.5f * lanes_log2(lods[i]), 0, texture->level_count - 1);
+    }
     if (minified)
-        sample_levels(texture, at, minified, channels, squares, texels);
+        sample_levels(texture, at, NULL, minified, channels, lods, texels);
+}
+
+void sample_at_levels(const Texture *texture, const Floats2 *at, const Floats *lods,
+                      const Floats2 *offsets, VectorSet set, Channels channels, Texels *texels) {
+    channels = fill_constant(texture, set, channels, texels);
+    if (!channels)
+        return;
+    Floats clamped[MAX_VECTORS];
+    VectorSet minified = 0;
+    FOR_EACH_VECTOR (i, lods ? set : 0) {
+        clamped[i] = lanes_clamp(lods[i], 0, texture->level_count - 1);
+        minified |= vector_if_any(less(splat(0), clamped[i]), i);
+    }
+    sample_shifted(texture, 0, at, offsets, set & ~minified, channels, NULL, texels);
+    if (minified)
+        sample_levels(texture, at, offsets, minified, channels, clamped, texels);
 }

@@ -11,7 +11,8 @@ enum {
     SHADER_MAX_UNIFORM_WORDS = 65536, // of all uniforms
     SHADER_MAX_COMPONENTS = 128,      // words of all inputs, and of all outputs
     SHADER_MAX_TEXTURES = 32,
-    SHADER_MAX_NESTING = 256,       // of branches, loops and calls within each other
+    SHADER_MAX_NESTING = 1024,      // of branches, loops and calls within each other
+    SHADER_MAX_CALL_DEPTH = 64,     // of large functions, which are not inlined
     SHADER_MAX_OPERATIONS = 100000, // on single words, in the compiled program
     SHADER_MAX_STEPS = 1 << 27,     // operations that the loops of one 2x2 quad may run
 };

@@ -111,6 +111,9 @@ static bool annotate(Module *module, const Instruction *instruction, Error *erro
         if (strcmp(string_operand(instruction, 0), "GLSL.std.450") == 0)
             module->glsl_instructions = instruction->result;
         break;
+    case SpvOpSource:
+        module->hlsl = operand(instruction, 0) == SpvSourceLanguageHLSL;
+        break;
     case SpvOpName:
         target->name = string_operand(instruction, 1);
         break;

@@ -56,6 +56,7 @@ typedef struct {
     Definition *definitions;
     SpirvId id_bound, entry_point, glsl_instructions;
     ShaderStage stage;
+    bool hlsl;
 } Module;
 
 // The module is copied into the arena.

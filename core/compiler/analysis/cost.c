@@ -1,0 +1,65 @@
+// Costs are exact sums, since the limit on a shader's steps rests on them. How often a region runs
+// is a guess, which only chooses among forms of code that give the same results.
+#include "core/compiler/analysis/analysis.h"
+#include "core/compiler/runtime/lookup_kind.h"
+
+enum { LOOP_COST = 32, GUESSED_ROUNDS = 12 };
+
+static const int64_t max_cost = INT64_C(1) << 40;
+
+static int64_t region_cost(Region *region);
+
+static int64_t whole_cost(const Node *node) {
+    Region *body = node->op == OP_CALL ? node->target->body : node->body;
+    return node_cost(node) + (node->op == OP_LOOP ? LOOP_COST : 0) +
+           (node->op == OP_CALL ? body->cost
+            : body              ? region_cost(body)
+                                : 0) +
+           (node->otherwise ? region_cost(node->otherwise) : 0);
+}
+
+static int64_t region_cost(Region *region) {
+    int64_t cost = whole_cost(region->end);
+    for (const Node *node = region->first; node; node = node->next)
+        cost += node->live ? whole_cost(node) : 0;
+    return region->cost = cost < max_cost ? cost : max_cost;
+}
+
+static void note_runs(Node *node, void *context) {
+    Shader *shader = context;
+    if (node->op == OP_FUNCTION)
+        return;
+    const double runs = node->region->runs;
+    if (node->op == OP_CALL)
+        node->target->body->runs += runs;
+    else if (node->body)
+        node->body->runs = node->op == OP_LOOP && runs < max_cost ? runs * GUESSED_ROUNDS : runs;
+    if (node->otherwise)
+        node->otherwise->runs = runs;
+    shader->work += runs * node_cost(node);
+    shader->operation_count++;
+    shader->derivatives |= node->op == OP_STEP_X || node->op == OP_STEP_Y ||
+                           (node->op == OP_LOOKUP && node->number & LOOKUP_QUAD);
+}
+
+static void lay_out_memory(Shader *shader) {
+    for (Node *node = shader->constants; node; node = node->next)
+        if (node->live && node->op != OP_CONSTANT)
+            node->slot = shader->frame_words++;
+    for (Table *table = shader->tables; table; table = table->next) {
+        table->slot = shader->frame_words;
+        shader->frame_words += table->live ? table->items.count : 0;
+    }
+    for (const Array *array = shader->arrays; array; array = array->next)
+        shader->array_words += array->live ? array->words : 0;
+}
+
+void find_costs(Shader *shader) {
+    for (int depth = shader->call_depth; depth >= 0; depth--) // callees first
+        for (const Node *function = shader->functions; function; function = function->next)
+            if (function->live && function->depth == depth)
+                region_cost(function->body);
+    shader->functions->body->runs = 1;
+    visit_shader(shader, true, note_runs, shader);
+    lay_out_memory(shader);
+}

@@ -1,0 +1,134 @@
+// The file and its functions. Nothing is recursive, so each function's parameters and results, and
+// each array, have one place in a struct on main's stack. A function gives false if the shader has
+// run out of steps.
+#include "core/compiler/codegen/writer.h"
+
+// ---- Calls
+
+static void write_field(Writer *writer, const Node *value, const char *kind, int function,
+                        int index) {
+    line(writer, "    %s %s%d_%d%s;", c_type(value), kind, function, index,
+         value->varying ? "_@" : "");
+}
+
+static Text field_of(const Node *value, const char *kind, int function, int index) {
+    return text_of("s->%s%d_%d%s", kind, function, index, value->varying ? "_@" : "");
+}
+
+// Whether any call needs it.
+static bool is_returned(const Node *function, int index) {
+    for (const Node *call = function->uses; call; call = call->next_use)
+        if (call->results.items[index] && call->results.items[index]->live)
+            return true;
+    return false;
+}
+
+void write_call(Writer *writer, const Node *call, LaneMask mask) {
+    const Node *callee = call->target;
+    for (int i = 0; i < call->operands.count; i++) {
+        const Node *parameter = callee->results.items[i];
+        if (parameter->live)
+            line(writer, "%s = %s;", field_of(parameter, "in", callee->id, i).text,
+                 value_like(writer, call->operands.items[i], parameter).text);
+    }
+    line(writer, "s->mask%d[@] = %s;", callee->id, mask.name.text);
+    line(writer, "if (!f%d(s, words)) return false;", callee->id);
+    for (int i = 0; i < call->results.count; i++) {
+        const Node *result = call->results.items[i];
+        if (result && result->live)
+            line(writer, "%s %s = %s;", c_type(result), name_of(result).text,
+                 field_of(result, "out", callee->id, i).text);
+    }
+}
+
+static void write_outputs(Writer *writer, Nodes outputs) {
+    for (int i = 0; i < outputs.count - 1; i++) {
+        const Node *output = outputs.items[i];
+        const Text value = output ? vector_of(writer, output) : text_of("(Ints){0}");
+        const bool real = output && output->type == TYPE_FLOAT && !output->never_nan;
+        line(writer, "if (environment->outputs[%d] >= 0) {", i);
+        line(writer, "    *(Ints *)(group->to[@] + environment->outputs[%d]) = (Ints)%s(%s);", i,
+             real ? "without_nan" : "", value.text);
+        line(writer, "}");
+    }
+    line(writer, "group->discarded[@] = %s;",
+         vector_of(writer, outputs.items[outputs.count - 1]).text);
+}
+
+void write_return(Writer *writer, const Node *exit) {
+    const Node *function = writer->function;
+    if (function == writer->shader->functions) {
+        write_outputs(writer, exit->operands);
+        return;
+    }
+    for (int i = 0; i < exit->operands.count; i++) {
+        const Node *value = exit->operands.items[i];
+        if (is_returned(function, i))
+            line(writer, "%s = %s;", field_of(value, "out", function->id, i).text,
+                 name_of(value).text);
+    }
+}
+
+// ---- The file
+
+static void write_fields(Writer *writer, const Node *function) {
+    line(writer, "    Mask mask%d[%d];", function->id, writer->options.interleave);
+    for (int i = 0; i < function->results.count; i++)
+        if (function->results.items[i]->live)
+            write_field(writer, function->results.items[i], "in", function->id, i);
+    for (int i = 0; function->exit && i < function->exit->operands.count; i++)
+        if (is_returned(function, i))
+            write_field(writer, function->exit->operands.items[i], "out", function->id, i);
+}
+
+static void write_state(Writer *writer) {
+    const Shader *shader = writer->shader;
+    line(writer, "typedef struct {");
+    line(writer, "    const Environment *environment;\n    const Group *group;");
+    line(writer, "    int64_t steps;\n    Lookup lookup;");
+    for (const Node *function = shader->functions->next; function; function = function->next)
+        if (function->live)
+            write_fields(writer, function);
+    for (const Array *array = shader->arrays; array; array = array->next)
+        if (array->live && array->varying)
+            line(writer, "    Uints a%d[%d][%d];", array->id, array->words,
+                 writer->options.interleave);
+        else if (array->live)
+            line(writer, "    uint32_t a%d[%d];", array->id, array->words);
+    line(writer, "} State;");
+}
+
+static void write_body(Writer *writer, const Node *function, Text mask) {
+    writer->function = function;
+    for (int i = 0; i < function->results.count; i++) {
+        const Node *parameter = function->results.items[i];
+        if (parameter->live)
+            line(writer, "%s %s = %s;", c_type(parameter), name_of(parameter).text,
+                 field_of(parameter, "in", function->id, i).text);
+    }
+    write_region(writer, function->body, (LaneMask){mask, function->varying});
+    line(writer, "return true;\n}");
+}
+
+bool generate_c(const Shader *shader, CodeOptions options, Bytes *text, Error *error) {
+    Writer writer = {shader, options, text, .error = error};
+    const Node *main = shader->functions;
+    line(&writer, "#include \"core/compiler/runtime/prelude.h\"");
+    write_state(&writer);
+    for (const Node *function = main->next; function; function = function->next)
+        if (function->live)
+            line(&writer, "SHADER_FUNCTION(f%d);", function->id);
+    for (const Node *function = main->next; function; function = function->next) {
+        if (!function->live)
+            continue;
+        line(&writer, "SHADER_FUNCTION(f%d) {", function->id);
+        write_body(&writer, function, text_of("s->mask%d[@]", function->id));
+    }
+    line(&writer, "bool shade(const Environment *restrict environment, Group *restrict group) {");
+    line(&writer, "const Pun *const restrict words = (const Pun *)environment->words;");
+    line(&writer, "State state, *const s = &state;");
+    line(&writer, "s->environment = environment, s->group = group, s->steps = %d;",
+         SHADER_MAX_STEPS);
+    write_body(&writer, main, text_of("group->active[@]"));
+    return !writer.failed;
+}

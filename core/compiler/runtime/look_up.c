@@ -1,0 +1,111 @@
+#include "core/compiler/runtime/look_up.h"
+
+#include "core/compiler/runtime/bindings.h"
+#include "core/simd/block.h"
+#include "core/simd/lanes.h"
+#include "core/texture/cube_sampler.h"
+#include "core/texture/texel_fetch.h"
+
+_Static_assert(sizeof(Texels) == sizeof((Lookup *)0)->results[0], "results are Texels");
+
+// The least of the sampler's choices that has all the wanted channels.
+static Channels covering(unsigned wanted) {
+    return wanted == RED || wanted == ALPHA ? wanted
+           : wanted <= RED_GREEN            ? RED_GREEN
+           : wanted <= RGB                  ? RGB
+                                            : RGBA;
+}
+
+static void apply_tiling(const TextureBinding *binding, uint32_t kind, int count, Lookup *lookup) {
+    const float u = binding->tiling[0], v = binding->tiling[1];
+    if (u == 1 && v == 1 && binding->offset[0] == 0 && binding->offset[1] == 0)
+        return;
+    for (int k = 0; k < count; k++) {
+        lookup->at[k].x = lookup->at[k].x * u + binding->offset[0];
+        lookup->at[k].y = lookup->at[k].y * v + binding->offset[1];
+        if (kind & LOOKUP_GRADIENTS) {
+            lookup->step_x[k].x *= u, lookup->step_y[k].x *= u;
+            lookup->step_x[k].y *= v, lookup->step_y[k].y *= v;
+        }
+    }
+}
+
+// ---- The level of detail
+
+// Of a step of the coordinates, in texels of the first level.
+static Floats squared_length(const Texture *texture, uint32_t kind, Floats3 at, Floats3 step) {
+    const Floats2 flat = kind & LOOKUP_CUBE ? cube_step(at, step) : (Floats2){step.x, step.y};
+    const Floats x = flat.x * (float)texture->levels->width;
+    const Floats y = flat.y * (float)texture->levels->height;
+    return x * x + y * y;
+}
+
+static Floats3 coordinates(uint32_t kind, const Lookup *lookup, int k) {
+    return (Floats3){lookup->at[k].x, lookup->at[k].y,
+                     kind & LOOKUP_CUBE ? lookup->z[k] : splat(0)};
+}
+
+static Floats choose_level(const Texture *texture, uint32_t kind, const Lookup *lookup, int k) {
+    const Floats3 at = coordinates(kind, lookup, k);
+    Floats level = kind & LOOKUP_LEVEL ? lookup->level[k] : splat(0);
+    if (kind & LOOKUP_QUAD) {
+        const Floats3 steps = {quad_steps(at.x), quad_steps(at.y), quad_steps(at.z)};
+        level += 0.5f * lanes_log2(quad_longer_step(squared_length(texture, kind, at, steps)));
+    } else if (kind & LOOKUP_GRADIENTS) {
+        level += 0.5f * lanes_log2(lanes_max(squared_length(texture, kind, at, lookup->step_x[k]),
+                                             squared_length(texture, kind, at, lookup->step_y[k])));
+    }
+    return level;
+}
+
+// ---- The kinds of look-up
+
+static void look_up_cube(const TextureBinding *binding, uint32_t kind, int count, Lookup *lookup) {
+    Texels *texels = (Texels *)lookup->results;
+    for (int k = 0; k < count; k++) {
+        const Floats3 direction = coordinates(kind, lookup, k);
+        texels[k] = kind & LOOKUP_GATHER
+                        ? gather_cube(binding->faces, direction, kind >> LOOKUP_CHANNEL_SHIFT)
+                        : sample_cube(binding->faces, direction,
+                                      choose_level(binding->faces[0], kind, lookup, k));
+    }
+}
+
+static void look_up_flat(const Texture *texture, uint32_t kind, Channels channels, int count,
+                         Lookup *lookup) {
+    Texels *texels = (Texels *)lookup->results;
+    const Floats2 *offsets = kind & LOOKUP_OFFSET ? lookup->offset : NULL;
+    if (kind & LOOKUP_GATHER) {
+        for (int k = 0; k < count; k++)
+            texels[k] = gather_texels(texture, lookup->at[k], offsets ? offsets[k] : (Floats2){0},
+                                      kind >> LOOKUP_CHANNEL_SHIFT);
+    } else if ((kind & ~LOOKUP_TEXTURE) == LOOKUP_QUAD) {
+        sample_at(texture, lookup->at, all_vectors(count), channels, texels);
+    } else {
+        const bool chooses =
+            texture->level_count > 1 && kind & (LOOKUP_QUAD | LOOKUP_GRADIENTS | LOOKUP_LEVEL);
+        for (int k = 0; chooses && k < count; k++)
+            lookup->level[k] = choose_level(texture, kind, lookup, k);
+        sample_at_levels(texture, lookup->at, chooses ? lookup->level : NULL, offsets,
+                         all_vectors(count), channels, texels);
+    }
+}
+
+void look_up_texture(const void *textures, uint32_t kind, unsigned channels, int count,
+                     Lookup *lookup) {
+    const TextureBinding *binding = (const TextureBinding *)textures + (kind & LOOKUP_TEXTURE);
+    const Texture *texture = binding->faces[0];
+    if (!texture || (kind & LOOKUP_CUBE && !binding->faces[5])) {
+        memset(lookup->results, 0, count * sizeof(Texels));
+    } else if (kind & LOOKUP_CUBE) {
+        look_up_cube(binding, kind, count, lookup);
+    } else if (kind & LOOKUP_FETCH) {
+        for (int k = 0; k < count; k++)
+            fetch_texels(texture, (Ints)lookup->at[k].x, (Ints)lookup->at[k].y,
+                         kind & LOOKUP_LEVEL ? (Ints)lookup->level[k] : splat_int(0),
+                         (Texels *)lookup->results[k]);
+    } else {
+        apply_tiling(binding, kind, count, lookup);
+        look_up_flat(texture, kind, covering(channels), count, lookup);
+    }
+}

@@ -1,0 +1,78 @@
+// The first line of every generated file includes this.
+#pragma once
+
+// Reading all of immintrin.h takes longer than compiling most shaders. With its guard defined, it
+// is skipped, and its parts may be included alone.
+#if defined LANES_AVX2 || defined LANES_AVX512
+#define _IMMINTRIN_H_INCLUDED // gcc's
+#define __IMMINTRIN_H         // clang's
+// clang-format off
+#include <smmintrin.h>
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#ifdef LANES_AVX512
+#include <avx512fintrin.h>
+#include <avx512bwintrin.h>
+#endif
+// clang-format on
+#endif
+
+#include "core/compiler/runtime/abi.h"
+#include "core/compiler/runtime/operations.h"
+
+LANES_INLINE Uints load_input(const char *vector, int offset) {
+    static const Uints absent;
+    return (Uints)load_ints(offset < 0 ? (const char *)&absent : vector + offset);
+}
+
+LANES_INLINE Floats without_nan(Floats x) {
+    return lanes_select(is_number(x), x, splat(0));
+}
+
+// An array's item i is the vector items[i * stride], of which each lane has its own part. Indices
+// have been clamped.
+LANES_CALLED Uints gather_items(const Uints *items, int stride, Uints index) {
+#define OWN_ITEM(lane) items[index[lane] * stride][lane]
+    return (Uints){EACH_LANE(OWN_ITEM)};
+}
+
+LANES_CALLED void scatter_items(Uints *items, int stride, Uints index, Uints values, Mask mask) {
+    for (unsigned left = mask_bits(mask); left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        OWN_ITEM(lane) = values[lane];
+    }
+}
+
+// From a table or an array that all lanes share.
+LANES_CALLED Uints gather_words(const uint32_t *words, Uints index) {
+#define SHARED_WORD(lane) words[index[lane]]
+    return (Uints){EACH_LANE(SHARED_WORD)};
+}
+
+#define SHADER_FUNCTION(name)                                                                      \
+    static __attribute__((noinline)) bool name(State *restrict s, const Pun *restrict words)
+
+// ---- The LARGE operations as calls
+
+#define CALLED_1(name, Result, Operand)                                                            \
+    LANES_CALLED Result called_##name(Operand a) {                                                 \
+        return op_##name(a);                                                                       \
+    }
+#define CALLED_2(name, Type)                                                                       \
+    LANES_CALLED Type called_##name(Type a, Type b) {                                              \
+        return op_##name(a, b);                                                                    \
+    }
+CALLED_1(sin, Floats, Floats)
+CALLED_1(cos, Floats, Floats)
+CALLED_1(exp2, Floats, Floats)
+CALLED_1(log2, Floats, Floats)
+CALLED_1(log2_of_base, Floats, Floats)
+CALLED_2(atan2, Floats)
+CALLED_2(int_divide, Uints)
+CALLED_2(uint_divide, Uints)
+CALLED_2(multiply_high, Uints)
+CALLED_1(count_bits, Uints, Uints)
+CALLED_1(reverse_bits, Uints, Uints)
+CALLED_1(highest_bit, Uints, Uints)
+CALLED_1(from_half, Floats, Uints)
+CALLED_1(to_half, Uints, Floats)

@@ -1,0 +1,161 @@
+// A short loop with a known count is unrolled, so that what depends on its counter folds. Any other
+// becomes a LOOP, whose results are the words that it may write.
+#include "core/compiler/translate/translator.h"
+
+enum { MAX_UNROLLED_COUNT = 32, MAX_UNROLLED_SIZE = 300, MAX_STRAIGHT_BLOCKS = 4 };
+
+// glslang writes a loop's blocks together: the header, the test, the body, the continuation.
+typedef struct {
+    SpirvId header, continuation, merge;
+    const Instruction *begin, *end;
+} Loop;
+
+// Goes through the loop once. False if no path comes round again.
+static bool translate_iteration(Translator *t, const Loop *loop) {
+    Label again, continuation;
+    label_open(t, &again, loop->header);
+    label_open(t, &continuation, loop->continuation);
+    translate_block_onward(t, loop->header);
+    if (label_close(t, &continuation, false))
+        translate_from(t, loop->continuation);
+    return label_close(t, &again, false);
+}
+
+// Gives each flagged word the next result of `source`.
+static void replace_with_results(Translator *t, bool *const *flags, Node *source) {
+    for (int slot = 0, next = 0; slot < t->slot_count; slot++) {
+        if (!flags[slot])
+            continue;
+        Node **before = t->slots[slot];
+        const Nodes words = new_nodes(&t->builder, t->slot_variables[slot]->type->words);
+        for (int i = 0; i < words.count; i++)
+            words.items[i] = flags[slot][i]
+                                 ? new_result(&t->builder, source, next++, before[i]->type)
+                                 : before[i];
+        t->slots[slot] = words.items;
+    }
+}
+
+static Nodes flagged_words(Translator *t, bool *const *flags) {
+    int count = 0;
+    for (int slot = 0; slot < t->slot_count; slot++)
+        count += flags[slot] ? t->slot_variables[slot]->type->words : 0;
+    Nodes words = {new_nodes(&t->builder, count).items, 0};
+    for (int slot = 0; slot < t->slot_count; slot++)
+        for (int i = 0; flags[slot] && i < t->slot_variables[slot]->type->words; i++)
+            if (flags[slot][i])
+                words.items[words.count++] = t->slots[slot][i];
+    return words;
+}
+
+// A LOOP whose body becomes the current region, with results for the flagged words.
+static Node *begin_loop(Translator *t, bool *const *written) {
+    Builder *builder = &t->builder;
+    Node *node = new_node(builder, OP_LOOP, TYPE_NONE, flagged_words(t, written));
+    region_end(builder->region, node);
+    node->results = new_nodes(builder, node->operands.count);
+    builder->region = node->body = new_region(builder, node);
+    replace_with_results(t, written, node);
+    t->branch_count++;
+    return node;
+}
+
+// ---- Counting
+
+// Translates blocks that follow each other, up to one that branches otherwise or goes to `last`.
+// Gives that one's end, or NULL if they do more than compute.
+static const Instruction *translate_straight(Translator *t, SpirvId block, SpirvId last) {
+    for (int i = 0; i < MAX_STRAIGHT_BLOCKS; i++) {
+        const Instruction *end = block_end(t, block);
+        for (const Instruction *at = block_begin(t, block); at < end; at++) {
+            const bool nested = at->op == SpvOpLoopMerge && i > 0;
+            if (at->op == SpvOpFunctionCall || at->op == SpvOpPhi ||
+                at->op == SpvOpSelectionMerge || nested ||
+                (at->op == SpvOpStore && pointer_of(t, operand(at, 0)).variable->array))
+                return NULL;
+            translate_instruction(t, at);
+        }
+        if (end->op != SpvOpBranch || operand(end, 0) == last)
+            return end;
+        block = operand(end, 0);
+    }
+    return NULL;
+}
+
+// Runs only the test and the continuation, in a loop that is not part of the shader, and with
+// nothing known of what the body writes. Gives -1 if the count is unknown or above the limit.
+static int rehearse(Translator *t, const Loop *loop, int limit) {
+    const Instruction *continuation = block_begin(t, loop->continuation);
+    bool *const *written = written_in_range(t, loop->begin, continuation);
+    Region *region = t->builder.region;
+    begin_loop(t, written);
+    region->end = NULL;
+    for (int count = 0; count <= limit; count++) {
+        const Instruction *test = translate_straight(t, loop->header, loop->continuation);
+        if (!test || test->op != SpvOpBranchConditional || operand(test, 2) != loop->merge)
+            return -1;
+        const Node *condition = words_of(t, operand(test, 0), 1)[0];
+        if (condition->op != OP_CONSTANT || !condition->number)
+            return condition->op == OP_CONSTANT ? count : -1;
+        const Instruction *end = translate_straight(t, loop->continuation, loop->header);
+        if (!end || end->op != SpvOpBranch)
+            return -1;
+    }
+    return -1;
+}
+
+static int count_to_unroll(Translator *t, const Loop *loop) {
+    const int64_t size = (1 + size_of_range(t, loop->begin, loop->end)) * t->unrolling;
+    const int64_t fitting = MAX_UNROLLED_SIZE / size;
+    Region *region = t->builder.region;
+    const State state = save_state(t, t->slot_count);
+    const int count = rehearse(t, loop,
+                               fitting < 1                    ? 1
+                               : fitting < MAX_UNROLLED_COUNT ? fitting
+                                                              : MAX_UNROLLED_COUNT);
+    restore_state(t, state, t->slot_count);
+    t->builder.region = region;
+    return count;
+}
+
+// ---- The two forms
+
+// The last round only fails the test.
+static void unroll(Translator *t, const Loop *loop, int count) {
+    const int outer = t->unrolling;
+    t->unrolling *= count > 0 ? count : 1;
+    for (int round = 0; round <= count && t->builder.region; round++)
+        translate_iteration(t, loop);
+    t->unrolling = outer;
+}
+
+static void repeat(Translator *t, const Loop *loop) {
+    Builder *builder = &t->builder;
+    bool *const *written = written_in_range(t, loop->begin, loop->end);
+    Node *node = begin_loop(t, written);
+    if (!translate_iteration(t, loop))
+        return;
+    Node *jump = new_node(builder, OP_JUMP, TYPE_NONE, flagged_words(t, written));
+    jump->target = node;
+    add_use(&node->uses, jump);
+    region_end(builder->region, jump);
+    builder->region = NULL;
+}
+
+void translate_loop(Translator *t, SpirvId header) {
+    const Instruction *merge = block_end(t, header) - 1;
+    const Loop loop = {header, operand(merge, 1), operand(merge, 0), block_begin(t, header),
+                       block_begin(t, operand(merge, 0))};
+    if (loop.continuation == header || loop.merge == header)
+        build_fail_malformed(&t->builder);
+    const int count = count_to_unroll(t, &loop);
+    Label exit;
+    label_open(t, &exit, loop.merge);
+    nest(t, 1);
+    if (count >= 0)
+        unroll(t, &loop, count);
+    if (t->builder.region)
+        repeat(t, &loop);
+    nest(t, -1);
+    label_close(t, &exit, false);
+}
