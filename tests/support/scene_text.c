@@ -6,7 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/effects/registry.h"
+#include "tests/support/test_effects.h"
+
 #include <cmocka.h>
+
+RenderState paint_states[4];
 
 Scene *scene_from(const char *format, ...) {
     char text[4096];
@@ -17,7 +22,13 @@ Scene *scene_from(const char *format, ...) {
     for (char *at = text; *at; at++)
         *at = *at == '\'' ? '"' : *at;
     Error error;
-    Scene *scene = scene_load(&(SceneSource){.path = "test.json", .text = text}, &error);
+    EffectRegistry effects = {0};
+    assert_true(effect_registry_add(&effects, ISA_SELECT(shear_effect), &error));
+    assert_true(effect_registry_add(&effects, ISA_SELECT(lens_effect), &error));
+    assert_true(effect_registry_add(&effects, ISA_SELECT(paint_effect), &error));
+    Scene *scene =
+        scene_load(&(SceneSource){.path = "test.json", .text = text, .effects = &effects}, &error);
+    effect_registry_free(&effects);
     if (!scene)
         fail_msg("%s", error.message);
     return scene;
