@@ -31,7 +31,8 @@ all: $(PROGRAM) ## build the program
 LIBRARIES := libpng:libpng-dev libcjson:libcjson-dev libisal:libisal-dev \
 	libdeflate:libdeflate-dev libjpeg:libjpeg-dev assimp:libassimp-dev \
 	libxxhash:libxxhash-dev SPIRV-Headers:spirv-headers
-LIBRARY_PACKAGES := $(foreach pair,$(LIBRARIES),$(lastword $(subst :, ,$(pair))))
+LIBRARY_PACKAGES := $(foreach pair,$(LIBRARIES),$(lastword $(subst :, ,$(pair)))) \
+	libmeshoptimizer-dev
 CLANG_PACKAGES := clang libomp-dev libclang-rt-dev
 # The programs that sonarfx starts.
 PROGRAM_PACKAGES := ffmpeg

@@ -1,4 +1,4 @@
-// Decoding PNG and JPEG files that are in memory, to their stored values: no gamma, no profile, no
+// Decoding picture files that are in memory, to their stored values: no gamma, no profile, no
 // premultiplying. Depths below 8 are scaled to 8. Messages do not name the file; callers add that.
 #pragma once
 
@@ -6,5 +6,6 @@
 
 bool image_decode_jpeg(const uint8_t *bytes, size_t size, Image *image, Error *error);
 
-// PNG or JPEG, told apart by content.
-bool image_decode(const uint8_t *bytes, size_t size, Image *image, Error *error);
+// Formats are told apart by content, and TGA by the extension of `name`. Any but PNG and JPEG needs
+// ffmpeg.
+bool image_decode(const uint8_t *bytes, size_t size, const char *name, Image *image, Error *error);

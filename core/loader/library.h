@@ -6,10 +6,21 @@
 // A model is loaded at once. A built-in mesh is only measured, and is empty until it is built.
 const MeshAsset *library_mesh(Loader *loader, const Node *mesh);
 
-// The texture is empty until it is built. With a `part` of the asset, the part's picture takes
-// the place of the chosen one.
+// One of the maps of a model's material.
+typedef struct {
+    const StoredModel *file;
+    int image;
+    TextureWrap wrap;
+    TextureFilter filter;
+} ModelTexture;
+
+// The texture is empty until it is built. `own`, unless it is NULL, takes the place of the chosen
+// picture, and of the wrap and the filter if they were not chosen.
 const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
-                                     const MeshAsset *asset, const ModelPart *part);
+                                     const ModelTexture *own);
+
+// A model's material that is drawn but was not found. It is reported with the textures.
+bool library_add_missing(Loader *loader, const ModelMaterial *material);
 
 // Has the choice's file read with the others, even though nothing is drawn with it.
 bool library_check_texture(Loader *loader, const TextureChoice *choice);

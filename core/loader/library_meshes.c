@@ -1,6 +1,7 @@
 // Finds the asset that an object's `mesh` names.
 #include <string.h>
 
+#include "core/import/import.h"
 #include "core/loader/library.h"
 #include "core/mesh/shapes.h"
 
@@ -15,23 +16,20 @@ static MeshAsset *add_mesh(Loader *loader) {
 
 static MeshAsset *load_model(Loader *loader, const Node *node, const char *path) {
     MeshAsset *asset = add_mesh(loader);
-    Model model;
-    if (!asset)
+    if (!asset || !(asset->file = loader_lasting(loader, 1, sizeof *asset->file)))
         return NULL;
-    if (!model_load(&model, path, &loader->error)) {
+    Model *model = &asset->file->model;
+    if (!model_load(model, path, &loader->error) ||
+        !model_parts_build(&asset->model_parts, model, &(PartOptions){0}, &loader->error)) {
         loader_raise(loader, node_place(loader, node).text);
         return NULL;
     }
-    asset->model = model;
-    asset->parts = model.parts.items;
-    asset->part_count = model.parts.count;
-    for (size_t i = 0; i < model.parts.count; i++)
-        asset->triangle_count += model.parts.items[i].mesh.triangle_count;
-    asset->digest = model.sources.digest;
-    for (size_t i = 0; i < model.notes.count; i++)
-        if (!loader_note(loader, "%s", model.notes.items[i]))
-            return NULL;
-    return loader_add_sources(loader, &model.sources) ? asset : NULL;
+    model_release_geometry(model);
+    asset->parts = asset->model_parts.list.items;
+    asset->part_count = asset->model_parts.list.count;
+    asset->triangle_count = (double)asset->model_parts.triangle_count;
+    asset->digest = asset->file->digest = model->sources.digest;
+    return loader_add_sources(loader, &model->sources) ? asset : NULL;
 }
 
 static const MeshAsset *find_model(Loader *loader, const Node *node) {
@@ -57,6 +55,8 @@ static const MeshAsset *find_shape(Loader *loader, const Node *node, ShapeKeys s
     if (known && is_new && (*known = add_mesh(loader))) {
         MeshAsset *asset = *known;
         asset->shape = shape;
+        asset->shape_part = (ModelPart){PART_STILL, &asset->shape_mesh, .node = MODEL_NONE,
+                                        .transform = AFFINE_IDENTITY};
         asset->parts = &asset->shape_part;
         asset->part_count = 1;
         asset->triangle_count = triangles;
@@ -94,7 +94,7 @@ bool library_build_shapes(Loader *loader) {
     for (MeshAsset *asset = loader->store->meshes; asset; asset = asset->next) {
         const ShapeKeys *shape = &asset->shape;
         if (asset->parts == &asset->shape_part &&
-            !shape_build(&asset->shape_part.mesh, shape->type, shape->segments, shape->rings,
+            !shape_build(&asset->shape_mesh, shape->type, shape->segments, shape->rings,
                          &loader->error))
             return loader_raise(loader, NULL);
     }

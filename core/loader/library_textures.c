@@ -1,4 +1,6 @@
 // Collects the textures that are asked for, then makes them all, a picture to a thread.
+#include <stdio.h>
+
 #include "core/loader/library.h"
 #include "core/os/parallel.h"
 #include "core/texture/image_file.h"
@@ -7,8 +9,10 @@
 // The source of some textures, which differ in how they are sampled.
 typedef struct TextureSource {
     const TextureChoice *choice;
-    const Image *image; // a model's own, in place of the choice's
-    Digest digest;      // of what it is; for a file, of its name until it has been read
+    const Model *model; // if set, one of its images takes the place of the choice's picture
+    int image;
+    const char *missing; // if set, this is no picture but a material that was not found
+    Digest digest;       // of what it is; for a file, of its name until it has been read
     StoredTexture *textures;
     Sources sources;
     Error error;
@@ -18,17 +22,17 @@ static const TextureKeys *keys_of(const TextureChoice *choice) {
     return (const TextureKeys *)choice->builder.fields;
 }
 
-static Digest source_digest(const TextureChoice *choice, const MeshAsset *model,
-                            const Image *image) {
-    const TextureKeys *keys = keys_of(choice);
-    if (image) {
-        size_t first_user = 0;
-        while (model->parts[first_user].texture != image)
-            first_user++;
-        Digest digest = cache_key("model's picture", &model->digest, sizeof(Digest));
-        DIGEST_ADD_NUMBERS(&digest, first_user);
+static Digest source_digest(const TextureChoice *choice, const ModelTexture *own) {
+    if (own) {
+        const Model *model = &own->file->model;
+        const char *path = model->images.items[own->image].path;
+        if (path)
+            return cache_file_key("model's picture file", path);
+        Digest digest = cache_key("model's picture", &own->file->digest, sizeof(Digest));
+        DIGEST_ADD_NUMBERS(&digest, own->image);
         return digest;
     }
+    const TextureKeys *keys = keys_of(choice);
     if (choice->kind == TEXTURE_FILE)
         return cache_file_key("picture", keys->file);
     if (choice->kind == TEXTURE_PLAIN)
@@ -39,20 +43,31 @@ static Digest source_digest(const TextureChoice *choice, const MeshAsset *model,
 }
 
 static TextureSource *find_source(Loader *loader, const TextureChoice *choice,
-                                  const MeshAsset *model, const Image *image) {
-    const Digest digest = source_digest(choice, model, image);
+                                  const ModelTexture *own) {
+    const Digest digest = source_digest(choice, own);
     bool is_new;
     TextureSource *source = loader_cached(loader, digest, sizeof *source, &is_new);
     if (!source || !is_new)
         return source;
     source->choice = choice;
-    source->image = image;
+    source->model = own ? &own->file->model : NULL;
+    source->image = own ? own->image : MODEL_NONE;
     source->digest = digest;
     return loader_append(loader, &loader->texture_sources, source) ? source : NULL;
 }
 
 bool library_check_texture(Loader *loader, const TextureChoice *choice) {
-    return choice->kind != TEXTURE_FILE || find_source(loader, choice, NULL, NULL);
+    return choice->kind != TEXTURE_FILE || find_source(loader, choice, NULL);
+}
+
+bool library_add_missing(Loader *loader, const ModelMaterial *material) {
+    bool is_new;
+    TextureSource *source =
+        loader_cached(loader, cache_address_key("missing", material), sizeof *source, &is_new);
+    if (!source || !is_new)
+        return source != NULL;
+    source->missing = material->missing;
+    return loader_append(loader, &loader->texture_sources, source);
 }
 
 static void set_digest(StoredTexture *stored, const TextureSource *source) {
@@ -63,11 +78,11 @@ static void set_digest(StoredTexture *stored, const TextureSource *source) {
 }
 
 const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
-                                     const MeshAsset *asset, const ModelPart *part) {
+                                     const ModelTexture *own) {
     const TextureKeys *keys = keys_of(choice);
-    const TextureWrap wrap = part && !choice->sets_wrap ? part->wrap : keys->wrap;
-    const TextureFilter filter = part && !choice->sets_filter ? part->filter : keys->filter;
-    TextureSource *source = find_source(loader, choice, asset, part ? part->texture : NULL);
+    const TextureWrap wrap = own && !choice->sets_wrap ? own->wrap : keys->wrap;
+    const TextureFilter filter = own && !choice->sets_filter ? own->filter : keys->filter;
+    TextureSource *source = find_source(loader, choice, own);
     if (!source)
         return NULL;
     for (StoredTexture *stored = source->textures; stored; stored = stored->next)
@@ -95,36 +110,71 @@ static bool draw_plain(Image *image, Color color, Error *error) {
 }
 
 static bool make_image(TextureSource *source, Image *image) {
+    Error *error = &source->error;
+    if (source->missing)
+        return fail_input(error, "%s", source->missing);
     const TextureKeys *keys = keys_of(source->choice);
-    if (source->choice->kind == TEXTURE_PLAIN)
-        return draw_plain(image, source->choice->plain, &source->error);
-    if (source->choice->kind == TEXTURE_PATTERN)
-        return pattern_draw(image, keys->pattern, (uint32_t)keys->seed, &source->error);
-    if (!image_file_load(image, keys->file, true, &source->sources, &source->error))
+    if (!source->model && source->choice->kind == TEXTURE_PLAIN)
+        return draw_plain(image, source->choice->plain, error);
+    if (!source->model && source->choice->kind == TEXTURE_PATTERN)
+        return pattern_draw(image, keys->pattern, (uint32_t)keys->seed, error);
+    if (source->model
+            ? !model_image_decode(source->model, source->image, image, &source->sources, error)
+            : !image_file_load(image, keys->file, true, &source->sources, error))
         return false;
-    source->digest = cache_key("file", &source->sources.digest, sizeof(Digest));
+    if (source->sources.paths.count > 0)
+        source->digest = cache_key(source->model ? "model's file" : "file", &source->sources.digest,
+                                   sizeof(Digest));
     return true;
+}
+
+static bool lacks_model_input(const TextureSource *source) {
+    return (source->model || source->missing) && source->error.kind == ERROR_INPUT;
 }
 
 // Each source keeps its own error, so that all of them can be reported.
 static bool build_source(void *context, int index, Error *error) {
     const Loader *loader = context;
     TextureSource *source = loader->texture_sources.items[index];
-    Image made = {0};
-    bool ok = source->image || make_image(source, &made);
+    Image image = {0};
+    bool ok = make_image(source, &image);
     for (StoredTexture *stored = source->textures; ok && stored; stored = stored->next) {
-        ok = texture_from_image(&stored->texture, source->image ? source->image : &made,
-                                stored->wrap, stored->filter, stored->decodes, &source->error);
+        ok = texture_from_image(&stored->texture, &image, stored->wrap, stored->filter,
+                                stored->decodes, &source->error);
         set_digest(stored, source);
         if (ok && stored->flips)
             texture_flip(&stored->texture);
     }
-    image_free(&made);
+    image_free(&image);
     if (ok)
         source->error.kind = ERROR_NONE;
     else
         *error = source->error;
-    return ok || (loader->source->report && error->kind == ERROR_INPUT);
+    return ok || lacks_model_input(source) ||
+           (loader->source->report && error->kind == ERROR_INPUT);
+}
+
+// Models tend to lose their textures together, so one message lists them.
+static bool report_model_inputs(Loader *loader) {
+    char list[sizeof loader->error.message - 400] = "", more[32] = "";
+    size_t length = 0;
+    int omitted = 0;
+    for (size_t i = 0; i < loader->texture_sources.count; i++) {
+        const TextureSource *source = loader->texture_sources.items[i];
+        if (!lacks_model_input(source))
+            continue;
+        if (length > 0 && length + strlen(source->error.message) + 2 >= sizeof list)
+            snprintf(more, sizeof more, "; and %d more", ++omitted);
+        else
+            length += snprintf(list + length, sizeof list - length, "%s%.*s", length ? "; " : "",
+                               (int)sizeof list - 3, source->error.message);
+    }
+    return length == 0 ||
+           loader_fail(
+               loader, NULL,
+               "%s%s. To draw without, give the object \"effect\": {\"type\": \"lambert\", "
+               "\"texture\": \"white\"}, or give one material that effect under \"materials\"",
+               list, more);
 }
 
 bool library_build_textures(Loader *loader) {
@@ -132,19 +182,19 @@ bool library_build_textures(Loader *loader) {
         parallel_for((int)loader->texture_sources.count, build_source, loader, &loader->error);
     for (size_t i = 0; i < loader->texture_sources.count; i++) {
         TextureSource *source = loader->texture_sources.items[i];
-        if (source->error.kind != ERROR_NONE) {
+        if (source->error.kind != ERROR_NONE && !lacks_model_input(source)) {
             loader->error = source->error;
             ok = loader_raise(loader, source->choice->place);
         }
         ok &= loader_add_sources(loader, &source->sources);
         sources_free(&source->sources);
     }
-    return ok;
+    return report_model_inputs(loader) && ok;
 }
 
 bool library_choice_image(const TextureChoice *choice, Image *image, Sources *sources,
                           Digest *digest, Error *error) {
-    TextureSource source = {.choice = choice, .digest = source_digest(choice, NULL, NULL)};
+    TextureSource source = {.choice = choice, .digest = source_digest(choice, NULL)};
     const bool ok = make_image(&source, image);
     *sources = source.sources;
     *digest = source.digest;

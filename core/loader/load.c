@@ -184,8 +184,10 @@ void scene_free(Scene *scene) {
         return;
     SceneStore *store = scene->store;
     for (MeshAsset *asset = store->meshes; asset; asset = asset->next) {
-        model_free(&asset->model);
-        mesh_free(&asset->shape_part.mesh);
+        if (asset->file)
+            model_free(&asset->file->model);
+        model_parts_free(&asset->model_parts);
+        mesh_free(&asset->shape_mesh);
     }
     for (size_t i = 0; i < store->textures.count; i++)
         texture_free(&store->textures.items[i]->texture);

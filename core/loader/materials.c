@@ -59,14 +59,14 @@ static bool set_offset_period(Loader *loader, const Param *row, TextureWrap wrap
     return true;
 }
 
-// `part` is NULL unless its texture is to be used.
-static bool complete_texture(Loader *loader, const Param *row, const MeshAsset *asset,
-                             const ModelPart *part, Builder field) {
+// `own` is NULL unless a model's texture is to be used.
+static bool complete_texture(Loader *loader, const Param *row, const ModelTexture *own,
+                             Builder field) {
     const TextureChoice *choice = field.info->texture;
     const bool is_audio =
         row->flags & PARAM_CHANNEL && ((TextureUse *)field.fields)->word == CHANNEL_AUDIO;
     if (!choice ||
-        (!part && !is_audio && (choice->kind == TEXTURE_NONE || choice->kind == TEXTURE_WORD)))
+        (!own && !is_audio && (choice->kind == TEXTURE_NONE || choice->kind == TEXTURE_WORD)))
         return true;
     const bool decodes = choice->sets_srgb ? ((const TextureKeys *)choice->builder.fields)->srgb
                                            : loader->scene->color_space == COLOR_SPACE_LINEAR &&
@@ -75,7 +75,7 @@ static bool complete_texture(Loader *loader, const Param *row, const MeshAsset *
                                   : choice->kind == TEXTURE_BUFFER ? library_buffer(loader, choice)
                                   : row->flags & PARAM_CUBE
                                       ? library_cube_map(loader, choice, decodes)
-                                      : library_texture(loader, choice, decodes, asset, part);
+                                      : library_texture(loader, choice, decodes, own);
     if (!stored)
         return false;
     ((TextureUse *)field.fields)->texture = &stored->texture;
@@ -87,22 +87,34 @@ static bool complete(Loader *loader, const Effect *effect, const MeshAsset *asse
                      const ModelPart *part, MaterialBuilder *material) {
     const ParamTable *table = &effect->type->params;
     builder_copy(material->builder, effect->builder, table->struct_size);
+    const ModelMaterial *own = part ? &asset->file->model.materials.items[part->material] : NULL;
+    int model_rows = 0, rows_taken = 0;
     for (ParamWalk walk = param_walk(table); param_next_leaf(&walk);) {
         const Param *row = walk.row;
         const Builder field = builder_at(material->builder, walk.offset);
-        const bool from_model = part && row->flags & PARAM_MODEL && !field.info->given;
+        const bool from_model = own && row->flags & PARAM_MODEL && !field.info->given;
+        model_rows += (row->flags & PARAM_MODEL) != 0;
+        rows_taken += from_model;
         if (from_model && row->kind == PARAM_COLOR) {
-            *(Color *)field.fields = part->color;
-            material->vertex_colors = part->mesh.color[0] != NULL;
+            *(Color *)field.fields = own->base_color;
+            material->vertex_colors = part->mesh->color[0] != NULL;
+        } else if (from_model && row->kind == PARAM_TEXTURE &&
+                   own->maps[MAP_BASE_COLOR].image != MODEL_NONE) {
+            const MaterialMap *map = &own->maps[MAP_BASE_COLOR];
+            const ModelTexture texture = {asset->file, map->image, part->wrap[MAP_BASE_COLOR],
+                                          map->filter};
+            if (!complete_texture(loader, row, &texture, field))
+                return false;
         } else if (row->kind == PARAM_TEXTURE) {
-            if (!complete_texture(loader, row, asset, from_model && part->texture ? part : NULL,
-                                  field))
+            if (!complete_texture(loader, row, NULL, field))
                 return false;
         } else if (param_components(row) > 0 && !complete_numbers(loader, effect, row, field)) {
             return false;
         }
     }
-    return true;
+    // A material that was not found matters only if the scene says nothing in its place.
+    return rows_taken == 0 || rows_taken < model_rows || !own->missing ||
+           library_add_missing(loader, own);
 }
 
 static Digest digest_of(const Loader *loader, const MaterialBuilder *material) {
@@ -135,7 +147,7 @@ static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect,
 }
 
 int material_for(Loader *loader, const Effect *effect, const MeshAsset *asset, size_t index) {
-    const ModelPart *part = asset->model.parts.count ? &asset->parts[index] : NULL;
+    const ModelPart *part = asset->file ? &asset->parts[index] : NULL;
     const void *const pair[] = {effect, part};
     bool is_new;
     const MaterialBuilder **known = loader_cached(loader, cache_key("pair", pair, sizeof pair),

@@ -140,7 +140,7 @@ static bool expand(Loader *loader, const ListedObject *object, SceneObject **nex
     const int copies = repeat ? (int)(repeat->count.x * repeat->count.y * repeat->count.z) : 1;
     double floor = INFINITY;
     for (size_t part = 0; part < asset->part_count; part++)
-        floor = fmin(floor, asset->parts[part].mesh.bounds.min.y);
+        floor = fmin(floor, asset->parts[part].mesh->bounds.min.y);
 
     Motion *motions = NULL;
     Placement *placement = NULL;
@@ -158,7 +158,7 @@ static bool expand(Loader *loader, const ListedObject *object, SceneObject **nex
         if (motions)
             motions[copy] = (Motion){placement, object->animation, variation};
         for (size_t part = 0; part < asset->part_count; part++)
-            *(*next)++ = (SceneObject){.mesh = &asset->parts[part].mesh,
+            *(*next)++ = (SceneObject){.mesh = asset->parts[part].mesh,
                                        .material = object->materials[part],
                                        .blend = object->blend,
                                        .cull = object->cull,

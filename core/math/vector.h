@@ -25,6 +25,8 @@ typedef struct {
     Vec3 x, y, z, origin;
 } Affine;
 
+#define AFFINE_IDENTITY ((const Affine){.x.x = 1, .y.y = 1, .z.z = 1})
+
 // The points where dot(normal, p) + offset is 0. It is positive in front.
 typedef struct {
     Vec3 normal;
@@ -102,6 +104,15 @@ static inline Vec3 affine_point(const Affine *map, Vec3 p) {
     return vec3_add(affine_direction(map, p), map->origin);
 }
 
+static inline bool vec3_equal(Vec3 a, Vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline bool affine_equal(const Affine *a, const Affine *b) {
+    return vec3_equal(a->x, b->x) && vec3_equal(a->y, b->y) && vec3_equal(a->z, b->z) &&
+           vec3_equal(a->origin, b->origin);
+}
+
 // `inner` first, then `outer`.
 static inline Affine affine_compose(const Affine *outer, const Affine *inner) {
     return (Affine){affine_direction(outer, inner->x), affine_direction(outer, inner->y),
@@ -120,6 +131,18 @@ static inline Affine affine_for_normals(const Affine *map) {
     return (Affine){.x = vec3_scale(vec3_cross(map->y, map->z), sign),
                     .y = vec3_scale(vec3_cross(map->z, map->x), sign),
                     .z = vec3_scale(vec3_cross(map->x, map->y), sign)};
+}
+
+// All zeros if the map flattens space.
+static inline Affine affine_inverse(const Affine *map) {
+    const double volume = vec3_dot(vec3_cross(map->x, map->y), map->z);
+    const double factor = volume != 0 ? 1 / volume : 0;
+    const Vec3 a = vec3_scale(vec3_cross(map->y, map->z), factor);
+    const Vec3 b = vec3_scale(vec3_cross(map->z, map->x), factor);
+    const Vec3 c = vec3_scale(vec3_cross(map->x, map->y), factor);
+    Affine inverse = {.x = {a.x, b.x, c.x}, .y = {a.y, b.y, c.y}, .z = {a.z, b.z, c.z}};
+    inverse.origin = vec3_scale(affine_direction(&inverse, map->origin), -1);
+    return inverse;
 }
 
 static inline Box box_union(Box a, Box b) {

@@ -22,14 +22,10 @@ typedef struct {
     Plane plane;
 } Mesh;
 
-// The triangles of a model that share a material.
-typedef struct {
-    Mesh mesh;
-    Color color;          // sRGB-encoded like a scene's colours; white if the file gives none
-    const Image *texture; // NULL if it has none; parts may share one
-    TextureWrap wrap;
-    TextureFilter filter;
-} ModelPart;
+// The length of an array of `count` entries, with its padding.
+static inline size_t mesh_padded(int count) {
+    return (size_t)divide_up(count, MESH_PADDING) * MESH_PADDING;
+}
 
 // All zeros is safe to free.
 void mesh_free(Mesh *mesh);

@@ -1,41 +1,43 @@
 #include "core/mesh/mesh_builder.h"
 
+#include <assert.h>
 #include <float.h>
 #include <stdlib.h>
 
-static size_t padded(int count) {
-    return (size_t)divide_up(count, MESH_PADDING) * MESH_PADDING;
-}
-
 bool mesh_allocate_triangles(Mesh *mesh, int count, Error *error) {
-    int32_t *block = memory_aligned(padded(count), 3 * sizeof *block, error);
+    int32_t *block = memory_aligned(mesh_padded(count), 3 * sizeof *block, error);
     if (!block)
         return false;
     mesh->triangle_count = count;
     for (int k = 0; k < 3; k++)
-        mesh->corner[k] = block + k * padded(count);
+        mesh->corner[k] = block + k * mesh_padded(count);
     return true;
 }
 
 // The attributes lie one after another in one block, which position[0] starts.
-static int attribute_count(bool colored) {
-    return 3 + 3 + 2 + (colored ? 4 : 0);
+static int array_count(bool colors, bool uv2, bool tangents) {
+    return 3 + 3 + 2 + 4 * colors + 2 * uv2 + 4 * tangents;
 }
 
-bool mesh_allocate_vertices(Mesh *mesh, int count, bool colored, Error *error) {
-    const size_t length = padded(count);
-    float *block = memory_aligned(length, attribute_count(colored) * sizeof *block, error);
-    if (!block)
+static float *lay_out(float **arrays, int count, float *start, size_t length) {
+    for (int k = 0; k < count; k++)
+        arrays[k] = start + k * length;
+    return start + count * length;
+}
+
+bool mesh_allocate_vertices(Mesh *mesh, int count, unsigned extras, Error *error) {
+    const size_t length = mesh_padded(count);
+    const int arrays = array_count(extras & MESH_COLORS, extras & MESH_UV2, extras & MESH_TANGENTS);
+    float *next = memory_aligned(length, arrays * sizeof *next, error);
+    if (!next)
         return false;
     mesh->vertex_count = count;
-    for (int k = 0; k < 3; k++) {
-        mesh->position[k] = block + k * length;
-        mesh->normal[k] = block + (3 + k) * length;
-    }
-    for (int k = 0; k < 2; k++)
-        mesh->uv[k] = block + (6 + k) * length;
-    for (int k = 0; colored && k < 4; k++)
-        mesh->color[k] = block + (8 + k) * length;
+    next = lay_out(mesh->position, 3, next, length);
+    next = lay_out(mesh->normal, 3, next, length);
+    next = lay_out(mesh->uv, 2, next, length);
+    next = lay_out(mesh->color, extras & MESH_COLORS ? 4 : 0, next, length);
+    next = lay_out(mesh->uv2, extras & MESH_UV2 ? 2 : 0, next, length);
+    lay_out(mesh->tangent, extras & MESH_TANGENTS ? 4 : 0, next, length);
     return true;
 }
 
@@ -46,14 +48,14 @@ void mesh_free(Mesh *mesh) {
 }
 
 static void pad(Mesh *mesh) {
-    const size_t length = padded(mesh->vertex_count);
-    for (int k = 0; k < attribute_count(mesh->color[0]); k++) {
+    const size_t length = mesh_padded(mesh->vertex_count);
+    for (int k = 0; k < array_count(mesh->color[0], mesh->uv2[0], mesh->tangent[0]); k++) {
         float *attribute = mesh->position[0] + k * length;
         for (size_t i = mesh->vertex_count; i < length; i++)
             attribute[i] = attribute[i - 1];
     }
     for (int k = 0; k < 3; k++)
-        for (size_t i = mesh->triangle_count; i < padded(mesh->triangle_count); i++)
+        for (size_t i = mesh->triangle_count; i < mesh_padded(mesh->triangle_count); i++)
             mesh->corner[k][i] = mesh->corner[k][i - 1];
 }
 
@@ -104,6 +106,7 @@ static void find_plane(Mesh *mesh) {
 }
 
 void mesh_finish(Mesh *mesh) {
+    assert(mesh->vertex_count >= 3 && mesh->triangle_count >= 1);
     pad(mesh);
     Box *bounds = &mesh->bounds;
     find_range(mesh->position[0], mesh->vertex_count, &bounds->min.x, &bounds->max.x);

@@ -152,8 +152,8 @@ static void add_patch(Writer *writer, const Patch *patch, int index, int columns
     for (int j = 0; j <= patch->rows; j++)
         for (int i = 0; i <= columns; i++) {
             const Point point = patch->point((GridPlace){index, i, j, columns, patch->rows});
-            mesh_set_vertex(writer->mesh, writer->vertices++, point.position, point.normal,
-                            point.uv);
+            mesh_set_vertex(writer->mesh, writer->vertices++, point.position,
+                            unit_or_up(point.normal), point.uv);
         }
 }
 
@@ -212,7 +212,7 @@ bool shape_build(Mesh *mesh, Shape shape, int segments, int rings, Error *error)
     for (const Patch *patch = patches; patch < patches + count; patch++)
         vertices += (segments + 1) * (patch->rows + 1);
     if (!mesh_allocate_triangles(mesh, triangles, error) ||
-        !mesh_allocate_vertices(mesh, vertices, false, error)) {
+        !mesh_allocate_vertices(mesh, vertices, 0, error)) {
         mesh_free(mesh);
         return false;
     }

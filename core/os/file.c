@@ -92,6 +92,12 @@ size_t text_byte_order_mark_size(const void *text, size_t size) {
     return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
+bool check_not_lfs_pointer(const void *contents, size_t size, Error *error) {
+    static const char start[] = "version https://git-lfs.";
+    return size < strlen(start) || memcmp(contents, start, strlen(start)) != 0 ||
+           fail_input(error, "is a Git LFS pointer, not the file itself: run `git lfs pull`");
+}
+
 const char *path_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

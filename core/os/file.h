@@ -29,6 +29,10 @@ FILE *file_open_stream(const char *path, size_t limit, Error *error);
 // UTF-8: 3 or 0.
 size_t text_byte_order_mark_size(const void *text, size_t size);
 
+// Fails for the few lines of text that Git LFS leaves in the place of a file that it has not
+// fetched. The message does not name the file.
+bool check_not_lfs_pointer(const void *contents, size_t size, Error *error);
+
 // The part after the last slash.
 const char *path_file_name(const char *path);
 

@@ -2,14 +2,21 @@
 #pragma once
 
 #include "core/animation/animation.h"
-#include "core/model/model.h"
+#include "core/model/parts.h"
 #include "core/scene/keys.h"
+
+typedef struct {
+    Model model;
+    Digest digest; // of its files, but for the images
+} StoredModel;
 
 // A model file, or a built-in mesh as a model of one part.
 typedef struct MeshAsset {
     struct MeshAsset *next;
-    Model model;
+    StoredModel *file; // NULL for a built-in mesh
+    ModelParts model_parts;
     ShapeKeys shape;
+    Mesh shape_mesh;
     ModelPart shape_part;
 
     const ModelPart *parts;

@@ -9,8 +9,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from harness import SANITIZED
-from scene_checks import facts
 
 # Its rows run from the top, so the picture of a square that wears it is equal to it.
 SWATCH = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
@@ -187,11 +185,6 @@ def test_a_sampler_wraps_unless_the_effect_says_otherwise(sonarfx, along_u, alon
     assert (quarters(sonarfx, "a.glb", effect=repeating) == SWATCH).all()
 
 
-def test_two_wraps_that_both_matter_are_reported(sonarfx):
-    sonarfx.write("a.glb", sampled({"wrapS": REPEAT, "wrapT": CLAMP}, offset=[1, 1]))
-    assert "wrapT" in facts(sonarfx, scene("a.glb"))["notes"][0]
-
-
 def test_pixel_art_stays_sharp_unless_the_effect_says_otherwise(sonarfx):
     sonarfx.write("a.glb", sampled({"magFilter": 9728}, offset=[0.4, 0.4], scale=[0.2, 0.2]))
     assert (sonarfx.picture(scene("a.glb"))[..., :3] == TEXTURE).all()
@@ -216,12 +209,10 @@ def with_accessor(index, **changes):
 
 
 DAMAGED = {
-    "integers.glb": (with_accessor(2, componentType=5123, normalized=True), "TEXCOORD_0 as integers"),
     "few uvs.glb": (with_accessor(2, count=2), "differ in count"),
     "corner.glb": (with_accessor(0, count=5), "lacks a corner"),
     "node.glb": (glb(*square(nodes=[{"mesh": 0, "translation": [9, 0]}])), "not 3 numbers"),
-    "gpu.glb": (glb(*square(extensionsUsed=["EXT_mesh_gpu_instancing"])), "GPU instances"),
-    "packed.glb": (glb(*square(extensionsRequired=["EXT_meshopt_compression"])), "uncompressed"),
+    "future.glb": (glb(*square(extensionsRequired=["EXT_future"])), "the extension EXT_future"),
     "cut.glb": (glb(*square())[:-30], "cut off"),
     "cut.gltf": (json.dumps(square()[0])[:-30], "cut off"),
     "cut.fbx": (fbx()[:300], "cut off"),
@@ -235,7 +226,7 @@ DAMAGED = {
     "far.glb": (glb(*square(nodes=[{"mesh": 0, "scale": [1e12, 1, 1]}])), "beyond the limit"),
     "circle.glb": (glb(*square(nodes=[{"mesh": 0, "children": [0]}])), "damaged"),
     "deep.glb": (glb(*square(nodes=[{"children": [i + 1]} for i in range(100000)] + [{}])),
-                 "crashed"),
+                 "has no faces"),
     "a.stl": ("solid", ".obj, .gltf, .glb or .fbx"),
 }
 
@@ -248,7 +239,6 @@ def test_a_damaged_model_is_refused_with_the_cause(sonarfx, name):
     assert name in message and cause in message
 
 
-@pytest.mark.skipif(SANITIZED, reason="the sanitizers end the process when memory is refused")
 def test_a_small_model_may_not_take_gigabytes(sonarfx):
     document, buffer = square()
     document["meshes"][0]["primitives"][0]["attributes"] = {"POSITION": 1}
@@ -275,8 +265,9 @@ def test_an_obj_wears_the_texture_of_its_library(sonarfx):
 
     sonarfx.write("a.mtl", "newmtl a\nmap_Kd swatch.tga\n")
     sonarfx.write("swatch.tga", encoded(TEXTURE, "TGA"))
-    result = sonarfx("check", "scene.json")
-    assert "not a PNG or JPEG" in result.stdout + result.stderr
+    assert 'material "b" is missing' in refusal(sonarfx, "a.obj")
+    sonarfx.write("a.mtl", "newmtl a\nmap_Kd swatch.tga\nnewmtl B\nmap_Kd swatch.tga\n")
+    assert (quarters(sonarfx, "a.obj") == SWATCH).all()
 
 
 JPEG_QUAD = {"scale": 2, "effect": {"type": "unlit",

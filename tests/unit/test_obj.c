@@ -7,9 +7,10 @@
 
 #include <cmocka.h>
 
+#include "core/import/import.h"
 #include "core/math/random.h"
 #include "core/mesh/mesh_builder.h"
-#include "core/model/model.h"
+#include "core/model/parts.h"
 #include "core/os/parallel.h"
 #include "tests/support/scene_text.h"
 #include "tests/support/scratch_folder.h"
@@ -20,14 +21,17 @@
 
 static Error error;
 static Model model;
+static ModelParts parts;
 
 // The first part's mesh, which lasts until the next load.
 static const Mesh *load(const char *text) {
+    model_parts_free(&parts);
     model_free(&model);
     scratch_write_text("m.OBJ", text);
-    if (!model_load(&model, "m.OBJ", &error))
+    if (!model_load(&model, "m.OBJ", &error) ||
+        !model_parts_build(&parts, &model, &(PartOptions){0}, &error))
         fail_msg("%s", error.message);
-    return &model.parts.items[0].mesh;
+    return parts.list.items[0].mesh;
 }
 
 static void assert_refused(const char *text, const char *message) {
@@ -198,18 +202,22 @@ static void materials_make_parts_and_their_libraries_are_sources(void **state) {
     const char *text = "mtllib looks\\My Paints.MTL\nmtllib lost.mtl\n" CUBE
                        "usemtl deep red\nf 1 2 3\nusemtl grey\nf 1 2 4\nusemtl deep red\nf 5 6 7\n";
     const Mesh *red = load(text);
-    assert_int_equal(model.parts.count, 2);
+    assert_int_equal(parts.list.count, 2);
     assert_true(red->triangle_count == 2 && at(red, 0, 0).z == 0 && at(red, 1, 0).z == 1);
-    assert_memory_equal(&model.parts.items[0].color, &((Color){0.5, 0, 0, 0.25}), sizeof(Color));
-    assert_true(model.parts.items[1].color.b == 0.75 && !model.parts.items[1].texture);
-    assert_int_equal(model.notes.count, 2);
-    assert_contains(model.notes.items[0], "lost.mtl");
-    assert_contains(model.notes.items[1], "Looks/gone.png");
+    const ModelMaterial *deep_red = &model.materials.items[parts.list.items[0].material];
+    const ModelMaterial *grey = &model.materials.items[parts.list.items[1].material];
+    assert_memory_equal(&deep_red->base_color, &((Color){0.5, 0, 0, 0.25}), sizeof(Color));
+    assert_true(deep_red->alpha_mode == MATERIAL_BLEND && grey->alpha_mode == MATERIAL_OPAQUE);
+    assert_true(grey->base_color.b == 0.75 && !grey->missing);
+    const ModelImage *gone = &model.images.items[grey->maps[MAP_BASE_COLOR].image];
+    assert_string_equal(gone->name, "Looks/gone.png");
+    assert_string_equal(gone->trouble, "was not found");
     assert_string_equal(model.sources.paths.items[1], "Looks/my paints.mtl");
 
     const Sources before = model.sources;
     scratch_write_text("Looks/my paints.mtl", "newmtl grey\nKd 0.5\n");
     load(text);
+    assert_contains(model.materials.items[1].missing, "\"deep red\" is missing");
     assert_memory_not_equal(&model.sources.digest, &before.digest, sizeof before.digest);
 
     scratch_write_text("bad.mtl", "newmtl a\nKd 1 red 0\n");

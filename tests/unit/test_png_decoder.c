@@ -90,14 +90,14 @@ static void every_cut_and_every_changed_byte_is_refused(void **state) {
     const Bytes file = random_file(&(Random){2}, 9, 5, 3, 8, PNG_ALL_FILTERS);
     Image image;
     for (size_t i = 0; i < file.count; i++) {
-        assert_false(image_decode(file.items, i, &image, &error));
+        assert_false(image_decode(file.items, i, "", &image, &error));
         assert_int_equal(error.kind, ERROR_INPUT);
         file.items[i] ^= 4;
-        assert_false(image_decode(file.items, file.count, &image, &error));
+        assert_false(image_decode(file.items, file.count, "", &image, &error));
         assert_null(image.pixels);
         file.items[i] ^= 4;
     }
-    assert_true(image_decode(file.items, file.count, &image, &error));
+    assert_true(image_decode(file.items, file.count, "", &image, &error));
     image_free(&image);
     free(file.items);
 }

@@ -1,0 +1,11 @@
+// The child's half of assimp_run: loading the library and keeping it within limits.
+#pragma once
+
+#include "core/assimp/child.h"
+
+// Sets limits on the whole process and frees nothing, so only a process that is about to end may
+// call it.
+bool assimp_import(const AssimpJob *job, AssimpScene *result, Error *error);
+
+// Whether the system can grant what assimp is allowed. If not, a failure is no proof of damage.
+bool assimp_has_memory(Error *error);
