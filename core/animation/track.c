@@ -56,8 +56,6 @@ void track_prepare(Track *track) {
     assert(track->kind != TRACK_KEYS || track->key_count > (track->repeat ? 1 : 0));
     Digest *digest = &track->signal_digest;
     DIGEST_ADD_NUMBERS(digest, track->kind, track->ease, track->repeat, track->band);
-    if (track->soundtrack)
-        digest_add(digest, &track->soundtrack->digest, sizeof(Digest));
     keys_set_velocities(track->keys, track->key_count, track->repeat);
     for (size_t i = 0; i < track->key_count; i++) {
         Keyframe *key = &track->keys[i];

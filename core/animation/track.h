@@ -36,7 +36,7 @@ typedef struct {
     const Soundtrack *soundtrack;
     int band; // from 0
 
-    Digest signal_digest;
+    Digest signal_digest; // leaves out the soundtrack
 } Track;
 
 // Fills in the keys' velocities and areas, and the signal's digest.

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     Audio *audio; // its steps hold mean squares, then decibels, until they become levels
     BandPass bands[AUDIO_BANDS];
+    bool is_wav_or_flac;
     int64_t rate, frames, slice_end;
     double earlier_energy[AUDIO_BANDS]; // of the slice before
 } Analyser;
@@ -88,6 +89,7 @@ static bool tune(Analyser *analyser, int rate, Error *error) {
 static bool measure(void *context, const SoundFormat *format, const float *samples, int count,
                     Error *error) {
     Analyser *analyser = context;
+    analyser->is_wav_or_flac = format->is_wav_or_flac;
     if (analyser->frames == 0 && !tune(analyser, format->rate, error))
         return false;
     for (int done = 0, part; done < count; done += part) {
@@ -138,6 +140,9 @@ static bool read_track(Audio *audio, const char *path, Error *error) {
     Analyser analyser = {.audio = audio};
     if (!sound_file_read(path, &audio->sources, measure, &analyser, &audio->damage, error))
         return false;
+    audio->digest = audio->sources.digest;
+    if (!analyser.is_wav_or_flac) // 1.0 gave other levels for these, so its frames are stale
+        digest_add_text(&audio->digest, "decoded by ffmpeg");
     audio->duration = (double)analyser.frames / (double)analyser.rate;
     return end_slice(&analyser, error);
 }

@@ -18,6 +18,7 @@ typedef struct {
     double duration;         // seconds; above 0
     LIST(AudioLevels) steps; // step i is centred on i / AUDIO_STEPS_PER_SECOND seconds
     Sources sources;
+    Digest digest;        // for fingerprints: of the file, and of how it is decoded
     FfmpegSummary damage; // what the decoder complained of; usually empty
 } Audio;
 

@@ -66,10 +66,11 @@ static bool judge(const ProgramResult *result, bool has_sound, Error *error) {
                       ffmpeg_summarize_log(result->log).text);
 }
 
-// All zeros for any other kind of file.
-static WavHeader peek_at_wav_header(int file) {
-    uint8_t start[64 * 1024];
+// The header is all zeros for any other kind of file.
+static WavHeader peek_at_start(int file, bool *is_wav_or_flac) {
+    uint8_t start[64 * 1024] = {0};
     const ssize_t size = pread(file, start, sizeof start, 0);
+    *is_wav_or_flac = memcmp(start + 8, "WAVE", 4) == 0 || memcmp(start, "fLaC", 4) == 0;
     WavHeader header;
     return size > 0 && wav_header_parse(start, size, &header) ? header : (WavHeader){0};
 }
@@ -99,13 +100,13 @@ static void complete_command(const char **command, WavHeader wav) {
 }
 
 static bool decode(int file, SoundSink *sink, void *context, FfmpegSummary *damage, Error *error) {
-    const WavHeader wav = peek_at_wav_header(file);
+    WavStream stream = {sink, .context = context};
+    const WavHeader wav = peek_at_start(file, &stream.format.is_wav_or_flac);
     if (wav.channels > MAX_CHANNELS)
         return fail_input(error, "has %d channels, over the limit of %d", wav.channels,
                           MAX_CHANNELS);
     const char *command[MAX_ARGUMENTS] = {FFMPEG};
     complete_command(command, wav);
-    WavStream stream = {sink, .context = context};
     const ProgramCall call = {command,           FFMPEG_PACKAGE,
                               .output = receive, .output_context = &stream,
                               .files = {file},   .file_count = 1};

@@ -8,8 +8,9 @@
 
 // A frame is one sample of each channel.
 typedef struct {
-    int rate, channels; // frames a second, and samples a frame
-    Bytes wav_header;   // of a WAV file of unstated length that holds such frames as floats
+    int rate, channels;  // frames a second, and samples a frame
+    bool is_wav_or_flac; // the file itself
+    Bytes wav_header;    // of a WAV file of unstated length that holds such frames as floats
 } SoundFormat;
 
 // Takes the next frames. The format never changes. Samples are as the file has them: full scale is

@@ -10,7 +10,12 @@ static void digest_numbers(Digest *digest, int count, Builder field) {
         digest_add_numbers(digest, (const double *)field.fields, count);
         return;
     }
-    digest_add(digest, &animated->track.signal_digest, sizeof(Digest));
+    // The audio is added only now: it is loaded after the tracks of the camera and the fog are
+    // read.
+    Digest signal = animated->track.signal_digest;
+    if (animated->track.soundtrack)
+        digest_add(&signal, &animated->track.soundtrack->digest, sizeof(Digest));
+    digest_add(digest, &signal, sizeof signal);
     digest_add_numbers(digest, animated->track.base.at, count);
     digest_add_numbers(digest, animated->track.gain.at, count);
 }

@@ -58,7 +58,8 @@ static bool load_audio(Loader *loader, const Node *node, const AudioKeys *keys) 
         return loader_raise(loader, node_place(loader, node).text);
     soundtrack->audio = audio;
     soundtrack->offset = loader->scene->audio_offset = keys->offset;
-    soundtrack->digest = loader->scene->audio_digest = audio.sources.digest;
+    loader->scene->audio_digest = audio.sources.digest;
+    soundtrack->digest = audio.digest;
     DIGEST_ADD_NUMBERS(&soundtrack->digest, keys->offset, keys->response.range,
                        keys->response.fall);
     loader->scene->audio_path = loader_format(loader, &loader->store->arena, "%s", keys->file);

@@ -148,3 +148,27 @@ def test_too_many_channels_are_named(sonarfx):
         sonarfx.write("a.wav", extensible_wav(np.zeros((800, channels)), 32))
         result = sonarfx("check", "s.json", status=status)
     assert "65 channels, over the limit of 64" in result.stderr
+
+
+# The header of a frame of MPEG-1 layer 3 at 32 kbit/s and 48 kHz; zeros after it are silence.
+SILENT_MP3 = (bytes.fromhex("fffb14c0") + bytes(92)) * 50
+PULSING_CUBE = {"objects": [{"mesh": "cube", "scale": {"audio": 1, "range": [1, 2]}}]}
+
+
+@pytest.mark.parametrize("content, released, is_kept", [
+    (extensible_wav(np.zeros((800, 1)), 32), "dbb0d5003759195d372c5685b28e52e3", True),
+    (SILENT_MP3, "d276a3e04a574ff04fca3c40297117ef", False)], ids=["wav", "mp3"])
+def test_frames_of_the_first_release_are_stale_only_for_a_lossy_track(sonarfx, content, released, is_kept):
+    sonarfx.write("track", content)
+    scene = {"frames": 1, "audio": {"file": "track"}, **PULSING_CUBE}
+    assert (facts(sonarfx, scene)["fingerprint"] == released) == is_kept
+
+
+@pytest.mark.parametrize("follower", [
+    PULSING_CUBE, {"camera": {"fov": {"audio": 1, "range": [40, 50]}}}, {"background": {"audio": 1}}])
+def test_another_track_makes_the_frames_that_follow_it_stale(sonarfx, follower):
+    fingerprints = set()
+    for sample in range(2):
+        sonarfx.write("a.wav", extensible_wav(np.full((800, 1), sample), 32))
+        fingerprints.add(facts(sonarfx, {"frames": 1, "audio": {"file": "a.wav"}, **follower})["fingerprint"])
+    assert len(fingerprints) == 2
