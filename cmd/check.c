@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cmd/command.h"
+#include "cmd/output_options.h"
 #include "cmd/scene_options.h"
 
 typedef struct {
@@ -29,8 +30,6 @@ static void add_facts(cJSON *result, const Scene *scene) {
     cJSON_AddStringToObject(result, "fingerprint", scene->fingerprint);
     cJSON_AddItemToObject(result, "inputs",
                           cJSON_CreateStringArray(scene->inputs, scene->input_count));
-    cJSON_AddItemToObject(result, "notes",
-                          cJSON_CreateStringArray(scene->notes, scene->note_count));
 }
 
 static void print_facts(const char *path, const Scene *scene) {
@@ -43,6 +42,22 @@ static void print_facts(const char *path, const Scene *scene) {
     putchar('\n');
 }
 
+// Without a selection, `sheet` would spread its cells over times between the frames.
+static bool check_times(const Arguments *arguments, const Selection *selection, Error *error) {
+    Sheet sheet = {.selection = selection, .evenly = true};
+    return output_options_grid(arguments, &sheet.layout, error) &&
+           selection_check_times(selection, error) &&
+           (!scene_options_select_all(arguments) || sheet_check_times(&sheet, error));
+}
+
+static bool check_selection(const Arguments *arguments, const Scene *scene, Error *error) {
+    Selection selection;
+    const bool ok = scene_options_select(arguments, scene, &selection, error) &&
+                    check_times(arguments, &selection, error);
+    free(selection.frames.items);
+    return ok;
+}
+
 // `result` is NULL unless it is wanted.
 static ExitCode check_file(const Arguments *arguments, const char *path, cJSON *result) {
     cJSON_AddStringToObject(result, "file", path);
@@ -52,15 +67,17 @@ static ExitCode check_file(const Arguments *arguments, const char *path, cJSON *
     Error error;
     Scene *scene = scene_options_load(arguments, source, &error);
     const bool has_frames = scene && scene->frame_count > 0;
-    Selection selection = {0};
-    if (has_frames && !scene_options_select(arguments, scene, &selection, &error))
+    if (has_frames && !check_selection(arguments, scene, &error)) {
+        error_prefix(&error, "%s", path);
         report(&findings, &error);
-    free(selection.frames.items);
+    }
 
     const bool ok = scene && findings.code == EXIT_DONE;
     cJSON_AddBoolToObject(result, "ok", ok);
     if (result && has_frames)
         add_facts(result, scene);
+    if (result)
+        cJSON_AddItemToObjectCS(result, "notes", take_notes());
     if (!result && ok && !option_given(arguments, &option_quiet))
         print_facts(path, scene);
     scene_free(scene);
@@ -87,8 +104,9 @@ const Command command_check = {
     .max_operands = INT_MAX,
     .summary = "find every error in scenes, without drawing",
     .details = "Loads each scene or effect parameter file with all that it refers to, and reports "
-               "every error that it finds. The exit code is 2 if there was one.",
+               "every error that it finds. The exit code is 2 if there was one. A scene that "
+               "passes will draw: as frames, and as a sheet with this --grid.",
     .example = "sonarfx check scenes/*.json",
-    .options = OPTIONS(SCENE_OPTIONS),
+    .options = OPTIONS(&option_grid, SCENE_OPTIONS),
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cmd/command.h"
+#include "cmd/output_options.h"
 #include "cmd/picture_options.h"
 #include "cmd/progress.h"
 #include "core/base/limits.h"
@@ -54,7 +55,7 @@ static bool read_max_pixels(const char *text, Rule *rule, Error *error) {
                           : !*end && number <= LIMIT_NUMBER && number == floor(number);
     return (end != text && number >= 0 && fits) ||
            fail_input(error,
-                      "--max-pixels: \"%s\" is neither a count nor a share from 0%% to 100%%",
+                      "--max-pixels: \"%s\" is neither a count nor a percentage from 0%% to 100%%",
                       text);
 }
 
@@ -87,9 +88,10 @@ static bool read_rule(const Arguments *arguments, Rule *rule, Error *error) {
 }
 
 static bool read_outputs(const Arguments *arguments, DiffOutputs *outputs, Error *error) {
-    *outputs = (DiffOutputs){option_value(arguments, &out), option_value(arguments, &html),
-                             option_value(arguments, &junit), option_given(arguments, &update),
-                             option_given(arguments, &clean)};
+    *outputs =
+        (DiffOutputs){option_value(arguments, &out),   option_value(arguments, &html),
+                      option_value(arguments, &junit), option_given(arguments, &update),
+                      option_given(arguments, &clean), option_given(arguments, &option_force)};
     if (outputs->heat_folder && !*outputs->heat_folder)
         return fail_input(error, "--out: the folder's name is empty");
     if (outputs->html && outputs->junit && strcmp(outputs->html, outputs->junit) == 0)
@@ -141,7 +143,7 @@ static bool apply_update(const Arguments *arguments, const DiffOutputs *outputs,
                          Error *error) {
     Progress progress;
     const Ticker ticker = progress_start(&progress, arguments, "updating", diff->pairs.count);
-    const bool ok = update_goldens(diff, outputs->clean, ticker, error);
+    const bool ok = update_goldens(diff, outputs->clean, outputs->force, ticker, error);
     progress_finish(&progress);
     const size_t unmatched = diff->summary.counts[VERDICT_MISSING];
     if (ok && unmatched > 0 && !outputs->clean)
@@ -166,7 +168,11 @@ static void print_changes(const Diff *diff, bool cleaned) {
     printf("%zu %s\n", counts[CHANGE_NONE], change_names[CHANGE_NONE]);
 }
 
-static void print_json_result(const Diff *diff, const DiffOutputs *outputs) {
+// The frames are streamed, as there may be millions.
+static bool print_as_json(const Diff *diff, const DiffOutputs *outputs, Error *error) {
+    char *notes = json_finish(take_notes(), error);
+    if (!notes)
+        return false;
     putchar('{');
     report_json_members(stdout, diff);
     for (Change change = CHANGE_ADD; outputs->update && change < CHANGE_COUNT; change++) {
@@ -179,17 +185,24 @@ static void print_json_result(const Diff *diff, const DiffOutputs *outputs) {
         }
         putchar(']');
     }
+    fputs(",\n  \"notes\": ", stdout);
+    escape_write(stdout, notes, ESCAPE_STRAY_BYTES);
     puts("\n}");
+    free(notes);
+    return true;
 }
 
 static ExitCode print_result(const Arguments *arguments, const DiffOutputs *outputs,
                              const Diff *diff) {
-    if (option_given(arguments, &option_json))
-        print_json_result(diff, outputs);
-    else if (outputs->update)
+    Error error;
+    if (option_given(arguments, &option_json)) {
+        if (!print_as_json(diff, outputs, &error))
+            return print_error(&error);
+    } else if (outputs->update) {
         print_changes(diff, outputs->clean);
-    else
+    } else {
         report_text(stdout, diff);
+    }
     if (outputs->update || diff_failures(diff) == 0)
         return EXIT_DONE;
     const size_t unreadable = diff->summary.counts[VERDICT_UNREADABLE];
@@ -198,7 +211,6 @@ static ExitCode print_result(const Arguments *arguments, const DiffOutputs *outp
     const Pair *pair = diff->pairs.items;
     while (!pair->problem)
         pair++;
-    Error error;
     error_set(&error, ERROR_INPUT, "%zu frame%s could not be read: %s", unreadable,
               plural(unreadable), pair->problem);
     return print_error(&error);
@@ -212,8 +224,9 @@ static ExitCode run(const Arguments *arguments) {
     const bool ok =
         read_rule(arguments, &diff.rule, &error) && read_outputs(arguments, &outputs, &error) &&
         find_pairs(arguments, outputs.update, &scene, &diff, &error) &&
-        guard_inputs(&diff, &outputs, &error) && judge(arguments, &outputs, &diff, &error) &&
-        (!outputs.update || apply_update(arguments, &outputs, &diff, &error));
+        guard_outputs(&diff, &outputs, &error) && judge(arguments, &outputs, &diff, &error) &&
+        (!outputs.update || apply_update(arguments, &outputs, &diff, &error)) &&
+        (!outputs.heat_folder || diff_remove_old_heat_maps(&diff, outputs.heat_folder, &error));
     const ExitCode code = ok ? print_result(arguments, &outputs, &diff) : print_error(&error);
     diff_free(&diff);
     picture_options_close(&scene);
@@ -234,6 +247,6 @@ const Command command_diff = {
     .example = "sonarfx diff golden/ scene.json --update\n  "
                "sonarfx diff golden/ scene.json --html report.html",
     .options = OPTIONS(&tolerance, &max_pixels, &hard_fail, &min_psnr, &ignore, &out, &html, &junit,
-                       &update, &clean, SCENE_OPTIONS),
+                       &update, &clean, &option_force, SCENE_OPTIONS),
     .run = run,
 };

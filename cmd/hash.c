@@ -51,37 +51,35 @@ static bool is_number(const char *label) {
     return label[strspn(label, "0123456789")] == '\0';
 }
 
-static void print_json_label(const char *label) {
-    if (is_number(label))
-        fputs(label, stdout);
-    else
-        escape_json_string(stdout, label);
+static cJSON *label_json(const char *label) {
+    return is_number(label) ? cJSON_CreateRaw(label) : cJSON_CreateString(label);
 }
 
-static void print_json_list(const HashList *list) {
-    fputs("{\n  \"algorithm\": \"" HASH_ALGORITHM "\",\n  \"frames\": [", stdout);
-    for (size_t i = 0; i < list->entries.count; i++) {
-        printf("%s\n    {\"frame\": ", i > 0 ? "," : "");
-        print_json_label(list->entries.items[i].label);
-        printf(", \"hash\": \"%s\"}", list->entries.items[i].hash.digits);
+static cJSON *list_json(const HashList *list) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "algorithm", HASH_ALGORITHM);
+    cJSON *frames = cJSON_AddArrayToObject(json, "frames");
+    for (size_t i = 0; frames && i < list->entries.count; i++) {
+        cJSON *entry = cJSON_CreateObject();
+        if (entry)
+            cJSON_AddItemToObjectCS(entry, "frame", label_json(list->entries.items[i].label));
+        cJSON_AddStringToObject(entry, "hash", list->entries.items[i].hash.digits);
+        cJSON_AddItemToArray(frames, entry);
     }
-    puts("\n  ]\n}");
+    return json;
 }
 
-static void print_json_check(const Mismatches *mismatches, size_t hashed) {
-    printf("{\n  \"passed\": %s,\n  \"hashed\": %zu", mismatches->count == 0 ? "true" : "false",
-           hashed);
+static cJSON *check_json(const Mismatches *mismatches, size_t hashed) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddBoolToObject(json, "passed", mismatches->count == 0);
+    cJSON_AddNumberToObject(json, "hashed", (double)hashed);
     for (MismatchKind kind = 0; kind < MISMATCH_COUNT; kind++) {
-        printf(",\n  \"%s\": [", mismatch_names[kind]);
-        for (size_t i = 0, listed = 0; i < mismatches->count; i++) {
-            if (mismatches->items[i].kind != kind)
-                continue;
-            fputs(listed++ > 0 ? ", " : "", stdout);
-            print_json_label(mismatches->items[i].label);
-        }
-        putchar(']');
+        cJSON *labels = cJSON_AddArrayToObject(json, mismatch_names[kind]);
+        for (size_t i = 0; labels && i < mismatches->count; i++)
+            if (mismatches->items[i].kind == kind)
+                cJSON_AddItemToArray(labels, label_json(mismatches->items[i].label));
     }
-    puts("\n}");
+    return json;
 }
 
 static void print_check(const Mismatches *mismatches, size_t hashed) {
@@ -100,9 +98,22 @@ static void print_check(const Mismatches *mismatches, size_t hashed) {
     printf("%zu frame%s %s\n", total, plural(total), mismatches->count > 0 ? "failed" : "passed");
 }
 
+// `mismatches` is NULL unless a list was checked.
+static bool print_result(const Arguments *arguments, const HashList *found,
+                         const Mismatches *mismatches, Error *error) {
+    const size_t hashed = found->entries.count;
+    if (option_given(arguments, &option_json))
+        return print_json_result(mismatches ? check_json(mismatches, hashed) : list_json(found),
+                                 error);
+    if (mismatches)
+        print_check(mismatches, hashed);
+    else
+        hash_list_write(stdout, found);
+    return true;
+}
+
 static ExitCode run(const Arguments *arguments) {
     const char *operand = arguments->operands[0], *sums = option_value(arguments, &check);
-    const bool json = option_given(arguments, &option_json);
     Error error;
     SceneOperand scene = {0};
     PictureSet set = {0};
@@ -111,13 +122,8 @@ static ExitCode run(const Arguments *arguments) {
     const bool ok = (!sums || read_list(sums, operand, &stored, &error)) &&
                     picture_options_open(arguments, operand, &scene, &set, &error) &&
                     hash_pictures(arguments, &set, &found, &error) &&
-                    (!sums || hash_list_check(&stored, &found, &mismatches, &error));
-    if (ok && sums)
-        (json ? print_json_check : print_check)(&mismatches, found.entries.count);
-    else if (ok && json)
-        print_json_list(&found);
-    else if (ok)
-        hash_list_write(stdout, &found);
+                    (!sums || hash_list_check(&stored, &found, &mismatches, &error)) &&
+                    print_result(arguments, &found, sums ? &mismatches : NULL, &error);
     const ExitCode code = !ok                    ? print_error(&error)
                           : mismatches.count > 0 ? EXIT_DIFFERENT
                                                  : EXIT_DONE;

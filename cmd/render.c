@@ -11,8 +11,8 @@
 static const Option option_resume = {
     "resume", NULL, "keep the frames that are whole and were made from the same inputs", 0};
 static const Option option_clean = {
-    "clean", NULL, "remove sonarfx's frames that match OUTPUT and lie outside the scene's range",
-    0};
+    "clean", NULL,
+    "afterwards, remove sonarfx's frames that match OUTPUT and lie outside the scene's range", 0};
 
 typedef struct {
     size_t rendered, kept, removed;
@@ -34,23 +34,20 @@ static bool check_options(const Arguments *arguments, const Destination *destina
            fail_input(error, "raw frames are not for a terminal; send them to a pipe or a file");
 }
 
-static bool prepare_pngs(const Arguments *arguments, Selection *selection,
-                         const NamePattern *pattern, Outcome *outcome, Error *error) {
-    const ReplacePolicy policy = {option_given(arguments, &option_resume),
-                                  option_given(arguments, &option_clean),
-                                  option_given(arguments, &option_force)};
-    const size_t selected = selection->frames.count;
+static bool prepare_pngs(const Arguments *arguments, PngSequence *sequence, Outcome *outcome,
+                         Error *error) {
+    const size_t selected = sequence->selection->frames.count;
     Progress progress;
     const Ticker ticker = progress_start(&progress, arguments, "checking", selected);
-    const bool ok = png_sequence_prepare(
-        selection, pattern, policy, policy.resume ? ticker : (Ticker){0}, &outcome->removed, error);
+    const bool ok = png_sequence_prepare(sequence, sequence->resume ? ticker : (Ticker){0}, error);
     outcome->seconds = progress_finish(&progress);
-    outcome->kept = selected - selection->frames.count;
+    outcome->kept = selected - sequence->selection->frames.count;
     return ok;
 }
 
 static bool draw(const Arguments *arguments, const Selection *selection,
-                 const Destination *destination, bool small, Outcome *outcome, Error *error) {
+                 const Destination *destination, PngSequence *pngs, Outcome *outcome,
+                 Error *error) {
     outcome->rendered = selection->frames.count;
     if (outcome->rendered == 0)
         return true;
@@ -58,7 +55,7 @@ static bool draw(const Arguments *arguments, const Selection *selection,
     const Ticker ticker = progress_start(&progress, arguments, "rendering", outcome->rendered);
     bool ok;
     if (destination->kind == DESTINATION_PNG)
-        ok = png_sequence_render(selection, &destination->pattern, small, ticker, error);
+        ok = png_sequence_render(pngs, ticker, error);
     else if (destination->kind == DESTINATION_VIDEO)
         ok = video_render(selection, destination->video, destination->name,
                           option_given(arguments, &option_force), ticker, error);
@@ -68,17 +65,32 @@ static bool draw(const Arguments *arguments, const Selection *selection,
     return ok;
 }
 
+static bool render_pngs(const Arguments *arguments, Selection *selection,
+                        const Destination *destination, Outcome *outcome, Error *error) {
+    PngSequence sequence = {.selection = selection,
+                            .pattern = &destination->pattern,
+                            .resume = option_given(arguments, &option_resume),
+                            .clean = option_given(arguments, &option_clean),
+                            .force = option_given(arguments, &option_force)};
+    const bool ok = output_options_small(arguments, &sequence.small, error) &&
+                    prepare_pngs(arguments, &sequence, outcome, error) &&
+                    draw(arguments, selection, destination, &sequence, outcome, error) &&
+                    png_sequence_clean(&sequence, &outcome->removed, error);
+    png_sequence_free(&sequence);
+    return ok;
+}
+
 static bool report(const Arguments *arguments, const Scene *scene, const Destination *destination,
                    const Outcome *outcome, Error *error) {
     if (outcome->removed > 0)
-        print_note(arguments, "removed %zu frame%s outside the scene's range", outcome->removed,
-                   plural(outcome->removed));
+        print_status(arguments, "removed %zu frame%s outside the scene's range", outcome->removed,
+                     plural(outcome->removed));
     if (outcome->kept > 0)
-        print_note(arguments, "kept %zu finished frame%s", outcome->kept, plural(outcome->kept));
-    print_note(arguments, "rendered %zu frame%s to %s in %.2f s", outcome->rendered,
-               plural(outcome->rendered),
-               destination->kind == DESTINATION_RAW ? "standard output" : destination->name,
-               outcome->seconds);
+        print_status(arguments, "kept %zu finished frame%s", outcome->kept, plural(outcome->kept));
+    print_status(arguments, "rendered %zu frame%s to %s in %.2f s", outcome->rendered,
+                 plural(outcome->rendered),
+                 destination->kind == DESTINATION_RAW ? "standard output" : destination->name,
+                 outcome->seconds);
     if (!option_given(arguments, &option_json))
         return true;
     cJSON *json = cJSON_CreateObject();
@@ -90,21 +102,20 @@ static bool report(const Arguments *arguments, const Scene *scene, const Destina
     cJSON_AddNumberToObject(json, "removed", (double)outcome->removed);
     cJSON_AddNumberToObject(json, "seconds", round(outcome->seconds * 1e4) / 1e4);
     cJSON_AddStringToObject(json, "fingerprint", scene->fingerprint);
-    return print_json(json, error);
+    return print_json_result(json, error);
 }
 
 static bool render(const Arguments *arguments, Selection *selection, ExitCode *code, Error *error) {
     (void)code;
     Destination destination;
     Outcome outcome = {0};
-    bool small;
     return destination_choose(&destination, option_value(arguments, &option_output), selection,
                               error) &&
            check_options(arguments, &destination, error) &&
-           output_options_small(arguments, &small, error) &&
-           (destination.kind != DESTINATION_PNG ||
-            prepare_pngs(arguments, selection, &destination.pattern, &outcome, error)) &&
-           draw(arguments, selection, &destination, small, &outcome, error) &&
+           selection_check_times(selection, error) &&
+           (destination.kind == DESTINATION_PNG
+                ? render_pngs(arguments, selection, &destination, &outcome, error)
+                : draw(arguments, selection, &destination, NULL, &outcome, error)) &&
            report(arguments, selection->scene, &destination, &outcome, error);
 }
 

@@ -18,7 +18,7 @@ const Option option_alpha = {"alpha", "straight|premultiplied",
 const Option option_frames = {
     "frames", "LIST", "only these frames: 7, 0-59, 0..59, 0-119x4, or several with commas", 0};
 const Option option_time = {"time", "SECONDS", "one picture at this time, in place of frames", 0};
-const Option option_shard = {"shard", "I/N", "share I of N of the frames, counting from 0", 0};
+const Option option_shard = {"shard", "I/N", "part I of N of the frames, counting from 0", 0};
 
 // Sets `*override` to PATH=VALUE, or to NULL for an option that changes nothing in the scene.
 static bool override_for(GivenOption given, Arena *arena, const char **override, Error *error) {
@@ -81,7 +81,7 @@ bool scene_options_narrow(const Arguments *arguments, FrameList *frames, Error *
     if (!option_pair(arguments, &option_shard, '/', 0, LIMIT_NUMBER, shard, error))
         return false;
     if (shard[0] >= shard[1])
-        return fail_input(error, "--shard: in %d/%d, I must be below N, as shares count from 0",
+        return fail_input(error, "--shard: in %d/%d, I must be below N, as shards count from 0",
                           shard[0], shard[1]);
     frame_list_keep_shard(frames, shard[0], shard[1]);
     return true;
@@ -98,6 +98,11 @@ bool scene_options_select(const Arguments *arguments, const Scene *scene, Select
            frame_list_fill(&selection->frames, at_time ? FRAME_AT_TIME : scene->first_frame,
                            at_time ? 1 : scene->frame_count, error) &&
            scene_options_narrow(arguments, &selection->frames, error);
+}
+
+bool scene_options_select_all(const Arguments *arguments) {
+    return !option_given(arguments, &option_frames) && !option_given(arguments, &option_time) &&
+           !option_given(arguments, &option_shard);
 }
 
 ExitCode scene_options_run(const Arguments *arguments, SceneSource source, SceneWork *work) {

@@ -26,6 +26,9 @@ bool scene_options_narrow(const Arguments *arguments, FrameList *frames, Error *
 bool scene_options_select(const Arguments *arguments, const Scene *scene, Selection *selection,
                           Error *error);
 
+// Whether none of --frames, --time and --shard is given.
+bool scene_options_select_all(const Arguments *arguments);
+
 // The whole of a command that works on one scene: loads it, selects, runs `work`, releases both and
 // prints any error. `work` returns false with `error` filled in, or may set `*code`.
 typedef bool SceneWork(const Arguments *arguments, Selection *selection, ExitCode *code,

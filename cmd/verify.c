@@ -7,51 +7,65 @@
 #include "cmd/progress.h"
 #include "cmd/scene_options.h"
 #include "core/sequence/destination.h"
-#include "core/sequence/survey.h"
+#include "core/sequence/sequence_scan.h"
 
 static const Option option_print_missing = {
     "print-missing", NULL, "print only the missing, corrupt and stale frames, as a --frames list",
     0};
 
-typedef enum { FAULT_MISSING, FAULT_CORRUPT, FAULT_STALE, FAULT_EXTRA, FAULT_COUNT } Fault;
-static const char *const fault_names[FAULT_COUNT] = {"missing", "corrupt", "stale", "extra"};
+// A selected frame's fault is its FrameStatus.
+enum { FIRST_FAULT = FRAME_DONE + 1, FAULT_EXTRA = FRAME_STATUS_COUNT, FAULT_COUNT };
+static const char *const fault_names[FAULT_COUNT] = {
+    [FRAME_MISSING] = "missing", [FRAME_CORRUPT] = "corrupt", [FRAME_STALE] = "stale",
+    [FRAME_ALTERED] = "altered", [FAULT_EXTRA] = "extra",
+};
 
 typedef struct {
+    const Selection *selection;
+    uint8_t *statuses; // for each selected frame
+    size_t done;
     FrameList faults[FAULT_COUNT];
-    FrameList to_render; // all but the extra ones
+    FrameList to_render; // altered frames are someone's work, and are not among them
 } Findings;
 
-static bool sort_frames(const FrameList *frames, const uint8_t *states, Findings *findings,
-                        Error *error) {
+static bool record_status(void *context, const ScannedFrame *file, Error *error) {
+    (void)error;
+    const Findings *findings = context;
+    findings->statuses[file->index] = frame_status(findings->selection, file->frame, &file->found);
+    return true;
+}
+
+static bool list_faults(Findings *findings, Error *error) {
+    const FrameList *frames = &findings->selection->frames;
     for (size_t i = 0; i < frames->count; i++) {
-        if (states[i] == FRAME_DONE)
-            continue;
-        const Fault fault = states[i] == FRAME_MISSING   ? FAULT_MISSING
-                            : states[i] == FRAME_CORRUPT ? FAULT_CORRUPT
-                                                         : FAULT_STALE;
-        if (!list_append(&findings->faults[fault], frames->items[i], error) ||
-            !list_append(&findings->to_render, frames->items[i], error))
+        const FrameStatus status = findings->statuses[i];
+        if (status == FRAME_DONE)
+            findings->done++;
+        else if (!list_append(&findings->faults[status], frames->items[i], error) ||
+                 (status != FRAME_ALTERED &&
+                  !list_append(&findings->to_render, frames->items[i], error)))
             return false;
     }
     return true;
 }
 
-static bool find_faults(const Arguments *arguments, const Selection *selection,
-                        const NamePattern *pattern, Findings *findings, Error *error) {
+static bool find_faults(const Arguments *arguments, const NamePattern *pattern, Findings *findings,
+                        Error *error) {
+    const Selection *selection = findings->selection;
+    findings->statuses = memory_new(selection->frames.count, 1, error);
     Progress progress;
     const Ticker ticker = progress_start(&progress, arguments, "checking", selection->frames.count);
-    uint8_t *states = survey_frames(selection, pattern, true, ticker, error);
+    const bool scanned = findings->statuses &&
+                         sequence_scan(selection, pattern, record_status, findings, ticker, error);
     progress_finish(&progress);
-    const bool ok =
-        states && sort_frames(&selection->frames, states, findings, error) &&
-        (!selection_is_whole(selection) ||
-         survey_extras(selection->scene, pattern, &findings->faults[FAULT_EXTRA], error));
-    free(states);
-    return ok;
+    return scanned && list_faults(findings, error) &&
+           (!selection_is_whole(selection) ||
+            sequence_scan_extras(selection->scene, pattern, &findings->faults[FAULT_EXTRA], error));
 }
 
 static bool is_complete(const Findings *findings) {
-    return findings->to_render.count == 0 && findings->faults[FAULT_EXTRA].count == 0;
+    return findings->done == findings->selection->frames.count &&
+           findings->faults[FAULT_EXTRA].count == 0;
 }
 
 // An empty list prints nothing.
@@ -66,11 +80,10 @@ static bool print_list(FILE *stream, const char *label, const FrameList *frames,
 
 static bool print_as_text(const char *output, size_t count, const Findings *findings,
                           Error *error) {
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++)
+    for (int fault = FIRST_FAULT; fault < FAULT_COUNT; fault++)
         if (!print_list(stdout, fault_names[fault], &findings->faults[fault], error))
             return false;
-    printf("%s: %zu of %zu frame%s done\n", output, count - findings->to_render.count, count,
-           plural(count));
+    printf("%s: %zu of %zu frame%s done\n", output, findings->done, count, plural(count));
     return true;
 }
 
@@ -80,14 +93,14 @@ static bool print_as_json(const char *output, size_t count, const Findings *find
     cJSON_AddStringToObject(json, "output", output);
     cJSON_AddBoolToObject(json, "complete", is_complete(findings));
     cJSON_AddNumberToObject(json, "frames", (double)count);
-    cJSON_AddNumberToObject(json, "done", (double)(count - findings->to_render.count));
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+    cJSON_AddNumberToObject(json, "done", (double)findings->done);
+    for (int fault = FIRST_FAULT; fault < FAULT_COUNT; fault++) {
         const FrameList *frames = &findings->faults[fault];
         cJSON *numbers = cJSON_AddArrayToObject(json, fault_names[fault]);
         for (size_t i = 0; numbers && i < frames->count; i++)
             cJSON_AddItemToArray(numbers, cJSON_CreateNumber(frames->items[i]));
     }
-    return print_json(json, error);
+    return print_json_result(json, error);
 }
 
 static bool report(const Arguments *arguments, const char *output, size_t count,
@@ -95,7 +108,8 @@ static bool report(const Arguments *arguments, const char *output, size_t count,
     if (option_given(arguments, &option_print_missing))
         return print_list(stdout, "", &findings->to_render, error) &&
                (option_given(arguments, &option_quiet) ||
-                print_list(stderr, "extra", &findings->faults[FAULT_EXTRA], error));
+                (print_list(stderr, "altered", &findings->faults[FRAME_ALTERED], error) &&
+                 print_list(stderr, "extra", &findings->faults[FAULT_EXTRA], error)));
     return option_given(arguments, &option_json) ? print_as_json(output, count, findings, error)
                                                  : print_as_text(output, count, findings, error);
 }
@@ -111,12 +125,13 @@ static bool verify(const Arguments *arguments, Selection *selection, ExitCode *c
         return false;
     if (destination.kind != DESTINATION_PNG)
         return fail_input(error, "verify checks PNG files, not \"%s\"", destination.name);
-    Findings findings = {0};
-    const bool ok = find_faults(arguments, selection, &destination.pattern, &findings, error) &&
+    Findings findings = {.selection = selection};
+    const bool ok = find_faults(arguments, &destination.pattern, &findings, error) &&
                     report(arguments, destination.name, selection->frames.count, &findings, error);
     *code = is_complete(&findings) ? EXIT_DONE : EXIT_DIFFERENT;
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++)
+    for (int fault = FIRST_FAULT; fault < FAULT_COUNT; fault++)
         free(findings.faults[fault].items);
+    free(findings.statuses);
     free(findings.to_render.items);
     return ok;
 }
@@ -130,10 +145,11 @@ const Command command_verify = {
     .operands = "SCENE",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "find missing, corrupt, stale and extra frames",
-    .details = "Checks the PNG files that render would write to OUTPUT, without drawing, and exits "
-               "with 1 if any are missing, corrupt, stale or extra. Give it the options that the "
-               "render was given, since those that change pixels make frames stale.",
+    .summary = "find missing, corrupt, stale, altered and extra frames",
+    .details =
+        "Checks the PNG files that render would write to OUTPUT, without drawing, and exits "
+        "with 1 if any are missing, corrupt, stale, altered or extra. Give it the options that the "
+        "render was given, since those that change pixels make frames stale.",
     .example = "sonarfx verify sea.json -o out/ --size 1280x720 --frames 0-59",
     .options = OPTIONS(&option_output, &option_print_missing, SCENE_OPTIONS),
     .run = run,

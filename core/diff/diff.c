@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/diff/views.h"
+#include "core/image/png_encoder.h"
 #include "core/os/file.h"
 #include "core/os/output_file.h"
 
@@ -89,15 +90,12 @@ static bool judge_pair(void *context, int index, PictureWorker *worker, Error *e
     if (!pair_load(pair, worker, &expected, &actual, error) ||
         !give_verdict(pair, rule, &expected, &actual, error))
         return false;
-    if (!judging->heat_folder)
+    if (!judging->heat_folder || pair->verdict != VERDICT_DIFFERENT)
         return true;
     char path[PATH_MAX];
-    if (!pair_heat_path(pair, judging->heat_folder, path, error))
-        return false;
-    if (pair->verdict != VERDICT_DIFFERENT)
-        return output_file_remove(path, error);
     Image heat;
-    return view_heat(expected.image, actual.image, rule, view_whole(expected.image, 1),
+    return pair_heat_path(pair, judging->heat_folder, path, error) &&
+           view_heat(expected.image, actual.image, rule, view_whole(expected.image, 1),
                      &worker->canvas, &heat, error) &&
            save_png(&heat, path, error);
 }
@@ -143,6 +141,16 @@ bool diff_judge(Diff *diff, const char *heat_folder, Ticker ticker, Error *error
     if (!picture_loop(&diff->actual, diff->pairs.count, judge_pair, &judging, ticker, error))
         return false;
     diff->summary = sum_up(diff);
+    return true;
+}
+
+bool diff_remove_old_heat_maps(const Diff *diff, const char *heat_folder, Error *error) {
+    char path[PATH_MAX];
+    for (size_t i = 0; i < diff->pairs.count; i++)
+        if (diff->pairs.items[i].verdict != VERDICT_DIFFERENT &&
+            !(pair_heat_path(&diff->pairs.items[i], heat_folder, path, error) &&
+              output_file_remove(path, error)))
+            return false;
     return true;
 }
 

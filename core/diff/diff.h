@@ -55,8 +55,11 @@ bool diff_align(Diff *diff, bool updating, Error *error);
 bool diff_pair(Diff *diff, Error *error);
 
 // Judges each pair, and sums up. Unless `heat_folder` is NULL, each pair that differs leaves a heat
-// map there, and any other pair's old one is removed.
+// map there.
 bool diff_judge(Diff *diff, const char *heat_folder, Ticker ticker, Error *error);
+
+// Removes the heat maps of the pairs that no longer differ.
+bool diff_remove_old_heat_maps(const Diff *diff, const char *heat_folder, Error *error);
 
 // Sets summary.shift, by comparing the failed frames with their neighbours.
 bool diff_find_shift(Diff *diff, Error *error);

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "core/os/file.h"
+#include "core/output/overwrite.h"
+#include "core/sequence/video_format.h"
 
 typedef struct {
     LIST(const char *) paths; // real, and sorted
@@ -75,33 +77,47 @@ static bool check_outside(const char *heat_folder, const PictureSet *set, Error 
     return true;
 }
 
-static bool check_heat_maps(const Diff *diff, const Inputs *inputs, const char *folder,
-                            Error *error) {
+static bool check_heat_maps(const Diff *diff, const Inputs *inputs, const OverwriteCheck *check,
+                            const char *folder, Error *error) {
+    if (!check_outside(folder, &diff->expected, error) ||
+        !check_outside(folder, &diff->actual, error))
+        return false;
     char path[PATH_MAX];
     for (size_t i = 0; i < diff->pairs.count; i++)
         if (!pair_heat_path(&diff->pairs.items[i], folder, path, error) ||
-            !check_output(inputs, path, error))
+            !check_output(inputs, path, error) ||
+            !overwrite_check(check, path, &(Contents){.kind = OUTPUT_HEAT_MAP}, NULL, error))
             return false;
-    return check_outside(folder, &diff->expected, error) &&
-           check_outside(folder, &diff->actual, error);
+    return true;
 }
 
-static bool check_report(const Inputs *inputs, const char *path, Error *error) {
-    if (path && (path_has_extension(path, ".png") || picture_set_kind(path) == SET_SCENE))
+static bool check_report(const Inputs *inputs, const OverwriteCheck *check, const char *path,
+                         OutputKind kind, Error *error) {
+    if (!path)
+        return true;
+    if (path_has_extension(path, ".png") || picture_set_kind(path) == SET_SCENE)
         return fail_input(error, "%s is a name for an image or a scene, not for a report", path);
-    return check_output(inputs, path, error);
+    if (video_format_of(path) && !check->force)
+        return fail_input(error, "%s is a name for a video, not for a report; --force allows it",
+                          path);
+    return check_output(inputs, path, error) &&
+           overwrite_check(check, path, &(Contents){.kind = kind}, NULL, error);
 }
 
-bool guard_inputs(const Diff *diff, const DiffOutputs *outputs, Error *error) {
+bool guard_outputs(const Diff *diff, const DiffOutputs *outputs, Error *error) {
     if (!outputs->update && !outputs->heat_folder && !outputs->html && !outputs->junit)
         return true;
     Inputs inputs = {0};
-    const bool ok =
-        add_set(&inputs, &diff->actual, error) &&
-        (!outputs->update || check_goldens(diff, &inputs, outputs->clean, error)) &&
-        add_set(&inputs, &diff->expected, error) && check_report(&inputs, outputs->html, error) &&
-        check_report(&inputs, outputs->junit, error) &&
-        (!outputs->heat_folder || check_heat_maps(diff, &inputs, outputs->heat_folder, error));
+    OverwriteCheck check;
+    const bool ok = overwrite_check_create(&check, NULL, outputs->force, error) &&
+                    add_set(&inputs, &diff->actual, error) &&
+                    (!outputs->update || check_goldens(diff, &inputs, outputs->clean, error)) &&
+                    add_set(&inputs, &diff->expected, error) &&
+                    check_report(&inputs, &check, outputs->html, OUTPUT_HTML_REPORT, error) &&
+                    check_report(&inputs, &check, outputs->junit, OUTPUT_JUNIT_REPORT, error) &&
+                    (!outputs->heat_folder ||
+                     check_heat_maps(diff, &inputs, &check, outputs->heat_folder, error));
+    overwrite_check_free(&check);
     free(inputs.paths.items);
     arena_free(&inputs.arena);
     return ok;

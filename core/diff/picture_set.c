@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 #include "core/os/file.h"
-#include "core/sequence/survey.h"
+#include "core/sequence/sequence_scan.h"
 
 enum { EXTENSION = sizeof ".png" - 1, MAX_FRAME_DIGITS = 9 };
 
@@ -93,7 +93,7 @@ static const char *separator_after(const char *folder) {
 static bool add_to_pattern(PictureSet *set, const char *name, Error *error) {
     int frame;
     if (!fits_pattern(&set->pattern, name, &frame) ||
-        survey_is_of_another_sequence(&set->pattern, frame))
+        sequence_scan_is_of_another(&set->pattern, frame))
         return true;
     const char *path = path_beside(&set->arena, set->pattern.text, name, error);
     return path &&

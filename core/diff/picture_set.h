@@ -1,8 +1,8 @@
 // The pictures that an operand of `diff` or `hash` stands for.
 #pragma once
 
+#include "core/output/name_pattern.h"
 #include "core/sequence/frame_loop.h"
-#include "core/sequence/name_pattern.h"
 
 enum { NO_FRAME = FRAME_AT_TIME };
 

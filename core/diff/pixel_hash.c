@@ -5,15 +5,7 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are hashed as they lie");
-
-// A multiple of 257 has two equal bytes.
-static bool fits_8_bits(const uint8_t *bytes, size_t size) {
-    for (size_t i = 0; i < size; i += 2)
-        if (bytes[i] != bytes[i + 1])
-            return false;
-    return true;
-}
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are hashed in memory order");
 
 static void add_narrowed(XXH3_state_t *state, const uint8_t *bytes, size_t size) {
     uint8_t narrowed[4096];
@@ -29,7 +21,7 @@ bool pixel_hash(const Image *image, PixelHash *hash, Error *error) {
     if (!state)
         return fail_memory(error);
     const ImageFormat format = image->format;
-    const bool narrow = format.depth == 16 && fits_8_bits(image->pixels, image_bytes(format));
+    const bool narrow = format.depth == 16 && image_fits_8_bits(image);
     const uint32_t header[] = {format.width, format.height, narrow ? 8 : format.depth};
     XXH3_128bits_reset(state);
     XXH3_128bits_update(state, header, sizeof header);

@@ -6,6 +6,7 @@
 #include "core/base/embed.h"
 #include "core/diff/report.h"
 #include "core/diff/views.h"
+#include "core/image/png_encoder.h"
 #include "core/os/ordered_section.h"
 
 EMBED_TEXT(report_page, "core/diff/report.html");

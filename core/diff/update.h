@@ -10,5 +10,5 @@ typedef enum { CHANGE_NONE, CHANGE_ADD, CHANGE_REPLACE, CHANGE_REMOVE, CHANGE_CO
 Change update_change(const Pair *pair, bool clean);
 
 // Every new golden is written in full before the first one takes its name, so a failure or a signal
-// changes nothing. Fails if any of ACTUAL is unreadable.
-bool update_goldens(const Diff *diff, bool clean, Ticker ticker, Error *error);
+// changes nothing. Fails if any of ACTUAL is unreadable, or if the overwrite rule forbids a change.
+bool update_goldens(const Diff *diff, bool clean, bool force, Ticker ticker, Error *error);

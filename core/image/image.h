@@ -53,3 +53,6 @@ bool image_create(Image *image, ImageFormat format, Error *error);
 void image_free(Image *image);
 
 Band image_band(const Image *image, int index);
+
+// Whether every sample is an 8-bit value, which at 16 bits is a multiple of 257.
+bool image_fits_8_bits(const Image *image);

@@ -3,7 +3,7 @@
 
 #include "core/image/image.h"
 
-// A tEXt chunk; a NULL key writes none.
+// A tEXt chunk; a NULL key writes none. The writer appends the picture's PngChecksums to the text.
 typedef struct {
     const char *key, *text;
 } PngText;
@@ -12,6 +12,14 @@ typedef struct {
 // work out its CRC only as the file is written, on one thread.
 bool png_container_idat(Bytes *chunk, const uint8_t *data, size_t size, Error *error);
 
-// Gives `sink` the header, the text, the `count` ready-made IDAT chunks and the end.
-bool png_container_write(ImageFormat format, PngText text, const Bytes *chunks, int count,
-                         ByteSink *sink, void *context, Error *error);
+// A compressed picture.
+typedef struct {
+    ImageFormat format;
+    const Bytes *chunks; // from png_container_idat
+    int chunk_count;
+    uint64_t pixel_checksum;
+} PngStream;
+
+// Gives `sink` the header, the text, the IDAT chunks and the end.
+bool png_container_write(const PngStream *stream, PngText text, ByteSink *sink, void *context,
+                         Error *error);

@@ -2,12 +2,16 @@
 // stream's header and its end, with the bands' checksums combined, are chunks of their own.
 #include "core/image/png_encoder.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "core/image/adler.h"
 #include "core/image/deflate.h"
+#include "core/image/png_checksums.h"
 #include "core/image/png_container.h"
 #include "core/image/png_filter.h"
+#include "core/image/row_hashes.h"
+#include "core/math/vector.h"
 #include "core/os/parallel.h"
 
 struct PngEncoder {
@@ -15,6 +19,7 @@ struct PngEncoder {
     int band_count;
     Bytes *chunks;    // the header's, each band's, and the end's
     Adler *checksums; // each band's
+    uint64_t *row_hashes;
 };
 
 static _Thread_local Scratch band_memory;
@@ -25,8 +30,9 @@ PngEncoder *png_encoder_create(ImageFormat format, Error *error) {
         return NULL;
     const int bands = image_band_count(format);
     *encoder = (PngEncoder){format, bands, memory_new(bands + 2, sizeof(Bytes), error),
-                            memory_new(bands, sizeof(Adler), error)};
-    if (encoder->chunks && encoder->checksums)
+                            memory_new(bands, sizeof(Adler), error),
+                            memory_new(format.height, sizeof(uint64_t), error)};
+    if (encoder->chunks && encoder->checksums && encoder->row_hashes)
         return encoder;
     png_encoder_free(encoder);
     return NULL;
@@ -39,19 +45,23 @@ void png_encoder_free(PngEncoder *encoder) {
         free(encoder->chunks[i].items);
     free(encoder->chunks);
     free(encoder->checksums);
+    free(encoder->row_hashes);
     free(encoder);
 }
 
 bool png_encoder_add_band(PngEncoder *encoder, const Band *band, Error *error) {
+    assert(band->top % BAND_ROWS == 0);
+    assert(band->rows == int_min(BAND_ROWS, encoder->format.height - band->top));
+    ISA_SELECT(hash_rows)(encoder->format, band, encoder->row_hashes);
     const size_t size = band->rows * png_filtered_row_bytes(encoder->format);
     uint8_t *filtered = scratch_reserve(&band_memory, size + deflate_room(size), error);
     if (!filtered)
         return false;
-    const double restlessness = ISA_SELECT(png_filter_band)(encoder->format, band, filtered);
+    const double change_rate = ISA_SELECT(png_filter_band)(encoder->format, band, filtered);
     const int index = band->top / BAND_ROWS;
     encoder->checksums[index] = ISA_SELECT(adler_of)(filtered, size);
-    // Calmer bands are quick anyway, and on noisier ones the ready-made code loses over a tenth.
-    const bool typical = encoder->format.depth == 8 && restlessness > 0.12 && restlessness < 0.7;
+    // Flatter bands are quick anyway, and the fixed Huffman code makes noisier ones 10% larger.
+    const bool typical = encoder->format.depth == 8 && change_rate > 0.12 && change_rate < 0.7;
     size_t packed_size;
     return deflate_blocks(filtered, size, typical, filtered + size, &packed_size, error) &&
            png_container_idat(&encoder->chunks[1 + index], filtered + size, packed_size, error);
@@ -67,9 +77,11 @@ bool png_encoder_write(PngEncoder *encoder, PngText text, ByteSink *sink, void *
     // An empty last block, and the checksum.
     const uint8_t end[] = {0x03, 0x00, checksum >> 24, checksum >> 16, checksum >> 8, checksum};
     const int count = encoder->band_count + 2;
+    const PngStream stream = {encoder->format, encoder->chunks, count,
+                              png_checksum_of_rows(encoder->row_hashes, encoder->format.height)};
     return png_container_idat(&encoder->chunks[0], header, sizeof header, error) &&
            png_container_idat(&encoder->chunks[count - 1], end, sizeof end, error) &&
-           png_container_write(encoder->format, text, encoder->chunks, count, sink, context, error);
+           png_container_write(&stream, text, sink, context, error);
 }
 
 typedef struct {

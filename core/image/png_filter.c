@@ -16,7 +16,7 @@ LANES_INLINE int count_unequal(Ints a, Ints b) {
 
 typedef struct {
     int filter;
-    double restlessness; // the share of the pixels whose filtered value differs from the one before
+    double change_rate; // the share of the pixels whose filtered value differs from the one before
 } Choice;
 
 // Deflate's time and size follow the number of places where the filtered bytes change.
@@ -80,5 +80,5 @@ double LANES_NAME(png_filter_band)(ImageFormat format, const Band *band, uint8_t
         filter_rows(format, band, choice.filter, filtered, 8, false);
     else
         filter_rows(format, band, choice.filter, filtered, format.depth, format.has_alpha);
-    return choice.restlessness;
+    return choice.change_rate;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/image/png_checksums.h"
 #include "core/image/png_container.h"
 #include "core/image/png_filter.h"
 #include "core/os/parallel.h"
@@ -147,7 +148,9 @@ bool png_encode_small(const Image *image, PngText text, ByteSink *sink, void *co
         ok = png_container_idat(&chunks[count++], work.compressed + done,
                                 size - done < CHUNK_BYTES ? size - done : CHUNK_BYTES, error);
     free(work.compressed);
-    ok = ok && png_container_write(format, text, chunks, count, sink, context, error);
+    PngStream stream = {.format = format, .chunks = chunks, .chunk_count = count};
+    ok = ok && png_checksum_of_image(image, format.depth, &stream.pixel_checksum, error) &&
+         png_container_write(&stream, text, sink, context, error);
     for (int i = 0; i < count; i++)
         free(chunks[i].items);
     return ok;

@@ -108,6 +108,29 @@ char *path_folder(const char *path, char folder[PATH_MAX]) {
     return folder;
 }
 
+static bool is_in_proc(const struct stat *link) {
+    struct stat proc;
+    return lstat("/proc/self", &proc) == 0 && proc.st_dev == link->st_dev;
+}
+
+bool path_follow_links(const char *path, char target[PATH_MAX]) {
+    int length = snprintf(target, PATH_MAX, "%s", path);
+    for (struct stat status; length < PATH_MAX;) {
+        if (lstat(target, &status) != 0 || !S_ISLNK(status.st_mode) || is_in_proc(&status))
+            return true;
+        // The kernel decides what is a loop, and which links this user may follow.
+        if (stat(target, &status) != 0 && errno != ENOENT)
+            return false;
+        char link[PATH_MAX] = "";
+        if (readlink(target, link, sizeof link - 1) < 0)
+            return false;
+        const int folder = *link == '/' ? 0 : (int)(path_file_name(target) - target);
+        length = folder + snprintf(target + folder, PATH_MAX - folder, "%s", link);
+    }
+    errno = ENAMETOOLONG;
+    return false;
+}
+
 bool path_has_extension(const char *path, const char *extension) {
     const size_t length = strlen(path), tail = strlen(extension);
     return length >= tail && strcasecmp(path + length - tail, extension) == 0;

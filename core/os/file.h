@@ -39,6 +39,11 @@ const char *path_file_name(const char *path);
 // Gives the folder that holds `path`, as "out/." or ".", in `folder`.
 char *path_folder(const char *path, char folder[PATH_MAX]);
 
+// The name at the end of a chain of symbolic links, whether or not a file has it; `path` itself if
+// that is no link. The links of /proc, which stand for open streams, are not followed. False, with
+// errno set, for a loop or a name that is too long.
+bool path_follow_links(const char *path, char target[PATH_MAX]);
+
 // Whether the path ends in `extension`, such as ".png", in any letter case.
 bool path_has_extension(const char *path, const char *extension);
 

@@ -1,26 +1,21 @@
-// Files that are written under a temporary name. The writer holds a lock on each, which is how a
-// later run tells a killed process's leftovers from the work of a task that is still running.
+// Temporary files, and the list of them that a signal handler can remove.
 #include "core/os/output_file.h"
 
-#include <dirent.h>
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
-#include <sys/utsname.h>
-#include <time.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "core/os/file.h"
+#include "core/os/temporary.h"
 
 typedef struct StagedFile {
     struct StagedFile *next;
@@ -48,8 +43,11 @@ static void unlock_open_files(const sigset_t *signals) {
 
 void output_files_abandon(void) {
     lock_open_files();
-    for (const OutputFile *file = open_files; file; file = file->next)
+    for (const OutputFile *file = open_files; file; file = file->next) {
         unlink(file->temporary);
+        if (file->name_lock >= 0)
+            unlink(file->name_lock_path);
+    }
     for (const StagedFile *file = staged_files; file; file = file->next)
         unlink(file->temporary);
 }
@@ -62,23 +60,12 @@ static bool fail_to(const char *verb, const char *path, int cause, Error *error)
     return false;
 }
 
-static unsigned host_tag(void) {
-    struct utsname host;
-    uname(&host);
-    return XXH32(host.nodename, strlen(host.nodename), 0);
-}
-
 // Returns 0 or an errno.
 static int create_temporary(OutputFile *file) {
-    unsigned long long serial;
-    if (getrandom(&serial, sizeof serial, 0) < 0)
+    if (!temporary_name(file->path, TEMPORARY_OPEN, file->temporary))
         return errno;
-    const int folder_length = (int)(path_file_name(file->path) - file->path);
-    if (snprintf(file->temporary, PATH_MAX, "%.*s.sonarfx-%08x-%016llx.tmp", folder_length,
-                 file->path, host_tag(), serial) >= PATH_MAX)
-        return ENAMETOOLONG;
     const sigset_t signals = lock_open_files();
-    file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    file->descriptor = open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     const int cause = file->descriptor < 0 ? errno : 0;
     if (!cause) {
         file->next = open_files;
@@ -95,14 +82,18 @@ static void forget(OutputFile *file) {
     while (*link != file)
         link = &(*link)->next;
     *link = file->next;
+    if (file->name_lock >= 0) {
+        unlink(file->name_lock_path);
+        close(file->name_lock);
+    }
     unlock_open_files(&signals);
 }
 
-// False if another process swept the file away just before the lock was taken. On a file system
-// without locks, nothing is ever swept.
-static bool claim(const OutputFile *file) {
+// False if another process removed the file just before the lock was taken. On a file system
+// without locks, none does.
+static bool claim(int descriptor) {
     struct stat status;
-    return flock(file->descriptor, LOCK_EX) != 0 || fstat(file->descriptor, &status) != 0 ||
+    return flock(descriptor, LOCK_EX) != 0 || fstat(descriptor, &status) != 0 ||
            status.st_nlink > 0;
 }
 
@@ -118,23 +109,22 @@ static bool make_folders(char *path, Error *error) {
     return true;
 }
 
-// Renaming replaces a link and not its target, which must never happen to /dev/stdout.
-static bool check_replaceable(const char *path, Error *error) {
+// The name of a stream, such as /dev/stdout, is still a link after path_follow_links.
+static bool check_replaceable(const char *path, const char *target, Error *error) {
     struct stat status;
-    if (lstat(path, &status) != 0)
+    if (lstat(target, &status) != 0)
         return errno == ENOENT || fail_to("write", path, errno, error);
-    if (S_ISLNK(status.st_mode) && strncmp(path, "/dev/", 5) != 0 && stat(path, &status) != 0)
-        return true;
     return file_check_regular(path, &status, error);
 }
 
 bool output_file_open(OutputFile *file, const char *path, Error *error) {
     if (!*path)
         return fail_input(error, "the name of an output file is empty");
-    if (snprintf(file->path, PATH_MAX, "%s", path) >= PATH_MAX)
-        return fail_to("write", "a file", ENAMETOOLONG, error);
-    if (!check_replaceable(path, error))
+    if (!path_follow_links(path, file->path))
+        return fail_to("write", strlen(path) < PATH_MAX ? path : "a file", errno, error);
+    if (!check_replaceable(path, file->path, error))
         return false;
+    file->name_lock = -1;
     file->waiting = 0;
     for (;; forget(file)) {
         int cause = create_temporary(file);
@@ -145,8 +135,24 @@ bool output_file_open(OutputFile *file, const char *path, Error *error) {
         }
         if (cause)
             return fail_to("write", path, cause, error);
-        if (claim(file))
+        if (claim(file->descriptor))
             return true;
+    }
+}
+
+// The lock file is removed before it is unlocked, so a process that waited for it must start again.
+void output_file_lock_name(OutputFile *file) {
+    assert(file->name_lock < 0);
+    if (!temporary_name(file->path, TEMPORARY_LOCK, file->name_lock_path))
+        return;
+    for (;;) {
+        const int lock =
+            open(file->name_lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        if (lock < 0 || claim(lock)) {
+            file->name_lock = lock;
+            return;
+        }
+        close(lock);
     }
 }
 
@@ -209,15 +215,17 @@ bool output_file_close(OutputFile *file, bool keep, Error *error) {
     return close_as(file, file->path, keep, error);
 }
 
-// A staged file holds no descriptor and so no lock. Without a host's tag, only age gets it swept.
 bool output_file_stage(OutputFile *file, bool keep, Error *error) {
-    const size_t size = strlen(file->temporary) + 1, path_size = strlen(file->path) + 1;
-    StagedFile *staged = keep ? memory_new(1, sizeof *staged + size + path_size, error) : NULL;
+    char name[PATH_MAX];
+    if (!keep || !(temporary_name(file->path, TEMPORARY_STAGED, name) ||
+                   fail_to("write", file->path, errno, error)))
+        return output_file_close(file, false, error);
+    const size_t size = strlen(name) + 1, path_size = strlen(file->path) + 1;
+    StagedFile *staged = memory_new(1, sizeof *staged + size + path_size, error);
     if (!staged)
         return output_file_close(file, false, error);
     staged->path = memcpy(staged->temporary + size, file->path, path_size);
-    memcpy(staged->temporary, file->temporary, size);
-    memset(strchr(path_file_name(staged->temporary), '-') + 1, '_', 8);
+    memcpy(staged->temporary, name, size);
     const sigset_t signals = lock_open_files();
     staged->next = staged_files;
     staged_files = staged;
@@ -240,39 +248,12 @@ bool output_files_commit(bool keep, Error *error) {
     return keep;
 }
 
-// Some network file systems keep locks on each host apart, so another host's file must be old too.
-static void remove_if_abandoned(int folder, const char *name) {
-    enum { OLD_SECONDS = 600 };
-    char own_prefix[32];
-    const int length = snprintf(own_prefix, sizeof own_prefix, ".sonarfx-%08x-", host_tag());
-    const int descriptor = openat(folder, name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return;
-    struct stat status;
-    if (fstat(descriptor, &status) == 0 &&
-        (strncmp(name, own_prefix, length) == 0 || time(NULL) - status.st_mtime > OLD_SECONDS) &&
-        flock(descriptor, LOCK_EX | LOCK_NB) == 0)
-        unlinkat(folder, name, 0);
-    close(descriptor);
-}
-
-static void sweep_beside(const char *path) {
-    char name[PATH_MAX];
-    DIR *folder = opendir(path_folder(path, name));
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (fnmatch(".sonarfx-*-????????????????.tmp", entry->d_name, 0) == 0)
-            remove_if_abandoned(dirfd(folder), entry->d_name);
-    closedir(folder);
-}
-
 bool output_file_prepare(const char *path, Error *error) {
     OutputFile file;
     if (!output_file_open(&file, path, error))
         return false;
     output_file_close(&file, false, error);
-    sweep_beside(path);
+    temporary_sweep(file.path);
     return true;
 }
 

@@ -1,5 +1,5 @@
 // Writing a file so that it has its name only when it is whole. Until then it is a hidden
-// ".sonarfx-*.tmp" in the same folder. Messages name the final path.
+// ".sonarfx-*.tmp" in the same folder. A symbolic link is kept, and its target is written.
 #pragma once
 
 #include <linux/limits.h>
@@ -9,7 +9,9 @@
 // It must not be moved while it is open.
 typedef struct OutputFile {
     int descriptor;
-    char path[PATH_MAX], temporary[PATH_MAX];
+    char path[PATH_MAX], temporary[PATH_MAX]; // `path` is that of a link's target
+    int name_lock;                            // a descriptor, or -1
+    char name_lock_path[PATH_MAX];
     size_t waiting;
     uint8_t buffer[16384]; // small writes wait here for a large one
     struct OutputFile *next;
@@ -20,6 +22,10 @@ bool output_file_open(OutputFile *file, const char *path, Error *error);
 
 // `file` is an OutputFile, so that this serves as a ByteSink.
 bool output_file_write(void *file, const void *bytes, size_t size, Error *error);
+
+// Waits until no other process holds this lock for the same path, and holds it until the file is
+// closed. Where the file system has no locks, it does nothing.
+void output_file_lock_name(OutputFile *file);
 
 // Ends every successful open. If `keep`, the file takes its name, replacing what had it. Otherwise
 // it is removed, `error` is left alone and the result is false:

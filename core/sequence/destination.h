@@ -1,7 +1,7 @@
 // What the name of an output means.
 #pragma once
 
-#include "core/sequence/name_pattern.h"
+#include "core/output/name_pattern.h"
 #include "core/sequence/video.h"
 
 typedef enum { DESTINATION_PNG, DESTINATION_VIDEO, DESTINATION_RAW } DestinationKind;

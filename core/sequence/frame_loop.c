@@ -1,10 +1,14 @@
 // The loop over frames, and the memory that each frame in flight reuses.
 #include "core/sequence/frame_loop.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
+#include "core/image/png_encoder.h"
 #include "core/os/ordered_section.h"
 #include "core/os/parallel.h"
+#include "core/output/stamp.h"
+#include "core/scene/exposure.h"
 
 // Bytes for all frames in flight. A frame that needs more runs alone, with every thread helping.
 static const size_t memory_budget = (size_t)1280 << 20;
@@ -28,7 +32,7 @@ typedef struct {
     FrameOrder order;
     ImageSink *sink;
     void *context;
-    OrderedSection turns;
+    OrderedSection section;
 } ImageLoop;
 
 double selection_time(const Selection *selection, int frame) {
@@ -42,6 +46,15 @@ bool selection_is_at_time(const Selection *selection) {
 bool selection_is_whole(const Selection *selection) {
     return selection->frames.count == (size_t)selection->scene->frame_count &&
            !selection_is_at_time(selection);
+}
+
+// Loading has proved a camera that stands still.
+bool selection_check_times(const Selection *selection, Error *error) {
+    const Scene *scene = selection->scene;
+    for (size_t i = 0; scene->camera_moves && i < selection->frames.count; i++)
+        if (!exposure_check(scene, selection_time(selection, selection->frames.items[i]), error))
+            return false;
+    return true;
 }
 
 static bool need_renderer(FrameWorker *worker, Error *error) {
@@ -62,12 +75,21 @@ static bool compress_band(void *encoder, const Band *band, Error *error) {
     return png_encoder_add_band(encoder, band, error);
 }
 
-PngEncoder *frame_worker_draw_png(FrameWorker *worker, double time, Error *error) {
+bool frame_worker_write_png(FrameWorker *worker, const Selection *selection, int frame, bool small,
+                            OutputFile *file, Error *error) {
+    assert(selection->scene == worker->scene);
+    const double time = selection_time(selection, frame);
+    const Stamp stamp = stamp_for_picture(worker->scene, frame, time);
+    const PngText text = {STAMP_KEY, stamp.text};
+    if (small) {
+        const Image *image = frame_worker_draw_image(worker, time, error);
+        return image && png_encode_small(image, text, output_file_write, file, error);
+    }
     if (!worker->encoder)
         worker->encoder = png_encoder_create(worker->scene->format, error);
-    const bool ok = worker->encoder && need_renderer(worker, error) &&
-                    renderer_draw(worker->renderer, time, compress_band, worker->encoder, error);
-    return ok ? worker->encoder : NULL;
+    return worker->encoder && need_renderer(worker, error) &&
+           renderer_draw(worker->renderer, time, compress_band, worker->encoder, error) &&
+           png_encoder_write(worker->encoder, text, output_file_write, file, error);
 }
 
 static bool run_job(void *context, int index, Error *error) {
@@ -103,16 +125,16 @@ bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, 
     return ok;
 }
 
-static bool draw_and_hand_over(void *context, int index, FrameWorker *worker, Error *error) {
+static bool draw_for_sink(void *context, int index, FrameWorker *worker, Error *error) {
     ImageLoop *loop = context;
     const double time = selection_time(loop->selection, loop->selection->frames.items[index]);
     Image *image = frame_worker_draw_image(worker, time, error);
     if (loop->order == FRAMES_ANY_ORDER)
         return image && loop->sink(loop->context, index, image, error);
     // The earlier frame that failed has the lower index, so its error is the one reported.
-    if (!ordered_section_enter(&loop->turns, index))
+    if (!ordered_section_enter(&loop->section, index))
         return fail_system(error, "an earlier frame failed");
-    return ordered_section_leave(&loop->turns,
+    return ordered_section_leave(&loop->section,
                                  image && loop->sink(loop->context, index, image, error));
 }
 
@@ -120,6 +142,6 @@ bool frame_loop_images(const Selection *selection, FrameOrder order, ImageSink *
                        Ticker ticker, Error *error) {
     enum { IMAGE_COPIES = 3 }; // the picture, and room for a sink that decodes another
     ImageLoop loop = {selection, order, sink, context, ORDERED_SECTION_INIT};
-    return frame_loop(selection->scene, (int)selection->frames.count, IMAGE_COPIES,
-                      draw_and_hand_over, &loop, ticker, error);
+    return frame_loop(selection->scene, (int)selection->frames.count, IMAGE_COPIES, draw_for_sink,
+                      &loop, ticker, error);
 }

@@ -1,12 +1,9 @@
 // Spreads the frames of a selection over the threads, with as many in flight as memory allows.
 #pragma once
 
-#include "core/image/png_encoder.h"
+#include "core/os/output_file.h"
+#include "core/output/frame_list.h"
 #include "core/render/renderer.h"
-#include "core/sequence/frame_list.h"
-
-// The number of a picture that was asked for by its time.
-enum { FRAME_AT_TIME = -1 };
 
 // The pictures that a command works on: numbered frames, or FRAME_AT_TIME alone.
 typedef struct {
@@ -18,6 +15,9 @@ typedef struct {
 double selection_time(const Selection *selection, int frame);
 bool selection_is_at_time(const Selection *selection);
 bool selection_is_whole(const Selection *selection); // every frame of the scene
+
+// Fails as drawing would, if the camera is impossible in one of the pictures.
+bool selection_check_times(const Selection *selection, Error *error);
 
 // Told of each finished frame, from any thread. A NULL function is not called.
 typedef struct {
@@ -46,9 +46,12 @@ bool frame_loop_images(const Selection *selection, FrameOrder order, ImageSink *
 // The memory of one frame in flight. Its parts are made when first needed, and then reused.
 typedef struct FrameWorker FrameWorker;
 
-// Both results are the worker's own, and hold the picture until its next one. NULL is failure.
+// The image is the worker's own, and holds the picture until its next one. NULL is failure.
 Image *frame_worker_draw_image(FrameWorker *worker, double time, Error *error);
-PngEncoder *frame_worker_draw_png(FrameWorker *worker, double time, Error *error);
+
+// Draws a picture of the selection into `file`, with its stamp. `small` trades time for size.
+bool frame_worker_write_png(FrameWorker *worker, const Selection *selection, int frame, bool small,
+                            OutputFile *file, Error *error);
 
 typedef bool FrameJob(void *context, int index, FrameWorker *worker, Error *error);
 

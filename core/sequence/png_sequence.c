@@ -1,65 +1,61 @@
-// Deciding which files a render may replace or remove, and writing its frames.
+// Checking the files that a render would replace or remove, and writing its frames.
 #include "core/sequence/png_sequence.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "core/os/output_file.h"
-#include "core/sequence/old_file.h"
-#include "core/sequence/survey.h"
 
+// A scan that takes some frames out of a list.
 typedef struct {
-    const Selection *selection;
-    const NamePattern *pattern;
-    bool small;
-} Render;
+    const PngSequence *sequence;
+    bool *dropped; // for each frame
+} Filter;
 
-static bool refuse_larger(const Scene *scene, const char *path, Error *error) {
-    return fail_input(error,
-                      "%s is a finished frame that is larger than %dx%d; choose another output, "
-                      "or give --force to lose it",
-                      path, scene->format.width, scene->format.height);
+static Contents contents_of_frame(const PngSequence *sequence, const char *path, int frame) {
+    const OutputKind kind =
+        sequence->pattern->digits > 0 ? OUTPUT_FRAME : picture_kind_by_name(path, frame);
+    return contents_of_image(kind, sequence->selection->scene->format, frame);
 }
 
-static bool drop_kept_frames(Selection *selection, const NamePattern *pattern, ReplacePolicy policy,
-                             Ticker ticker, Error *error) {
-    uint8_t *states = survey_frames(selection, pattern, policy.resume, ticker, error);
+// `versions`, unless NULL, has an item for each frame and is compacted with them.
+static bool filter_frames(const PngSequence *sequence, Selection *selection, FrameVisitor *visit,
+                          FileVersion *versions, Ticker ticker, Error *error) {
     FrameList *frames = &selection->frames;
-    bool ok = states != NULL;
+    Filter filter = {sequence, memory_new(frames->count, sizeof(bool), error)};
+    const bool ok = filter.dropped &&
+                    sequence_scan(selection, sequence->pattern, visit, &filter, ticker, error);
     size_t count = 0;
     for (size_t i = 0; ok && i < frames->count; i++) {
-        char path[PATH_MAX];
-        const int frame = frames->items[i];
-        if (states[i] == FRAME_FOREIGN && !policy.force)
-            ok = old_file_refuse(name_pattern_path(pattern, frame, path), "an image", error);
-        else if (states[i] == FRAME_LARGER && !policy.force)
-            ok = refuse_larger(selection->scene, name_pattern_path(pattern, frame, path), error);
-        else if (states[i] != FRAME_DONE || !policy.resume)
-            frames->items[count++] = frame;
+        if (filter.dropped[i])
+            continue;
+        if (versions)
+            versions[count] = versions[i];
+        frames->items[count++] = frames->items[i];
     }
     frames->count = count;
-    free(states);
+    free(filter.dropped);
     return ok;
 }
 
-static bool find_own_extras(Selection *extras, const NamePattern *pattern, bool spare_larger,
-                            Error *error) {
-    FrameList *frames = &extras->frames;
-    if (!survey_extras(extras->scene, pattern, frames, error))
-        return false;
-    uint8_t *states = survey_frames(extras, pattern, false, (Ticker){0}, error);
-    bool ok = states != NULL;
-    size_t count = 0;
-    for (size_t i = 0; ok && i < frames->count; i++) {
-        char path[PATH_MAX];
-        if (states[i] == FRAME_LARGER && spare_larger)
-            ok = refuse_larger(extras->scene, name_pattern_path(pattern, frames->items[i], path),
-                               error);
-        else if (states[i] == FRAME_DONE || states[i] == FRAME_STALE || states[i] == FRAME_LARGER)
-            frames->items[count++] = frames->items[i];
-    }
-    frames->count = count;
-    free(states);
-    return ok;
+// ---- Frames outside the scene's range
+
+// Cleaning loses as much as replacing the frame with one of this scene would.
+static bool keep_own_extra(void *context, const ScannedFrame *extra, Error *error) {
+    const Filter *filter = context;
+    const PngSequence *sequence = filter->sequence;
+    const int stamped = extra->found.contents.frame;
+    const Contents next = contents_of_frame(sequence, extra->path, stamped);
+    filter->dropped[extra->index] = stamped == FRAME_AT_TIME;
+    return stamped == FRAME_AT_TIME || !sequence->clean ||
+           overwrite_permit(&sequence->check, extra->path, &extra->found, &next, error);
+}
+
+// Release extras->frames.items, after a failure too.
+static bool find_own_extras(const PngSequence *sequence, Selection *extras, Error *error) {
+    *extras = (Selection){.scene = sequence->selection->scene};
+    return sequence_scan_extras(extras->scene, sequence->pattern, &extras->frames, error) &&
+           filter_frames(sequence, extras, keep_own_extra, NULL, (Ticker){0}, error);
 }
 
 static bool refuse_extras(const FrameList *frames, const NamePattern *pattern, Error *error) {
@@ -73,58 +69,86 @@ static bool refuse_extras(const FrameList *frames, const NamePattern *pattern, E
     return false;
 }
 
-static bool deal_with_extras(const Scene *scene, const NamePattern *pattern, ReplacePolicy policy,
-                             size_t *removed, Error *error) {
-    Selection extras = {.scene = scene};
-    bool ok = find_own_extras(&extras, pattern, policy.clean && !policy.force, error);
-    if (ok && extras.frames.count > 0 && !policy.clean)
-        ok = refuse_extras(&extras.frames, pattern, error);
-    for (char path[PATH_MAX]; ok && *removed < extras.frames.count; ++*removed)
-        ok = output_file_remove(name_pattern_path(pattern, extras.frames.items[*removed], path),
-                                error);
+static bool check_extras(const PngSequence *sequence, Error *error) {
+    Selection extras;
+    const bool ok = find_own_extras(sequence, &extras, error) &&
+                    (sequence->clean || extras.frames.count == 0 ||
+                     refuse_extras(&extras.frames, sequence->pattern, error));
     free(extras.frames.items);
     return ok;
 }
 
-bool png_sequence_prepare(Selection *selection, const NamePattern *pattern, ReplacePolicy policy,
-                          Ticker ticker, size_t *removed, Error *error) {
-    const FrameList *frames = &selection->frames;
-    const bool looks_for_extras = policy.clean || selection_is_whole(selection);
+// They are scanned anew, as one may have been edited during the render.
+bool png_sequence_clean(PngSequence *sequence, size_t *removed, Error *error) {
+    Selection extras = {0};
+    bool ok = !sequence->clean || find_own_extras(sequence, &extras, error);
     char path[PATH_MAX];
-    *removed = 0;
+    for (*removed = 0; ok && *removed < extras.frames.count; ++*removed)
+        ok = output_file_remove(
+            name_pattern_path(sequence->pattern, extras.frames.items[*removed], path), error);
+    free(extras.frames.items);
+    return ok;
+}
+
+// ---- The selected frames
+
+static bool keep_unfinished(void *context, const ScannedFrame *old, Error *error) {
+    const Filter *filter = context;
+    const PngSequence *sequence = filter->sequence;
+    if (sequence->resume &&
+        frame_status(sequence->selection, old->frame, &old->found) == FRAME_DONE) {
+        filter->dropped[old->index] = true;
+        return true;
+    }
+    const Contents next = contents_of_frame(sequence, old->path, old->frame);
+    sequence->approved[old->index] = old->version;
+    return overwrite_permit(&sequence->check, old->path, &old->found, &next, error);
+}
+
+bool png_sequence_prepare(PngSequence *sequence, Ticker ticker, Error *error) {
+    Selection *selection = sequence->selection;
+    const FrameList *frames = &selection->frames;
+    const bool looks_for_extras = sequence->clean || selection_is_whole(selection);
+    char path[PATH_MAX];
     if (frames->count > 0 &&
-        !output_file_prepare(name_pattern_path(pattern, frames->items[frames->count - 1], path),
-                             error))
+        !output_file_prepare(
+            name_pattern_path(sequence->pattern, frames->items[frames->count - 1], path), error))
         return false;
-    return drop_kept_frames(selection, pattern, policy, ticker, error) &&
-           (!looks_for_extras ||
-            deal_with_extras(selection->scene, pattern, policy, removed, error));
+    sequence->approved = memory_new(frames->count, sizeof(FileVersion), error);
+    return sequence->approved &&
+           overwrite_check_create(&sequence->check, selection->scene, sequence->force, error) &&
+           filter_frames(sequence, selection, keep_unfinished, sequence->approved, ticker, error) &&
+           (!looks_for_extras || check_extras(sequence, error));
 }
 
 static bool render_frame(void *context, int index, FrameWorker *worker, Error *error) {
-    const Render *render = context;
-    const int frame = render->selection->frames.items[index];
-    const double time = selection_time(render->selection, frame);
-    const Image *image = render->small ? frame_worker_draw_image(worker, time, error) : NULL;
-    PngEncoder *encoder = render->small ? NULL : frame_worker_draw_png(worker, time, error);
+    const PngSequence *sequence = context;
+    const Selection *selection = sequence->selection;
+    const int frame = selection->frames.items[index];
     char path[PATH_MAX];
+    name_pattern_path(sequence->pattern, frame, path);
+    const Contents contents = contents_of_frame(sequence, path, frame);
     OutputFile file;
-    if ((!image && !encoder) ||
-        !output_file_open(&file, name_pattern_path(render->pattern, frame, path), error))
+    if (!output_file_open(&file, path, error))
         return false;
-    const Stamp stamp = stamp_for_frame(render->selection, frame);
-    const PngText text = stamp_chunk(&stamp);
-    const bool written = image ? png_encode_small(image, text, output_file_write, &file, error)
-                               : png_encoder_write(encoder, text, output_file_write, &file, error);
-    return output_file_close(&file, written, error);
+    // The file may have been edited, or written by another process, since the scan.
+    const bool ok =
+        frame_worker_write_png(worker, selection, frame, sequence->small, &file, error) &&
+        overwrite_check(&sequence->check, path, &contents, &sequence->approved[index], error);
+    return output_file_close(&file, ok, error);
 }
 
-bool png_sequence_render(const Selection *selection, const NamePattern *pattern, bool small,
-                         Ticker ticker, Error *error) {
+bool png_sequence_render(PngSequence *sequence, Ticker ticker, Error *error) {
+    assert(sequence->approved);
     // The fast encoder holds the compressed bands. The small one needs the picture, its filtered
     // rows, their compressed form and the compressor's tables.
-    const int image_copies = small ? 4 : 1;
-    Render render = {selection, pattern, small};
+    const int image_copies = sequence->small ? 4 : 1;
+    const Selection *selection = sequence->selection;
     return frame_loop(selection->scene, (int)selection->frames.count, image_copies, render_frame,
-                      &render, ticker, error);
+                      sequence, ticker, error);
+}
+
+void png_sequence_free(PngSequence *sequence) {
+    overwrite_check_free(&sequence->check);
+    free(sequence->approved);
 }

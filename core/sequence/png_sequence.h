@@ -1,18 +1,26 @@
 // Rendering a selection to PNG files: one picture, or a numbered sequence.
 #pragma once
 
-#include "core/sequence/frame_loop.h"
-#include "core/sequence/name_pattern.h"
+#include "core/sequence/sequence_scan.h"
 
+// The caller sets the first group, and zeroes the rest.
 typedef struct {
-    bool resume, clean, force; // as the options of those names
-} ReplacePolicy;
+    Selection *selection;
+    const NamePattern *pattern;
+    bool resume, clean, force, small; // as the options of those names
 
-// Does all that must come before drawing. It proves that the folder can be written and that nothing
-// of value would be lost, then takes the frames that can be kept out of the selection, and counts
-// in `removed` the files that `clean` removes. A refusal changes no file.
-bool png_sequence_prepare(Selection *selection, const NamePattern *pattern, ReplacePolicy policy,
-                          Ticker ticker, size_t *removed, Error *error);
+    OverwriteCheck check;
+    FileVersion *approved; // for each selected frame
+} PngSequence;
 
-bool png_sequence_render(const Selection *selection, const NamePattern *pattern, bool small,
-                         Ticker ticker, Error *error);
+// Does all that must come before drawing, and changes no file. It proves that the folder can be
+// written and that nothing would be lost. To resume, it takes finished frames out of the selection.
+bool png_sequence_prepare(PngSequence *sequence, Ticker ticker, Error *error);
+
+bool png_sequence_render(PngSequence *sequence, Ticker ticker, Error *error);
+
+// With `clean`, removes our frames outside the scene's range. For after a successful render.
+bool png_sequence_clean(PngSequence *sequence, size_t *removed, Error *error);
+
+// Call it after a failure too.
+void png_sequence_free(PngSequence *sequence);

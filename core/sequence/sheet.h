@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     SheetLayout layout;
     const Selection *selection; // its scene's size is that of a picture
-    bool evenly;                // all cells, spread over the duration, in place of its frames
+    bool evenly;                // every cell has a picture, spread over the scene's duration
 } Sheet;
 
 // Fails if the padding leaves no picture, or the sheet would be too large.
@@ -23,5 +23,14 @@ Area sheet_picture_area(SheetLayout layout, int cell);
 int sheet_picture_count(const Sheet *sheet);
 double sheet_picture_time(const Sheet *sheet, int cell);
 
-// Creates the image. Spare cells are clear. Release it with image_free(), after a failure too.
-bool sheet_draw(const Sheet *sheet, Image *image, Ticker ticker, Error *error);
+// Fails as drawing would, if the camera is impossible in one of the pictures.
+bool sheet_check_times(const Sheet *sheet, Error *error);
+
+typedef struct {
+    const char *image_path, *description_path;
+    const char *description; // JSON
+    bool small, force;       // as the options of those names
+} SheetFiles;
+
+// Draws the sheet, with any spare cells clear, and writes both files.
+bool sheet_write(const Sheet *sheet, const SheetFiles *files, Ticker ticker, Error *error);

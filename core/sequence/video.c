@@ -1,13 +1,15 @@
 // Feeding frames to ffmpeg or to a pipe.
 #include "core/sequence/video.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "core/audio/excerpt.h"
 #include "core/os/ffmpeg.h"
 #include "core/os/output_file.h"
-#include "core/sequence/old_file.h"
+#include "core/output/overwrite.h"
+#include "core/output/video_stamp.h"
 #include "core/sequence/touch_up.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "raw frames are written as they are");
@@ -74,12 +76,18 @@ static bool feed_ffmpeg(const Selection *selection, Subprocess *ffmpeg, Feed *fe
     return false;
 }
 
+// Codecs that halve the resolution of colour need even sides.
+static ImageFormat format_sent(const Scene *scene, const VideoFormat *format) {
+    const ImageFormat drawn = scene->format;
+    return (ImageFormat){drawn.width + drawn.width % 2, drawn.height + drawn.height % 2,
+                         drawn.depth, drawn.has_alpha && format->keeps_alpha};
+}
+
 // `sound` is a WAV file, or -1.
 static bool encode(const Selection *selection, const VideoFormat *format, const OutputFile *file,
                    int sound, Ticker ticker, Error *error) {
     const ImageFormat drawn = selection->scene->format;
-    const ImageFormat sent = {drawn.width + drawn.width % 2, drawn.height + drawn.height % 2,
-                              drawn.depth, drawn.has_alpha && format->keeps_alpha};
+    const ImageFormat sent = format_sent(selection->scene, format);
     // Lossy codecs blur colour across the edge of a shape, which must not bring in black.
     const bool straight = drawn.has_alpha && selection->scene->alpha == ALPHA_STRAIGHT;
     Feed feed = {.flatten = straight && !format->keeps_alpha,
@@ -119,39 +127,38 @@ static bool encode_with_sound(const Selection *selection, const VideoFormat *for
     return ok;
 }
 
-// A file is of value if ffmpeg can decode a frame or some sound from it.
-static bool check_not_playable(int descriptor, const char *path, Error *error) {
-    static const char *const command[] = {
-        FFMPEG, FFMPEG_INPUT(ffmpeg_media_formats, LENT_FILE_0), "-t", "0.1", "-f", "null", "-",
-        NULL};
-    const ProgramCall call = {command, FFMPEG_PACKAGE, .files = {descriptor}, .file_count = 1};
-    ProgramResult result;
-    if (!subprocess_run(&call, &result, error))
-        return false;
-    free(result.log);
-    return result.exit_code != 0 || old_file_refuse(path, "a video", error);
+static Contents contents_of_video(const Selection *selection, const VideoFormat *format) {
+    const ImageFormat sent = format_sent(selection->scene, format);
+    Contents contents = contents_of_image(OUTPUT_VIDEO, sent, FRAME_AT_TIME);
+    contents.depth = format->keeps_depth ? sent.depth : 8;
+    contents.pictures = (int)selection->frames.count;
+    if (!selection_is_at_time(selection))
+        contents.frames = selection->frames;
+    return contents;
 }
 
-static bool check_old_file(const Scene *scene, const char *path, bool force, Error *error) {
-    InputFiles inputs;
-    int descriptor = -1;
-    bool ok = input_files_find(scene, &inputs, error) &&
-              old_file_open(path, &inputs, &descriptor, NULL, error);
-    if (descriptor >= 0) {
-        ok = force || old_file_has_mark(descriptor, VIDEO_MARK) ||
-             check_not_playable(descriptor, path, error);
-        close(descriptor);
-    }
-    free(inputs.items);
-    return ok;
+static bool write_video(const Selection *selection, const VideoFormat *format, const char *path,
+                        const OverwriteCheck *check, Ticker ticker, Error *error) {
+    const Contents contents = contents_of_video(selection, format);
+    FileVersion approved = 0;
+    OutputFile file;
+    if (!overwrite_check(check, path, &contents, &approved, error) ||
+        !output_file_prepare(path, error) || !output_file_open(&file, path, error))
+        return false;
+    if (!encode_with_sound(selection, format, &file, ticker, error) ||
+        !video_stamp_write(&file, selection->scene, &contents, error))
+        return output_file_close(&file, false, error);
+    output_file_lock_name(&file);
+    return output_file_close(&file, overwrite_check(check, path, &contents, &approved, error),
+                             error);
 }
 
 bool video_render(const Selection *selection, const VideoFormat *format, const char *path,
                   bool force, Ticker ticker, Error *error) {
-    OutputFile file;
-    if (!check_old_file(selection->scene, path, force, error) ||
-        !output_file_prepare(path, error) || !output_file_open(&file, path, error))
-        return false;
-    const bool encoded = encode_with_sound(selection, format, &file, ticker, error);
-    return output_file_close(&file, encoded, error);
+    assert(frame_list_is_unbroken(&selection->frames));
+    OverwriteCheck check;
+    const bool ok = overwrite_check_create(&check, selection->scene, force, error) &&
+                    write_video(selection, format, path, &check, ticker, error);
+    overwrite_check_free(&check);
+    return ok;
 }

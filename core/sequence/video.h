@@ -3,7 +3,7 @@
 
 #include "core/sequence/video_format.h"
 
-// The selection is one unbroken range. Without `force`, someone else's video is not replaced.
+// The selection is one unbroken range. `force` is that of the OverwriteCheck.
 bool video_render(const Selection *selection, const VideoFormat *format, const char *path,
                   bool force, Ticker ticker, Error *error);
 

@@ -5,7 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-_Static_assert(VIDEO_MARK_SIZE == 0xa0, "the wrappers spell out the mark's size");
+#include "core/output/video_stamp.h"
+
+_Static_assert(VIDEO_STAMP_BYTES == 0xa0, "the wrappers spell out the mark's size");
 
 // What stands around the mark: a "free" box, an EBML Void element, or a comment extension and the
 // GIF's trailer.
@@ -26,12 +28,12 @@ static bool append(const OutputFile *file, const char *bytes, size_t size, Error
 }
 
 static bool append_mark(const Wrapper *wrapper, const OutputFile *file, Error *error) {
-    char mark[VIDEO_MARK_SIZE + 1];
-    snprintf(mark, sizeof mark, "%-*s", VIDEO_MARK_SIZE, VIDEO_MARK);
+    char mark[VIDEO_STAMP_BYTES + 1];
+    snprintf(mark, sizeof mark, "%-*s", VIDEO_STAMP_BYTES, VIDEO_MARK);
     if (lseek(file->descriptor, -wrapper->overlap, SEEK_END) <= 0)
         return fail_system(error, "ffmpeg wrote nothing for %s", file->path);
     return append(file, wrapper->prefix, wrapper->prefix_size, error) &&
-           append(file, mark, VIDEO_MARK_SIZE, error) &&
+           append(file, mark, VIDEO_STAMP_BYTES, error) &&
            append(file, wrapper->suffix, wrapper->suffix_size, error);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const char *opaque_pixels, *alpha_pixels;       // ffmpeg's names; NULL for a palette
     VideoContainer container;
     bool keeps_alpha;
+    bool keeps_depth; // it stores more than 8 bits a sample
 } VideoFormat;
 
 // By the extension, in any letter case; NULL if that is not a video's.

@@ -78,7 +78,7 @@ def test_odd_names_stay_text(sonarfx, name, spelled, in_json):
     page = (sonarfx.folder / "r.html").read_text()
     in_page = json.loads(re.search(r'id="report">([^<]*)</script>', page)[1])
     del in_page["heat"]  # the key to the heat maps
-    assert in_page == report
+    assert {**in_page, "notes": []} == report
 
 
 def test_the_page_holds_the_failed_frames_pictures(sonarfx):

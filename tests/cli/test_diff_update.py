@@ -112,7 +112,7 @@ def test_another_scenes_goldens_are_never_replaced(sonarfx):
     message = sonarfx("diff", "golden", "shot.json", "--update", status=2).stderr
     assert '"golden/other_####.png"' in message and '"golden/shot_####.png"' in message
     sonarfx("diff", "golden/shot_####.png", "shot.json", "--update", "--clean")
-    sonarfx("diff", "golden", "shot.json", "--update", "--clean", "--size", "8x8")
+    sonarfx("diff", "golden", "shot.json", "--update", "--clean", "--size", "32x32")
     assert before.items() < snapshot(sonarfx.folder / "golden").items()
 
 

@@ -185,7 +185,7 @@ def test_the_stamp_and_the_json_result(sonarfx):
     assert (result["output"], result["rendered"], result["kept"]) == ("frames/s_####.png", 3, 0)
     assert re.fullmatch("[0-9a-f]{32}", result["fingerprint"])
     stamp = Image.open(sonarfx.folder / "frames/s_0002.png").info["sonarfx"]
-    assert stamp == f"v1 frame=2 inputs={result['fingerprint']}"
+    assert stamp.startswith(f"v2 frame=2 inputs={result['fingerprint']} depth=8 pixels=")
 
 
 def test_progress_is_lines_in_a_log_and_nothing_when_quiet(sonarfx):

@@ -48,7 +48,7 @@ def test_verify_names_each_kind_of_fault(sonarfx):
         "missing: 1\ncorrupt: 2\nstale: 4-5\nextra: 10-11\nframes/s_####.png: 6 of 10 frames done\n")
     assert json.loads(sonarfx("verify", "s.json", "--json", status=1).stdout) == {
         "output": "frames/s_####.png", "complete": False, "frames": 10, "done": 6,
-        "missing": [1], "corrupt": [2], "stale": [4, 5], "extra": [10, 11]}
+        "missing": [1], "corrupt": [2], "stale": [4, 5], "altered": [], "extra": [10, 11], "notes": []}
     sonarfx("verify", "s.json", "--frames", "6-9")
     for options in ["--time", 1], ["-o", "a.mp4"], ["--json", "--print-missing"]:
         sonarfx("verify", "s.json", *options, status=2)

@@ -58,7 +58,7 @@ def test_cells_are_spread_evenly_over_the_duration(sonarfx):
     result = sonarfx("sheet", "s.json", "-o", "w.png", "--grid", "3x2", "--cell", "5x4", "--json")
     assert pixels(sonarfx.folder / "w.png")[::4, ::5, 0].tolist() == [[30, 50, 70], [90, 110, 130]]
     told = description(sonarfx)
-    assert json.loads(result.stdout) == told
+    assert json.loads(result.stdout) == {**told, "notes": []}
     assert (told["fps"], told["duration"], told["width"], told["height"]) == (1.5, 4, 15, 8)
 
 
@@ -72,7 +72,7 @@ def test_the_default_is_eight_by_eight_cells_of_256(sonarfx):
     sonarfx.write("s.json", {"loop": "exact"})
     sonarfx("sheet", "s.json", "-o", "w.png", "--time", 0)
     assert Image.open(sonarfx.folder / "w.png").size == (2048, 2048)
-    sonarfx("sheet", "s.json", "-o", "w.png", "--cell", "2x2")
+    sonarfx("sheet", "s.json", "-o", "w.png", "--cell", "2x2", "--force")
     assert (description(sonarfx)["count"], description(sonarfx)["loop"]) == (64, True)
 
 

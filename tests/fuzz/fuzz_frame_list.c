@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/sequence/frame_list.h"
+#include "core/output/frame_list.h"
 
 enum { FIRST = 3, COUNT = 200 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/os/file.h"
-#include "core/sequence/name_pattern.h"
+#include "core/output/name_pattern.h"
 
 static void check_names(const NamePattern *pattern, const char *other_name) {
     static const int frames[] = {0, 7, 12345, INT_MAX};

@@ -4,14 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/sequence/stamp.h"
+#include "core/output/png_scan.h"
+#include "core/output/stamp.h"
 
 enum { SIGNATURE_BYTES = 8, FRAME_BYTES = 12 };
 
 static void scan(const uint8_t *bytes, size_t size) {
-    const StampScan found = stamp_scan(bytes, size);
-    if (!memchr(found.stamp.text, '\0', sizeof found.stamp.text))
-        abort();
+    Error error;
+    Bytes text = {0};
+    FrameList frames = {0};
+    Contents contents = {0};
+    PngScan found;
+    if (png_scan(bytes, size, &text, &found, &error) &&
+        stamp_read(found.stamp, &contents, &frames, &error)) {
+        for (size_t i = 1; i < frames.count; i++)
+            if (frames.items[i] <= frames.items[i - 1])
+                abort();
+    }
+    free(text.items);
+    free(frames.items);
 }
 
 static void repair_crcs(uint8_t *bytes, size_t size) {

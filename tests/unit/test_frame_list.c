@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "core/sequence/frame_list.h"
+#include "core/output/frame_list.h"
 
 static Error error;
 

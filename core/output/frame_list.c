@@ -1,10 +1,13 @@
 // Reading and writing lists of frames.
-#include "core/sequence/frame_list.h"
+#include "core/output/frame_list.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/base/limits.h"
 
 typedef struct {
     int first, last, step;
@@ -20,6 +23,7 @@ bool frame_list_fill(FrameList *list, int first, int count, Error *error) {
 }
 
 bool frame_list_is_unbroken(const FrameList *list) {
+    assert(list->count > 0);
     return (size_t)(list->items[list->count - 1] - list->items[0]) + 1 == list->count;
 }
 
@@ -67,6 +71,20 @@ static bool parse_range(const char *text, int length, Range *range, Error *error
         return fail_input(error, "\"%.*s\": the step must be at least 1", length, text);
     if (range->last < range->first)
         return fail_input(error, "\"%.*s\" ends before it starts", length, text);
+    return true;
+}
+
+bool frame_list_parse(FrameList *list, const char *text, Error *error) {
+    list->count = 0;
+    for (Range range; take_range(&text, &range); text += *text == ',') {
+        const bool rises = list->count == 0 || range.first > list->items[list->count - 1];
+        if (!rises || range.step == 0 || range.last < range.first ||
+            list->count + (range.last - range.first) / range.step >= LIMIT_FRAMES)
+            return fail_input(error, "a list of frames is out of order or too long");
+        for (long long frame = range.first; frame <= range.last; frame += range.step)
+            if (!list_append(list, (int)frame, error))
+                return false;
+    }
     return true;
 }
 
@@ -130,6 +148,7 @@ bool frame_list_keep(FrameList *list, const char *text, Error *error) {
 }
 
 void frame_list_keep_shard(FrameList *list, int index, int count) {
+    assert(index >= 0 && index < count);
     // Rounding up gives the first shard a frame, however few there are.
     const size_t start = (list->count * index + count - 1) / count;
     const size_t end = (list->count * (index + 1) + count - 1) / count;

@@ -1,12 +1,14 @@
 // From frame numbers to file names and back.
-#include "core/sequence/name_pattern.h"
+#include "core/output/name_pattern.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/os/file.h"
 
@@ -68,6 +70,7 @@ bool name_pattern_in_folder(NamePattern *pattern, const char *folder, const char
 }
 
 char *name_pattern_path(const NamePattern *pattern, int frame, char path[PATH_MAX]) {
+    assert(frame >= 0 || pattern->digits == 0);
     char *end = mempcpy(path, pattern->text, pattern->token_start);
     if (pattern->digits > 0)
         end += snprintf(end, MAX_DIGITS + 1, "%0*d", pattern->digits, frame);
@@ -90,6 +93,33 @@ bool name_pattern_match(const NamePattern *pattern, const char *file_name, int *
         return false;
     *frame = (int)number;
     return strcmp(path_file_name(name_pattern_path(pattern, *frame, path)), file_name) == 0;
+}
+
+static bool exists_with_number(const char *path, const char *digits, int length, long long number) {
+    char other[PATH_MAX];
+    return snprintf(other, sizeof other, "%.*s%0*lld%s", (int)(digits - path), path, length, number,
+                    digits + length) < PATH_MAX &&
+           access(other, F_OK) == 0;
+}
+
+bool name_is_of_frame(const char *path, int frame) {
+    if (frame < 0)
+        return false;
+    char padded[16];
+    const int padded_length = snprintf(padded, sizeof padded, "%04d", frame);
+    for (const char *digits = path_file_name(path); (digits = strpbrk(digits, decimal));) {
+        const int length = (int)strspn(digits, decimal);
+        // A stem may end in a digit, as in "shot2####.png".
+        if (length >= padded_length &&
+            memcmp(digits + length - padded_length, padded, padded_length) == 0)
+            return true;
+        if (strtoll(digits, NULL, 10) == frame &&
+            (exists_with_number(path, digits, length, frame - 1LL) ||
+             exists_with_number(path, digits, length, frame + 1LL)))
+            return true;
+        digits += length;
+    }
+    return false;
 }
 
 static bool fail_to_list(const NamePattern *pattern, Error *error) {

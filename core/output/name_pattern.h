@@ -3,7 +3,7 @@
 
 #include <linux/limits.h>
 
-#include "core/sequence/frame_list.h"
+#include "core/output/frame_list.h"
 
 typedef struct {
     char text[PATH_MAX];
@@ -25,6 +25,11 @@ char *name_pattern_path(const NamePattern *pattern, int frame, char path[PATH_MA
 
 // Whether `file_name`, which has no folder, is exactly what some frame is called.
 bool name_pattern_match(const NamePattern *pattern, const char *file_name, int *frame);
+
+// Whether a lone path names `frame` of some sequence, as when a script gives "-o shot_0007.png".
+// Its file name must have the number: in four digits or more, or with a neighbouring number's file
+// beside it.
+bool name_is_of_frame(const char *path, int frame);
 
 // Replaces `frames` with those that a numbered pattern finds on disk. A missing folder has none.
 bool name_pattern_find(const NamePattern *pattern, FrameList *frames, Error *error);
