@@ -35,7 +35,7 @@ LIBRARY_PACKAGES := $(foreach pair,$(LIBRARIES),$(lastword $(subst :, ,$(pair)))
 	libmeshoptimizer-dev
 CLANG_PACKAGES := clang libomp-dev libclang-rt-dev
 # The programs that sonarfx starts.
-PROGRAM_PACKAGES := ffmpeg
+PROGRAM_PACKAGES := ffmpeg glslang-tools spirv-tools
 BUILD_PACKAGES := gcc libc6-dev pkg-config $(LIBRARY_PACKAGES) $(PROGRAM_PACKAGES) \
 	$(if $(findstring clang,$(CC)),$(CLANG_PACKAGES))
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy python3-pil \

@@ -2,9 +2,12 @@
 #include "cmd/effects.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cmd/command.h"
 #include "core/effects/registry.h"
+#include "core/loader/load.h"
+#include "core/os/file.h"
 #include "core/params/spelling.h"
 
 enum { NAME_COLUMNS = 22 };
@@ -30,6 +33,8 @@ static Phrase describe_fully(const Param *row) {
     Phrase phrase = param_describe(row);
     if (row->flags & PARAM_RATE)
         phrase_add(&phrase, "; a rate");
+    if (row->period > 0)
+        phrase_add(&phrase, " with a period of %.10g", row->period);
     if (row->flags & PARAM_DATA)
         phrase_add(&phrase, "; never decoded from sRGB");
     if (row->flags & PARAM_FIXED)
@@ -88,12 +93,14 @@ static void print_parameters(const EffectType *type) {
     printf("%s: %s\n", type->name, type->summary);
     for (size_t i = 0; i < type->params.count; i++) {
         const Param *row = &type->params.rows[i];
+        const char *value = row->default_json ? row->default_json : "none";
         Phrase facts = {""}, unity = {""};
-        phrase_add(&facts, "default %s; %s", row->default_json ? row->default_json : "none",
+        phrase_add(&facts, "default %.200s%s; %s", value, strlen(value) > 200 ? "..." : "",
                    describe_fully(row).text);
         putchar('\n');
-        print_entry(row->name, row->help);
-        print_entry("", facts.text);
+        if (*row->help)
+            print_entry(row->name, row->help);
+        print_entry(*row->help ? "" : row->name, facts.text);
         if (row->unity) {
             phrase_add(&unity, "Unity: %s", row->unity);
             print_entry("", unity.text);
@@ -101,28 +108,57 @@ static void print_parameters(const EffectType *type) {
     }
 }
 
+static bool print_effect(const Arguments *arguments, const EffectType *type, Error *error) {
+    if (option_given(arguments, &option_json))
+        return print_json(effect_json(type), error);
+    print_parameters(type);
+    return true;
+}
+
+// The file is loaded as the type of an effect that lies beside it.
+static bool print_shader(const Arguments *arguments, const char *path, Error *error) {
+    cJSON *effect = cJSON_CreateObject();
+    cJSON_AddStringToObject(effect, "type", path_file_name(path));
+    char *text = json_finish(effect, error);
+    Scene *scene =
+        text ? scene_load(&(SceneSource){.path = path, .text = text, .may_be_effect = true}, error)
+             : NULL;
+    const bool ok = scene && print_effect(arguments, scene->lone_effect, error);
+    scene_free(scene);
+    free(text);
+    return ok;
+}
+
+static bool print_operand(const Arguments *arguments, const char *operand, Error *error) {
+    if (strpbrk(operand, "./"))
+        return print_shader(arguments, operand, error);
+    const EffectType *type = effect_operand(operand, error);
+    return type && print_effect(arguments, type, error);
+}
+
+static bool print_all(const Arguments *arguments, Error *error) {
+    if (option_given(arguments, &option_json))
+        return print_json(all_effects_json(), error);
+    for (int i = 0; i < effect_count(NULL); i++)
+        printf("%-9s %s\n", effect_at(NULL, i)->name, effect_at(NULL, i)->summary);
+    return true;
+}
+
 static ExitCode run(const Arguments *arguments) {
     Error error;
-    const EffectType *type = NULL;
-    if (arguments->operand_count > 0 && !(type = effect_operand(arguments->operands[0], &error)))
-        return print_error(&error);
-    if (option_given(arguments, &option_json))
-        return print_json(type ? effect_json(type) : all_effects_json(), &error)
-                   ? EXIT_DONE
-                   : print_error(&error);
-    if (type)
-        print_parameters(type);
-    for (int i = 0; !type && i < effect_count(NULL); i++)
-        printf("%-9s %s\n", effect_at(NULL, i)->name, effect_at(NULL, i)->summary);
-    return EXIT_DONE;
+    const bool ok = arguments->operand_count > 0
+                        ? print_operand(arguments, arguments->operands[0], &error)
+                        : print_all(arguments, &error);
+    return ok ? EXIT_DONE : print_error(&error);
 }
 
 const Command command_effects = {
     .name = "effects",
-    .operands = "[EFFECT]",
+    .operands = "[EFFECT|SHADER]",
     .max_operands = 1,
     .summary = "list the effects, or the parameters of one",
-    .details = "Lists the effects. Given one, lists its parameters, each with its default, its "
+    .details = "Lists the effects. Given one, or a shader's file, lists its parameters, each with "
+               "its default, its "
                "range and the Unity property that it corresponds to.",
     .example = "sonarfx effects sonar",
     .options = OPTIONS(&option_quiet, &option_json),

@@ -5,7 +5,7 @@
 #include "cmd/print.h"
 #include "core/os/file.h"
 
-static const FileScene *const kinds[] = {&model_scene};
+static const FileScene *const kinds[] = {&model_scene, &shader_scene};
 
 bool file_scene_text(const char *path, bool beside, Arena *arena, const char **text, Error *error) {
     *text = NULL;

@@ -13,7 +13,7 @@ typedef struct {
     const char *(*write)(const char *path, const char *reference, Arena *arena, Error *error);
 } FileScene;
 
-extern const FileScene model_scene;
+extern const FileScene model_scene, shader_scene;
 
 // Sets `*text` to the scene that stands for the file, or to NULL if it is of no such kind. The
 // scene finds the file if it is read from the file's own folder (`beside`), or else from the

@@ -64,7 +64,8 @@ const Command command_init = {
     .max_operands = 1,
     .summary = "print a scene to start from",
     .details = "Prints a small scene that shows an effect and needs no other file. "
-               "`sonarfx effects` lists the effects. Given a model, it prints the scene that the "
+               "`sonarfx effects` lists the effects. Given a model or a shader, it prints the "
+               "scene that the "
                "other commands use in that file's place.",
     .example = "sonarfx init ocean > sea.json && sonarfx render sea.json",
     .options = OPTIONS(&option_quiet, &option_json),

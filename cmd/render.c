@@ -5,6 +5,7 @@
 #include "cmd/output_options.h"
 #include "cmd/progress.h"
 #include "cmd/scene_options.h"
+#include "cmd/watch.h"
 #include "core/sequence/destination.h"
 #include "core/sequence/png_sequence.h"
 
@@ -120,7 +121,8 @@ static bool render(const Arguments *arguments, Selection *selection, ExitCode *c
 }
 
 static ExitCode run(const Arguments *arguments) {
-    return scene_options_run(arguments, (SceneSource){.path = arguments->operands[0]}, render);
+    return (option_given(arguments, &option_watch) ? watch_scene : scene_options_run)(
+        arguments, (SceneSource){.path = arguments->operands[0]}, render);
 }
 
 const Command command_render = {
@@ -135,6 +137,6 @@ const Command command_render = {
                "default is the scene's \"output\", or else frames/NAME_####.png.",
     .example = "sonarfx render sea.json -o out/ --size 1280x720 --frames 0-59",
     .options = OPTIONS(&option_output, &option_resume, &option_clean, &option_force, &option_png,
-                       SCENE_OPTIONS),
+                       &option_watch, SCENE_OPTIONS),
     .run = run,
 };

@@ -1,4 +1,4 @@
-// sonarfx schema: a JSON Schema (builder 7) of scenes and effect files, made from the tables.
+// sonarfx schema: a JSON Schema (draft 7) of scenes and effect files, made from the tables.
 //
 // A key's "title" says what it allows and its "description" what it means; the manual's lists are
 // made from those.
@@ -165,7 +165,7 @@ static void add_forms(cJSON *forms, cJSON *definitions, const Param *row) {
         add(definitions, row->name, table_schema(definitions, row->section));
         // fall through
     case PARAM_JSON:
-        add(forms, NULL, reference(row->name));
+        add(forms, NULL, reference(row->form == post_effects_form ? "post_effects" : row->name));
         break;
     default:
         if (param_can_animate(row))
@@ -202,6 +202,10 @@ static cJSON *table_schema(cJSON *definitions, const ParamTable *table) {
             continue; // these depend on what is animated
         cJSON *forms = add(key, "anyOf", cJSON_CreateArray());
         add_forms(forms, definitions, row);
+        if (row->flags & PARAM_OR_EFFECT)
+            add(forms, NULL,
+                parsed("{'anyOf': [{'type': 'string', 'pattern': '^[^#]'}, "
+                       "{'$ref': '#/definitions/effect_object'}]}"));
         if (!row->default_json && !(row->flags & PARAM_REQUIRED))
             add_optional(forms, row);
     }
@@ -222,6 +226,16 @@ static void define_effects(cJSON *definitions) {
         add_words(add(name, "anyOf", cJSON_CreateArray()), (const char *const[]){type->name, NULL});
         add(properties, "extends", reference("effect"));
     }
+    // A shader's parameters are known only to its file, and so are those of one that is extended.
+    add(types, NULL,
+        parsed("{'required': ['type'], 'properties': {'type': {'type': 'string', 'pattern': "
+               "'[./]'}}}"));
+    add(types, NULL,
+        parsed("{'required': ['extends'], 'not': {'required': ['type']}, "
+               "'properties': {'extends': {'$ref': '#/definitions/effect'}}}"));
+    add(definitions, "post_effects",
+        parsed("{'type': 'array', 'maxItems': %d, 'items': {'$ref': '#/definitions/effect'}}",
+               LIMIT_POST_EFFECTS));
     add(definitions, "effect",
         parsed("{'anyOf': [{'type': 'string'}, {'$ref': '#/definitions/effect_object'}]}"));
     add(definitions, "effects",
@@ -267,15 +281,27 @@ static void define_the_rest(cJSON *definitions) {
     add(texture, NULL, reference("texture_object"));
 }
 
+// A bare word can name the background's effect only in a scene that has named effects.
+static void limit_background_names(cJSON *scene) {
+    cJSON *cases = add(scene, "anyOf", parsed("[{'required': ['effects']}]"));
+    cJSON *unnamed = add(cases, NULL, parsed("{'properties': {'background': {}}}"));
+    cJSON *forms = add(property(unnamed, "background"), "anyOf",
+                       parsed("[{'not': {'type': 'string'}}, {'pattern': '[#./]'}]"));
+    add_words(forms, param_find(&scene_keys, "background")->choices);
+    for (int i = 0; i < effect_count(NULL); i++)
+        if (effect_at(NULL, i)->draws_pictures)
+            add_words(forms, (const char *const[]){effect_at(NULL, i)->name, NULL});
+}
+
 static ExitCode run(const Arguments *arguments) {
     (void)arguments;
-    cJSON *schema = parsed("{'$schema': 'http://json-schema.org/builder-07/schema#', "
+    cJSON *schema = parsed("{'$schema': 'http://json-schema.org/draft-07/schema#', "
                            "'title': 'A sonarfx scene or effect parameter file', "
                            "'if': {'anyOf': [{'required': ['type']}, {'required': ['extends']}]}, "
                            "'then': {'$ref': '#/definitions/effect_object'}, "
                            "'else': {'$ref': '#/definitions/scene'}}");
     cJSON *definitions = add(schema, "definitions", cJSON_CreateObject());
-    add(definitions, "scene", table_schema(definitions, &scene_keys));
+    limit_background_names(add(definitions, "scene", table_schema(definitions, &scene_keys)));
     define_effects(definitions);
     define_the_rest(definitions);
     Error error;

@@ -9,6 +9,7 @@ enum {
     LIMIT_CONCAVE_SIDES = 16384, // of one face of a model
     LIMIT_MESH_BYTES = 1 << 30,
     LIMIT_JSON_BYTES = 64 << 20,
+    LIMIT_POST_EFFECTS = 16,
     LIMIT_SHADER_BYTES = 4 << 20, // of text, with a file counted each time that it is included
     LIMIT_SHADER_SECONDS = 8,     // for glslang, since a few lines of macros can expand without end
     LIMIT_NUMBER = 1000000000,    // in either direction

@@ -21,6 +21,7 @@ typedef struct {
     void (*describe)(const void *settings, const PipelineTarget *target, Pipeline *pipeline);
     int pipeline_count; // 0 counts as 1
     const void *data;   // for one that is made at run time: see PipelineTarget
+    bool is_shader;     // its data is then a Shader
 } EffectType;
 
 static inline int effect_pipeline_count(const EffectType *type) {

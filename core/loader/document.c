@@ -127,6 +127,13 @@ Phrase node_place(const Loader *loader, const Node *node) {
     return place;
 }
 
+Phrase node_steps(const Loader *loader, const Node *node) {
+    Phrase place = {""}, steps = {""};
+    if (add_steps(loader, &place, node))
+        phrase_add(&steps, "%s", place.text + strlen(": "));
+    return steps;
+}
+
 const char *node_keep_place(Loader *loader, const Node *node) {
     return loader_format(loader, &loader->scratch, "%s", node_place(loader, node).text);
 }

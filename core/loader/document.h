@@ -30,7 +30,10 @@ bool json_is_comment(const cJSON *member);
 // "scene.json: objects[2].effect"
 Phrase node_place(const Loader *loader, const Node *node);
 
-// The same, in scratch memory.
+// Its second half alone, which is the PATH of a --set.
+Phrase node_steps(const Loader *loader, const Node *node);
+
+// node_place, in scratch memory.
 const char *node_keep_place(Loader *loader, const Node *node);
 
 #define node_fail(loader, node, ...) loader_fail(loader, node_place(loader, node).text, __VA_ARGS__)

@@ -56,6 +56,7 @@ bool frame_state_read(Loader *loader, const Node *root, Builder builder) {
     FrameStateKeys *frame_state = &keys->frame_state;
     *frame_state = written->frame_state;
     frame_state->camera.effect = NULL;
+    frame_state->post.effects = NULL;
     builder_decode_colors(loader, &scene_keys, keys);
     for (int i = 0; i < frame_state->light_count; i++)
         builder_decode_colors(loader, &light_keys, &frame_state->lights[i]);

@@ -14,6 +14,8 @@
 #include "core/loader/materials.h"
 #include "core/loader/objects.h"
 #include "core/loader/overrides.h"
+#include "core/loader/pictures.h"
+#include "core/loader/shaders.h"
 #include "core/loader/timing.h"
 #include "core/os/file.h"
 
@@ -76,16 +78,17 @@ static Digest digest_of_keys(const Loader *loader, Builder builder) {
 }
 
 // Meshes and copies, in which no error can be found, are made only for a scene without errors.
-static bool finish(Loader *loader, Builder builder, const ObjectList *objects) {
+static bool finish(Loader *loader, Builder builder, const ObjectList *objects,
+                   const PictureEffects *pictures) {
     if (!loader->stopped)
         library_build_textures(loader);
     if (!loader->stopped && materials_finish(loader))
         loop_check_slowest(loader);
-    if (loader->error_count > 0 || !library_build_shapes(loader))
+    if (loader->error_count > 0 || !library_build_shapes(loader) || !shaders_load_audio(loader))
         return false;
     Scene *scene = loader->scene;
     Digest digest = digest_of_keys(loader, builder);
-    if (!objects_expand(loader, objects, &digest))
+    if (!objects_expand(loader, objects, &digest) || !pictures_finish(loader, pictures, &digest))
         return false;
     digest_add_looks(&digest, scene);
     snprintf(scene->fingerprint, sizeof scene->fingerprint, "%016" PRIx64 "%016" PRIx64,
@@ -110,6 +113,7 @@ static bool read_scene(Loader *loader, const Node *root) {
     const Node effects = {keys->effects, root, 0}, camera = node_member(root, "camera");
     const Effect *camera_effect = NULL;
     ObjectList objects = {0};
+    PictureEffects pictures = {0};
     if (!loader->stopped)
         effects_read_named(loader, &effects);
     if (!loader->stopped)
@@ -117,9 +121,11 @@ static bool read_scene(Loader *loader, const Node *root) {
                            &camera_effect);
     if (!loader->stopped)
         objects_read(loader, &(Node){keys->objects, root, 0}, camera_effect, &objects);
+    if (!loader->stopped)
+        pictures_read(loader, root, keys->frame_state.post.effects, &pictures);
     loader->named_effects = NULL;
     loader->scene->has_camera_effect = camera_effect != NULL;
-    return finish(loader, builder, &objects);
+    return finish(loader, builder, &objects, &pictures);
 }
 
 // Whether it follows the audio properly can be known only in a scene.
@@ -128,9 +134,9 @@ static bool check_effect_file(Loader *loader, const Node *root) {
         return node_fail(loader, root,
                          "this is an effect parameter file, not a scene; name it as an "
                          "\"effect\" in one");
-    const Effect *effect;
     loader->has_audio = true;
-    effect_read_camera(loader, root, &effect);
+    const Effect *effect = effect_read_alone(loader, root);
+    loader->scene->lone_effect = effect ? effect->type : NULL;
     return !loader->stopped && library_build_textures(loader);
 }
 
@@ -191,6 +197,7 @@ void scene_free(Scene *scene) {
     }
     for (size_t i = 0; i < store->textures.count; i++)
         texture_free(&store->textures.items[i]->texture);
+    shader_set_free(&store->shaders);
     audio_free(&store->soundtrack.audio);
     free(store->textures.items);
     free(store->inputs.items);

@@ -79,6 +79,8 @@ bool loader_end_notes(Loader *loader) {
 }
 
 bool loader_add_input(Loader *loader, const char *path) {
+    if (loader->source->saw_input)
+        loader->source->saw_input(loader->source->input_context, path);
     const char *copy = loader_format(loader, &loader->store->arena, "%s", path);
     return copy && loader_append(loader, &loader->store->inputs, copy);
 }

@@ -12,6 +12,7 @@ typedef struct MaterialBuilder {
     const EffectType *type;
     Builder builder;
     bool vertex_colors;
+    const struct MaterialBuilder *buffers[MAX_BUFFERS]; // they have lower indices
     int index;
     Digest digest;
 } MaterialBuilder;
@@ -119,13 +120,31 @@ static bool complete(Loader *loader, const Effect *effect, const MeshAsset *asse
 
 static Digest digest_of(const Loader *loader, const MaterialBuilder *material) {
     Digest digest = cache_key("material", &material->vertex_colors, sizeof(bool));
-    digest_add_text(&digest, material->type->name);
+    const Shader *shader = shader_of(material->type);
+    if (shader)
+        digest_add(&digest, &shader->digest, sizeof(Digest));
+    else
+        digest_add_text(&digest, material->type->name);
+    for (int i = 0; i < MAX_BUFFERS; i++) {
+        if (material->buffers[i]) {
+            const Digest buffer = digest_of(loader, material->buffers[i]);
+            DIGEST_ADD_NUMBERS(&digest, i);
+            digest_add(&digest, &buffer, sizeof buffer);
+        }
+    }
     builder_digest(loader, &digest, &material->type->params, material->builder);
     return digest;
 }
 
 static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect,
                                          const MeshAsset *asset, const ModelPart *part) {
+    const MaterialBuilder *buffers[MAX_BUFFERS] = {0};
+    for (int i = 0; i < MAX_BUFFERS; i++) {
+        const Effect *buffer = effect->buffers[i] ? effect_buffer(loader, effect, i) : NULL;
+        if (effect->buffers[i] &&
+            !(buffer && (buffers[i] = find_equal(loader, buffer, NULL, NULL))))
+            return NULL;
+    }
     // Most materials turn out to exist already, so each is first made in its type's spare builder.
     const EffectType *type = effect->type;
     bool is_new;
@@ -134,6 +153,7 @@ static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect,
     if (!spare || (is_new && !builder_allocate(loader, &type->params, spare)))
         return NULL;
     MaterialBuilder wanted = {type, *spare, .index = (int)loader->materials.count};
+    memcpy(wanted.buffers, buffers, sizeof buffers);
     if (!complete(loader, effect, asset, part, &wanted))
         return NULL;
     MaterialBuilder *material =
@@ -147,7 +167,7 @@ static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect,
 }
 
 int material_for(Loader *loader, const Effect *effect, const MeshAsset *asset, size_t index) {
-    const ModelPart *part = asset->file ? &asset->parts[index] : NULL;
+    const ModelPart *part = asset && asset->file ? &asset->parts[index] : NULL;
     const void *const pair[] = {effect, part};
     bool is_new;
     const MaterialBuilder **known = loader_cached(loader, cache_key("pair", pair, sizeof pair),
@@ -166,6 +186,10 @@ static bool finish(Loader *loader, MaterialBuilder *builder, Material *material)
     memcpy(settings, builder->builder.fields, table->struct_size);
     builder_decode_colors(loader, table, settings);
     *material = (Material){builder->type, settings, .vertex_colors = builder->vertex_colors};
+    for (int i = 0; i < MAX_BUFFERS; i++)
+        if (builder->buffers[i])
+            material->buffers[i] = &loader->scene->materials[builder->buffers[i]->index];
+    shader_set_mark_drawn(&loader->store->shaders, builder->type);
     return builder_animate(loader, builder->builder, table->struct_size, builder->type, settings,
                            &material->animation);
 }

@@ -14,6 +14,10 @@ typedef struct {
     void (*report)(void *context, const Error *error);
     void *report_context;
 
+    // If not NULL, is told of each file that is read, whether or not loading then succeeds.
+    void (*saw_input)(void *context, const char *path);
+    void *input_context;
+
     // An effect parameter file is checked too. It gives a Scene that has only its inputs and notes.
     bool may_be_effect;
 

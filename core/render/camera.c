@@ -1,6 +1,7 @@
 #include "core/render/camera.h"
 
 #include "core/render/picture_pass.h"
+#include "core/render/srgb_picture.h"
 
 // The attachments of pass `index`, where the camera's is 0 and the last is `last`.
 static bool attach(CameraPasses *camera, const View *view, int index, int last,
@@ -9,6 +10,12 @@ static bool attach(CameraPasses *camera, const View *view, int index, int last,
     *attachments = index == last ? *target : (Attachments){.color = picture};
     return index == last || texture_reserve(picture, TEXTURE_RGBA_FLOAT, view->width, view->height,
                                             FILTER_BILINEAR, error);
+}
+
+static bool encode_if_asked(const Snapshot *snapshot, unsigned uses, Texture *picture,
+                            Error *error) {
+    return !(uses & USES_SRGB_PICTURE) || snapshot->scene->color_space != COLOR_SPACE_LINEAR ||
+           parallel_for(picture->levels[0].height, ISA_SELECT(encode_picture_row), picture, error);
 }
 
 bool camera_draw(CameraPasses *camera, Snapshot *snapshot, const Attachments *target,
@@ -36,7 +43,8 @@ bool camera_draw(CameraPasses *camera, Snapshot *snapshot, const Attachments *ta
             .picture = &camera->pictures[i % 2]};
         Pass pass = {
             .alpha = scene.alpha, .max_color = snapshot_max_color(snapshot), .max_alpha = 1};
-        if (!attach(camera, view, i + 1, count, target, &pass.attachments, error) ||
+        if (!encode_if_asked(snapshot, uses, &camera->pictures[i % 2], error) ||
+            !attach(camera, view, i + 1, count, target, &pass.attachments, error) ||
             !picture_pass_draw(pass, linker, effect, error))
             return false;
     }

@@ -31,6 +31,7 @@ typedef struct {
     Tonemap tonemap;
     double vignette; // 0 to 1: the fraction of light that the corners lose
     bool dither;
+    const struct cJSON *effects; // only while the scene is being read
 } Post;
 
 // All that a frame needs at one time, apart from objects and effects. Colours are decoded.

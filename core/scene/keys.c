@@ -70,7 +70,11 @@ static const Param bloom_rows[] = {
 };
 static const ParamTable bloom_keys = PARAM_TABLE(Bloom, bloom_rows);
 
+const char post_effects_form[] = "a list of effects";
+
 static const Param post_rows[] = {
+    {PARAM(Post, effects, PARAM_JSON, NULL), .form = post_effects_form,
+     .help = "Picture shaders that are drawn over the finished picture, in order, before bloom."},
     {PARAM(Post, bloom, PARAM_SECTION, NULL), .section = &bloom_keys,
      .help = "A glow around bright things."},
     {PARAM(Post, exposure, PARAM_NUMBER, "0"), .min = -32, .max = 32,
@@ -112,8 +116,9 @@ static const Param scene_rows[] = {
     {PARAM(SceneKeys, antialias, PARAM_CHOICE, "\"full\""),
      PARAM_CHOICES("none", "edges", "full", "best"), .help = "How many samples make a pixel."},
     {PARAM_IN(SceneKeys, frame_state, background, PARAM_COLOR, "[0, 0, 0]"),
-     PARAM_CHOICES("transparent"),
-     .help = "What shows where nothing is drawn. Files have an alpha channel if its alpha is "
+     PARAM_CHOICES("transparent"), .flags = PARAM_OR_EFFECT,
+     .help = "What shows where nothing is drawn: a colour, or an effect such as a picture shader. "
+             "Files have an alpha channel if its alpha is "
              "ever below 1."},
     {PARAM(SceneKeys, color_space, PARAM_CHOICE, "\"gamma\""), PARAM_CHOICES("gamma", "linear"),
      .help = "Whether colours are used as they are written, or are taken from sRGB to linear "

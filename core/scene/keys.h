@@ -92,6 +92,9 @@ typedef struct {
 
 extern const ParamTable scene_keys, light_keys, object_keys, shape_keys, texture_keys;
 
+// Tells the row of post.effects from that of the scene's named effects.
+extern const char post_effects_form[];
+
 // The three forms of an animated value, which fill a TrackKeys. Each requires its first key.
 enum { TRACK_FORMS = 3 };
 extern const ParamTable track_keys[TRACK_FORMS]; // indexed by TrackKind

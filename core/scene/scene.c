@@ -42,3 +42,11 @@ bool scene_frame_state(const Scene *scene, double time, FrameState *frame_state,
     return scene->camera_moves ? fail_within(error, "camera: at t = %.10g", time)
                                : fail_within(error, "camera");
 }
+
+bool scene_load_shaders(const Scene *scene, int frames, Error *error) {
+    static const int shaded_samples[] = {
+        [ANTIALIAS_NONE] = 1, [ANTIALIAS_EDGES] = 1, [ANTIALIAS_FULL] = 4, [ANTIALIAS_BEST] = 16};
+    const double samples = (double)scene->format.width * scene->format.height *
+                           shaded_samples[scene->antialias] * scene->motion_blur.samples;
+    return shader_set_load(&scene->store->shaders, samples * frames, error);
+}

@@ -69,6 +69,8 @@ typedef struct Scene {
     int post_effect_count;
     const Material *const *post_effects;
 
+    const EffectType *lone_effect; // if an effect parameter file was loaded in place of a scene
+
     const char *audio_path; // NULL without audio
     Digest audio_digest;    // of that file
     double audio_offset;    // seconds: the track's time at t = 0
@@ -91,3 +93,7 @@ double scene_duration(const Scene *scene);  // seconds: frame_count / fps
 // Fails if animation has made the camera impossible, as when it reaches its own look_at.
 bool scene_frame_state(const Scene *scene, double time, FrameState *frame_state, Error *error);
 Pose scene_pose(const SceneObject *object, double time);
+
+// Turns the scene's shaders into machine code, once, before any thread draws it. The code is tuned
+// for about this many frames, which changes no pixel.
+bool scene_load_shaders(const Scene *scene, int frames, Error *error);

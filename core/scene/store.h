@@ -4,6 +4,7 @@
 #include "core/animation/animation.h"
 #include "core/model/parts.h"
 #include "core/scene/keys.h"
+#include "core/shader/shader_set.h"
 
 typedef struct {
     Model model;
@@ -39,6 +40,7 @@ typedef struct SceneStore {
     MeshAsset *meshes;
     LIST(StoredTexture *) textures;
     Soundtrack soundtrack;
+    ShaderSet shaders;
     LIST(const char *) inputs, notes;
 
     const FrameStateKeys *frame_state;

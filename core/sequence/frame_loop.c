@@ -106,6 +106,9 @@ int frames_in_flight(size_t frame_bytes) {
 
 bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, void *context,
                 Ticker ticker, Error *error) {
+    if (!scene_load_shaders(scene, renderer_is_sequential(scene) ? scene->frame_count : count,
+                            error))
+        return false;
     const size_t frame_bytes = renderer_memory(scene) + image_copies * image_bytes(scene->format);
     const int in_flight = renderer_is_sequential(scene) ? 1 : frames_in_flight(frame_bytes);
     Loop loop = {memory_new(in_flight, sizeof(FrameWorker), error), job, context, ticker};

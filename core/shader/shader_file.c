@@ -34,3 +34,18 @@ static bool is_shadertoy(const char *path) {
 bool shader_file_is_shader(const char *path) {
     return shader_file_is_glsl(path) || is_shadertoy(path);
 }
+
+bool shader_file_draws_pictures(const char *path, bool *draws_pictures, Error *error) {
+    *draws_pictures = true;
+    if (!shader_file_is_glsl(path))
+        return true;
+    Arena arena = {0};
+    Sources sources = {0};
+    Glsl glsl = {.name = path, .source = {&arena, &sources}};
+    const bool ok = source_add_file(&glsl.source, path, error) && glsl_find_form(&glsl, error);
+    *draws_pictures = !glsl.has_surface && !glsl.has_vertex;
+    glsl_free(&glsl);
+    sources_free(&sources);
+    arena_free(&arena);
+    return ok;
+}

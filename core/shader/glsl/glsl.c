@@ -30,7 +30,9 @@ static bool mentions(const Source *source, const char *name) {
 }
 
 // A shader that is made for several players has mainImage, and a main that only one of them sees.
-static bool choose_form(Glsl *glsl, Error *error) {
+bool glsl_find_form(Glsl *glsl, Error *error) {
+    if (!declarations_find(&glsl->source, &glsl->declarations, error))
+        return false;
     const Declaration *own_main = find_function(glsl, "main");
     const bool has_image = mentions(&glsl->source, "mainImage");
     if (own_main && !(has_image && own_main->is_conditional)) {
@@ -42,9 +44,12 @@ static bool choose_form(Glsl *glsl, Error *error) {
         glsl->has_surface = find_function(glsl, "surface") != NULL;
         glsl->has_vertex = find_function(glsl, "vertex") != NULL;
     }
-    if (glsl->form != GLSL_SURFACE || glsl->has_surface || glsl->has_vertex)
-        return true;
-    return fail_input(error,
+    return true;
+}
+
+static bool check_form(const Glsl *glsl, Error *error) {
+    return glsl->form != GLSL_SURFACE || glsl->has_surface || glsl->has_vertex ||
+           fail_input(error,
                       "%s: has nothing to run; a shader defines void surface(inout Surface s), "
                       "void mainImage(out vec4 fragColor, in vec2 fragCoord) or void main()",
                       glsl->name);
@@ -59,8 +64,8 @@ bool glsl_analyse(Glsl *glsl, Error *error) {
                                     [GLSL_SHADERTOY] = glsl_shadertoy_prelude,
                                     [GLSL_MAIN] = glsl_main_prelude};
     glsl->prelude = (Source){.arena = glsl->source.arena};
-    return declarations_find(&glsl->source, &glsl->declarations, error) &&
-           choose_form(glsl, error) && add_prelude(glsl, glsl_common_prelude, error) &&
+    return glsl_find_form(glsl, error) && check_form(glsl, error) &&
+           add_prelude(glsl, glsl_common_prelude, error) &&
            add_prelude(glsl, preludes[glsl->form], error) &&
            declarations_find(&glsl->prelude, &glsl->offered, error);
 }

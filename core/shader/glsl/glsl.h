@@ -26,6 +26,9 @@ typedef struct {
     Declarations offered;
 } Glsl;
 
+// The first step of glsl_analyse. Code with nothing to run has GLSL_SURFACE and neither function.
+bool glsl_find_form(Glsl *glsl, Error *error);
+
 // Runs no tool.
 bool glsl_analyse(Glsl *glsl, Error *error);
 

@@ -1,0 +1,103 @@
+#include "core/loader/shader_checks.h"
+
+#include "core/loader/read_texture.h"
+#include "core/shader/stage/channels.h"
+
+typedef struct {
+    Loader *loader;
+    const Node *node;
+    const Effect *owner; // whose buffers these are
+    const Effect *effect;
+    PipelineRole role;
+    Phrase path; // of the effect, for --set
+} Use;
+
+#define use_fail(use, ...) node_fail((use)->loader, (use)->node, __VA_ARGS__)
+
+static const char *missing_file(const Effect *effect, const char *name) {
+    for (int i = 0; i < SHADERTOY_CHANNELS; i++)
+        if (strcmp(name, shadertoy_channel_names[i]) == 0)
+            return effect->missing[i];
+    return NULL;
+}
+
+static bool fail_empty(const Use *use, const Uniform *uniform) {
+    const char *missing = missing_file(use->effect, uniform->name);
+    const bool is_key = shader_table_is_key(&shader_of(use->effect->type)->table, uniform->name);
+    const char *scope = is_key ? "uniforms." : "";
+    Phrase cause = {""};
+    if (missing)
+        phrase_add(&cause, "whose picture %.200s is not under its folder", missing);
+    else
+        phrase_add(&cause, "which has nothing");
+    return use_fail(use,
+                    "%s reads %s, %s; give it %s with --set '%s.%s%s=FILE', or noise with "
+                    "--set '%s.%s%s=random'",
+                    use->effect->type->name, uniform->name, cause.text,
+                    uniform->shape == TEXTURE_CUBE ? "a panorama" : "a picture", use->path.text,
+                    scope, uniform->name, use->path.text, scope, uniform->name);
+}
+
+static bool check_channel(const Use *use, const Uniform *uniform) {
+    const Builder field = builder_at(use->effect->builder, uniform->offset);
+    const TextureChoice *choice = field.info->texture;
+    const int source = ((const TextureUse *)field.fields)->word;
+    const char *shader = use->effect->type->name, *name = uniform->name;
+    if (source == CHANNEL_AUDIO)
+        return use->loader->has_audio ||
+               use_fail(use,
+                        "%s reads the audio as %s, but the scene has none; give it a track "
+                        "with --set audio.file=FILE",
+                        shader, name);
+    if (source == CHANNEL_PICTURE)
+        return use->role == ROLE_POST_EFFECT ||
+               use_fail(use, "%s reads the picture as %s, which only an effect in post.effects can",
+                        shader, name);
+    if (source >= CHANNEL_BUFFER_A)
+        return use->owner->buffers[source - CHANNEL_BUFFER_A] ||
+               use_fail(use, "%s reads buffer %c as %s, but \"buffers\" has no \"%c\"", shader,
+                        'A' + source - CHANNEL_BUFFER_A, name, 'A' + source - CHANNEL_BUFFER_A);
+    return (choice && choice->kind != TEXTURE_NONE && choice->kind != TEXTURE_WORD) ||
+           (use->role == ROLE_POST_EFFECT && channel_defaults_to_picture(name)) ||
+           fail_empty(use, uniform);
+}
+
+static bool fail_loop(const Use *use, const char *cause, const char *name) {
+    return use_fail(use,
+                    "an exact loop cannot close, as %s %s%s; a uniform with [rate, period N] "
+                    "can take the place of time, and \"loop\": \"crossfade\" loops anything",
+                    use->effect->type->name, cause, name);
+}
+
+// `first_stale` is the first buffer that has not yet been drawn in this frame.
+static bool check_shader(const Use *use, int first_stale) {
+    const Shader *shader = shader_of(use->effect->type);
+    const bool loops = use->loader->scene->loop == LOOP_EXACT;
+    const char *clock = stage_clock(&shader->fragment);
+    clock = clock ? clock : stage_clock(&shader->vertex);
+    bool ok = !loops || !clock || fail_loop(use, "reads ", clock);
+    for (size_t i = 0; i < shader->inputs.uniform_names.list.count && !use->loader->stopped; i++) {
+        const Uniform *uniform = &shader->inputs.uniforms[i];
+        if (uniform->variable || !shader_uses(shader, uniform->name))
+            continue;
+        const int source = uniform_texture(uniform, use->effect->builder.fields)->word;
+        ok &= check_channel(use, uniform) &&
+              (!loops || source != CHANNEL_AUDIO || fail_loop(use, "reads the audio", "")) &&
+              (!loops || source < CHANNEL_BUFFER_A + first_stale ||
+               fail_loop(use, "remembers earlier frames", ""));
+    }
+    return ok;
+}
+
+bool shader_check_use(Loader *loader, const Node *node, const Effect *effect, PipelineRole role) {
+    if (!shader_of(effect->type))
+        return true;
+    const Use use = {loader, node, effect, effect, role, node_steps(loader, node)};
+    bool ok = check_shader(&use, MAX_BUFFERS);
+    for (int i = 0; i < MAX_BUFFERS && !loader->stopped; i++) {
+        Use buffer = {loader, node, effect, effect->buffers[i], ROLE_BUFFER, use.path};
+        phrase_add(&buffer.path, ".buffers.%c", 'A' + i);
+        ok &= !buffer.effect || check_shader(&buffer, i);
+    }
+    return ok;
+}

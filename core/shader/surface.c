@@ -1,0 +1,165 @@
+// A surface shader's pipeline: the model's own material, the program, and then the light.
+#include "core/effects/surface_material.h"
+#include "core/lighting/lighting.h"
+#include "core/pipeline/fragments.h"
+#include "core/pipeline/uniforms.h"
+#include "core/shader/pipelines.h"
+#include "core/shader/shader.h"
+#include "core/simd/lanes.h"
+
+static const Param keys[] = {
+    {.name = "material",
+     .kind = PARAM_SECTION,
+     .flags = PARAM_MERGED,
+     .default_json = "{}",
+     .section = &LANES_NAME(surface_material).params,
+     .help = "what the outputs start as, with the parameters of lambert; left out on a model, it "
+             "is the model's own"},
+};
+
+// ---- Where the prelude's variables lie
+
+#define MATERIAL_VALUE(index) offsetof(Fragments, varyings[index])
+
+static const Port vertex_ports[] = {
+    {"sfx_position", offsetof(Vertices, position), 3},
+    {"sfx_normal", offsetof(Vertices, normal), 3},
+    {"sfx_uv", offsetof(Vertices, uv), 2},
+    {"sfx_vertex_color", offsetof(Vertices, color), 4},
+    {"sfx_new_position", offsetof(Vertices, position), 3},
+    {"sfx_new_normal", offsetof(Vertices, normal), 3},
+    {"sfx_new_uv", offsetof(Vertices, uv), 2},
+    {"sfx_new_vertex_color", offsetof(Vertices, color), 4},
+};
+
+static const Port fragment_ports[] = {
+    {"sfx_position", offsetof(Fragments, position), 3},
+    {"sfx_local", offsetof(Fragments, local), 3},
+    {"sfx_uv", offsetof(Fragments, uv), 2},
+    {"sfx_vertex_color", offsetof(Fragments, vertex_color), 4},
+    {"sfx_view", offsetof(Fragments, view), 3},
+    {"sfx_place", offsetof(Fragments, screen), 2},
+    {"sfx_depth", offsetof(Fragments, eye_depth), 1},
+    {"sfx_facing", offsetof(Fragments, facing), 1},
+    {"sfx_normal", offsetof(Fragments, normal), 3},
+    {"sfx_albedo", offsetof(Fragments, color), 3},
+    {"sfx_alpha", offsetof(Fragments, color[3]), 1},
+    {"sfx_emission", MATERIAL_VALUE(MATERIAL_EMISSION), 3},
+    {"sfx_metallic", MATERIAL_VALUE(MATERIAL_METALLIC), 1},
+    {"sfx_roughness", MATERIAL_VALUE(MATERIAL_ROUGHNESS), 1},
+    {"sfx_new_normal", offsetof(Fragments, normal), 3},
+    {"sfx_new_albedo", offsetof(Fragments, color), 3},
+    {"sfx_new_alpha", offsetof(Fragments, color[3]), 1},
+    {"sfx_new_emission", MATERIAL_VALUE(MATERIAL_EMISSION), 3},
+    {"sfx_new_metallic", MATERIAL_VALUE(MATERIAL_METALLIC), 1},
+    {"sfx_new_roughness", MATERIAL_VALUE(MATERIAL_ROUGHNESS), 1},
+};
+
+static const struct {
+    const char *name;
+    FragmentInput input;
+} interpolated[] = {
+    {"sfx_position", INPUT_POSITION},
+    {"sfx_local", INPUT_LOCAL},
+    {"sfx_uv", INPUT_UV},
+    {"sfx_vertex_color", INPUT_VERTEX_COLOR},
+    {"sfx_view", INPUT_VIEW},
+    {"sfx_place", INPUT_SCREEN},
+    {"sfx_depth", INPUT_EYE_DEPTH},
+    {"sfx_facing", INPUT_FACING},
+    {"sfx_normal", INPUT_NORMAL},
+};
+
+// ---- Drawing
+
+typedef struct {
+    PreparedStage vertex, fragment;
+    FragmentFunction *material;
+    const void *material_uniforms;
+    bool material_discards, reads_normal, changes_normal;
+    const Lighting *lighting;
+    float ambient[4];
+} Surface;
+
+static bool changes_normal(const Shader *shader) {
+    return stage_changes(&shader->fragment, "sfx_new_normal", "sfx_normal");
+}
+
+static const void *prepare(const void *settings, const PipelineContext *context) {
+    const Shader *shader = context->target.effect_data;
+    Pipeline material = {0};
+    LANES_NAME(surface_material).describe(settings, &context->target, &material);
+    Surface *surface = NEW_UNIFORMS(Surface, context);
+    if (!surface)
+        return NULL;
+    *surface = (Surface){.material = material.fragment,
+                         .material_uniforms = material.prepare(settings, context),
+                         .material_discards = material.uses & USES_DISCARD,
+                         .reads_normal = stage_reads(&shader->fragment, "sfx_normal"),
+                         .changes_normal = changes_normal(shader),
+                         .lighting = context->lighting};
+    set_color(surface->ambient, context->ambient, 1);
+    const StagePorts of_vertices = {vertex_ports,   COUNT_OF(vertex_ports), sizeof(Vertices),
+                                    sizeof(Floats), PROGRAM_ABSENT,         PROGRAM_ABSENT};
+    const bool ok = surface->material_uniforms &&
+                    stage_prepare(&shader->fragment, &FRAGMENT_PORTS(fragment_ports), settings,
+                                  context, &surface->fragment) &&
+                    (!shader->vertex.program || stage_prepare(&shader->vertex, &of_vertices,
+                                                              settings, context, &surface->vertex));
+    return ok ? surface : NULL;
+}
+
+static void move_vertices(const void *uniforms, Vertices *vertices, int count) {
+    stage_run(&((const Surface *)uniforms)->vertex, vertices, count);
+}
+
+static void normalize_normals(Fragments *fragments, int count) {
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        const Floats scale = 1 / lanes_max(length3(f->normal), splat(1e-30f));
+        f->normal = (Floats3){f->normal.x * scale, f->normal.y * scale, f->normal.z * scale};
+    }
+}
+
+static void shade(const void *uniforms, Fragments *fragments, int count) {
+    const Surface *surface = uniforms;
+    surface->material(surface->material_uniforms, fragments, count);
+    for (Fragments *f = fragments; surface->material_discards && f < fragments + count; f++)
+        f->covered &= f->kept;
+    if (surface->reads_normal)
+        normalize_normals(fragments, count);
+    stage_run(&surface->fragment, fragments, count);
+    if (surface->changes_normal)
+        LANES_NAME(light_diffusely)(surface->lighting, fragments, count);
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        UNROLLED for (int c = 0; c < 3; c++) {
+            const Floats lit = matt_light(f->color[c], surface->ambient[c], f->diffuse[c],
+                                          f->varyings[MATERIAL_EMISSION + c]);
+            f->color[c] = lanes_clamp(lit, 0, SHADER_MAX_COLOR);
+        }
+    }
+}
+
+static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
+    const Shader *shader = target->effect_data;
+    LANES_NAME(surface_material).describe(settings, target, pipeline);
+    pipeline->prepare = prepare;
+    pipeline->fragment = shade;
+    pipeline->inputs |= INPUT_COVERED | (changes_normal(shader) ? INPUT_NORMAL : INPUT_DIFFUSE);
+    for (size_t i = 0; i < COUNT_OF(interpolated); i++)
+        if (stage_reads(&shader->fragment, interpolated[i].name))
+            pipeline->inputs |= interpolated[i].input;
+    stage_describe(&shader->fragment, settings, pipeline);
+    if (!shader->vertex.program)
+        return;
+    pipeline->vertex = move_vertices;
+    pipeline->placement = stage_changes(&shader->vertex, "sfx_new_position", "sfx_position")
+                              ? VERTICES_MOVED
+                              : VERTICES_IN_PLACE;
+    stage_describe(&shader->vertex, settings, pipeline);
+}
+
+const ShaderKind LANES_NAME(surface_shader_kind) = {
+    .summary = "a surface shader",
+    .keys = &(const ParamTable){keys, COUNT_OF(keys), sizeof(SurfaceMaterial)},
+    .describe = describe,
+};
