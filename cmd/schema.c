@@ -161,6 +161,10 @@ static void add_forms(cJSON *forms, cJSON *definitions, const Param *row) {
             parsed("{'type': 'array', 'items': {'type': 'array', 'minItems': 2, 'maxItems': 2, "
                    "'items': {'type': 'integer'}}}"));
         break;
+    case PARAM_OBJECTS:
+        add(add(forms, NULL, parsed("{'type': 'array', 'maxItems': %.0f}", row->max)), "items",
+            table_schema(definitions, row->section));
+        break;
     case PARAM_SECTION:
         add(definitions, row->name, table_schema(definitions, row->section));
         // fall through
@@ -176,7 +180,8 @@ static void add_forms(cJSON *forms, cJSON *definitions, const Param *row) {
 }
 
 static void add_optional(cJSON *forms, const Param *row) {
-    if (param_components(row) > 0 || row->kind == PARAM_SECTION || row->kind == PARAM_TEXTURE)
+    if (param_components(row) > 0 || row->kind == PARAM_SECTION || row->kind == PARAM_OBJECTS ||
+        row->kind == PARAM_TEXTURE)
         add_none(forms);
     else
         add(forms, NULL, parsed("{'type': 'null'}"));

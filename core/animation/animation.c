@@ -78,6 +78,13 @@ void animation_apply(const Animation *animation, double time, void *values) {
     }
 }
 
+double animation_travel(const Animation *animation, size_t offset, double time) {
+    for (int i = 0; animation && i < animation->count; i++)
+        if (animation->bindings[i].offset == offset)
+            return track_integral(&animation->bindings[i].track, time).at[0];
+    return 0;
+}
+
 bool animation_touches(const Animation *animation, size_t offset, size_t size) {
     for (int i = 0; animation && i < animation->count; i++)
         if (animation->bindings[i].offset - offset < size)

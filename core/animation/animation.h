@@ -12,13 +12,16 @@ typedef struct {
 } Binding;
 
 // The animated fields of a struct. Where a pointer to one is NULL, the struct never changes.
-typedef struct {
+typedef struct Animation {
     int count;
     Binding bindings[]; // by rising offset
 } Animation;
 
 // Overwrites those fields of `values`, a copy of the struct, with what they hold at `time`.
 void animation_apply(const Animation *animation, double time, void *values);
+
+// What the PARAM_RATE number at `offset` holds at `time`.
+double animation_travel(const Animation *animation, size_t offset, double time);
 
 Components components_of_field(const Param *param, const void *field);
 void components_to_field(Components components, const Param *param, void *field);

@@ -9,6 +9,7 @@ typedef struct {
     Vec2 speed;
     TextureUse gradient, noise;
     bool edge_fade;
+    double softness;
 } Settings;
 
 static const Param params[] = {
@@ -26,12 +27,14 @@ static const Param params[] = {
      .flags = PARAM_DATA, .help = "red: dark parts break the rings up; \"white\" for none",
      .unity = "_NoiseMap"},
     {PARAM(Settings, edge_fade, PARAM_BOOL, "true"), .help = "rings thin out toward the rim"},
+    {PARAM(Settings, softness, PARAM_NUMBER, "0"), .flags = PARAM_ADDED, .min = 0, .max = 1,
+     .help = "how far above threshold a ring becomes fully opaque; 0 is a hard cut"},
 };
 
 typedef struct {
     Sampler gradient, noise;
     float fade_at_centre, fade_per_v;
-    float threshold;
+    float threshold, per_softness; // the second is 0 for a hard cut
     float color[4];
 } Ripple;
 
@@ -45,6 +48,7 @@ static const void *prepare(const void *settings, const PipelineContext *context)
     ripple->fade_at_centre = s->edge_fade ? 1 - s->gradient.offset.y : 1;
     ripple->fade_per_v = s->edge_fade ? s->gradient.tiling.y : 0;
     ripple->threshold = s->threshold;
+    ripple->per_softness = s->softness > 0 ? 1 / fmax(s->softness, PARAM_LEAST_POSITIVE) : 0;
     set_color(ripple->color, s->color, 1);
     return ripple;
 }
@@ -63,15 +67,21 @@ static void shade(const void *uniforms, Fragments *fragments, int count) {
     }
     sample_uv(&ripple.noise, fragments, on_ring, RED, noise);
     FOR_EACH_VECTOR (i, on_ring) {
-        fragments[i].kept = at_most(splat(ripple.threshold), rings[i] - (1 - noise[i].channel[0]));
+        const Floats ring = rings[i] - (1 - noise[i].channel[0]);
+        fragments[i].kept = at_most(splat(ripple.threshold), ring);
         UNROLLED for (int c = 0; c < 4; c++) {
             fragments[i].color[c] = splat(ripple.color[c]);
         }
+        if (ripple.per_softness > 0)
+            fragments[i].color[3] *= smooth_step((ring - ripple.threshold) * ripple.per_softness);
     }
 }
 
 static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
-    (void)settings, (void)target;
+    (void)target;
+    // A feathered edge needs blending, so it is blended even on an opaque object.
+    if (((const Settings *)settings)->softness > 0 && pipeline->state.blend == BLEND_OPAQUE)
+        pipeline->state = render_state_for(BLEND_ALPHA);
     pipeline->prepare = prepare;
     pipeline->fragment = shade;
     pipeline->inputs = INPUT_UV;

@@ -171,8 +171,8 @@ static const void *prepare(const void *settings, const PipelineContext *context)
     Stage *stage = NEW_UNIFORMS(Stage, context);
     if (!stage || !prepare_rings(stage, s, context))
         return NULL;
-    stage->center[0] = s->center.x;
-    stage->center[1] = s->center.z;
+    stage->center[0] = s->center.x - context->view->origin.x;
+    stage->center[1] = s->center.z - context->view->origin.z;
     prepare_grid(stage, s, context);
     prepare_mirror(stage, s, context);
     return stage;

@@ -43,6 +43,10 @@ static void digest_field(const Loader *loader, Digest *digest, const Param *row,
         const CellList *list = (const CellList *)field.fields;
         DIGEST_ADD_NUMBERS(digest, list->all);
         digest_add(digest, list->cells, list->count * sizeof(Cell));
+    } else if (row->kind == PARAM_OBJECTS) {
+        const ItemList *list = (const ItemList *)field.fields;
+        DIGEST_ADD_NUMBERS(digest, list->items != NULL);
+        digest_add(digest, &list->digest, sizeof(Digest));
     } else if (row->kind == PARAM_SECTION) {
         builder_digest(loader, digest, row->section, field);
     }

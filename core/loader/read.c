@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/effects/registry.h"
+#include "core/loader/read_items.h"
 #include "core/loader/read_numbers.h"
 #include "core/loader/table.h"
 
@@ -60,6 +61,12 @@ bool read_value(Loader *loader, const Node *node, const Param *param, Builder fi
         return read_texture(loader, node, param, field);
     if (param->kind == PARAM_SECTION)
         return value_is_omitted(node, param) || read_section(loader, node, param, field);
+    if (param->kind == PARAM_OBJECTS && json_is_none(node->json)) {
+        builder_clear(field, sizeof(ItemList));
+        return true;
+    }
+    if (param->kind == PARAM_OBJECTS)
+        return read_items(loader, node, param, read_value, field);
     return read_plain(loader, node, param, field);
 }
 

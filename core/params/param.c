@@ -122,7 +122,7 @@ Phrase param_describe(const Param *param) {
         [PARAM_BOOL] = "true or false", [PARAM_CHOICE] = "",
         [PARAM_TEXTURE] = "a texture",  [PARAM_CELLS] = "\"all\" or a list of [i, j]",
         [PARAM_TEXT] = "a string",      [PARAM_PATH] = "a file's path",
-        [PARAM_SECTION] = "an object",
+        [PARAM_SECTION] = "an object",  [PARAM_OBJECTS] = "a list of objects in [ ]",
     };
     Phrase phrase = {""};
     if (param->kind == PARAM_NUMBER || (param->kind == PARAM_INTEGER && !param->choices)) {

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "core/base/digest.h"
 #include "core/base/limits.h"
 #include "core/math/vector.h"
 
@@ -22,6 +23,7 @@ typedef enum {
     PARAM_TEXT,    // const char *
     PARAM_PATH,    // const char *: an input file, as seen from the working folder
     PARAM_SECTION, // the struct that `section` describes
+    PARAM_OBJECTS, // ItemList, of at most `max` such structs; `form` names one of them
     PARAM_JSON,    // const cJSON *, for the table's owner to read; `form` says what it may be
 } ParamKind;
 
@@ -115,6 +117,15 @@ typedef struct {
 
 // The row with this name, or NULL.
 const Param *param_find(const ParamTable *table, const char *name);
+
+// A list of objects whose members are numbers, vectors and colours.
+typedef struct {
+    size_t count;
+    const void *items;                 // at the scene's start; NULL if the list was left out
+    const unsigned *given;             // for each item, bit i: the scene gave its row i
+    const struct Animation *animation; // of all the items, as one array
+    Digest digest;
+} ItemList;
 
 // How many doubles the row's field is made of: 0 unless it is a number, a vector or a colour.
 int param_components(const Param *param);

@@ -9,7 +9,8 @@ static _Thread_local BandTriangles triangles;
 static TileView tile_view(const View *view) {
     const Affine *m = &view->to_world;
     const Affine from_screen = {vec3_scale(m->x, 1 / view->zoom.x),
-                                vec3_scale(m->y, -1 / view->zoom.y), m->z, m->origin};
+                                vec3_scale(m->y, -1 / view->zoom.y), m->z,
+                                vec3_sub(m->origin, view->origin)};
     return (TileView){view->orthographic, view->width, view->height, matrix_from(&from_screen)};
 }
 

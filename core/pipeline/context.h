@@ -59,6 +59,8 @@ typedef struct {
     double frame_duration; // seconds
     long long frame;       // the nearest, counted from the scene's first
 
+    const struct Animation *animation; // of the settings, or NULL
+
     const View *camera; // the main picture's
     const View *view;   // this pass's
     const struct Lighting *lighting;

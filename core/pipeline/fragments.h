@@ -18,7 +18,7 @@ struct Vertices {
 
 // The lanes are a block of pixels (simd/block.h). Directions and positions are in the world.
 struct Fragments {
-    Floats3 position;
+    Floats3 position;  // less View.origin
     Floats2 screen;    // pixels from the top left of the pass's picture
     Floats eye_depth;  // the distance before the camera
     Floats3 view;      // toward the camera, of length 1

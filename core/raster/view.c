@@ -37,6 +37,15 @@ static void set_planes(const View *view, double margin, Plane planes[VIEW_MAX_PL
     planes[5] = side_plane(view, (Vec3){0, 1, 0}, up);
 }
 
+// Within REACH, floats are less than a thousandth of a unit apart. Beyond it the origin moves in
+// steps, so that what was worked out for it lasts while the camera moves.
+Vec3 origin_near(Vec3 eye) {
+    enum { REACH = 8192, STEP = 128 };
+    if (fmax(fabs(eye.x), fmax(fabs(eye.y), fabs(eye.z))) < REACH)
+        return (Vec3){0, 0, 0};
+    return vec3_scale((Vec3){round(eye.x / STEP), round(eye.y / STEP), round(eye.z / STEP)}, STEP);
+}
+
 void view_complete(View *view) {
     assert(view->width <= LIMIT_SIDE && view->height <= LIMIT_SIDE && view->near < view->far);
     const Affine *m = &view->to_world;

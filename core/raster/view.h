@@ -34,13 +34,26 @@ typedef struct {
     Vec2 zoom;               // pixels for each unit of x / z and y / z, or of x and y
     Affine to_eye, to_world; // rigid, but perhaps reflected
 
+    // The point of the world that single-precision positions are measured from: see origin_near.
+    // All the views of one time have the same.
+    Vec3 origin;
+
     // In eye space, facing inward, with unit normals: near, far, the four sides, and any one more.
     int plane_count;
     Plane visible[VIEW_MAX_PLANES]; // the sides are the picture's
     Plane guarded[VIEW_MAX_PLANES]; // the sides are the guard band's
 } View;
 
-// `view` has its fields down to `to_world`, which is a rigid map; this fills in the others.
+// The origin for a camera at `eye`: the world's own, unless that is so far away that a float could
+// not place what the camera sees.
+Vec3 origin_near(Vec3 eye);
+
+// The plane, for positions that are measured from the view's origin.
+static inline Plane view_local_plane(const View *view, Plane plane) {
+    return (Plane){plane.normal, plane_height(plane, view->origin)};
+}
+
+// `view` has its fields down to `origin`, and `to_world` is rigid; this fills in the others.
 void view_complete(View *view);
 
 // The same camera, reflected in a plane and at another size. It sees only the plane's front side.

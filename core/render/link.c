@@ -34,6 +34,7 @@ static const void *prepare(const Linker *linker, const Instance *instance, Error
                                .time = instance->time,
                                .frame_duration = 1 / ratio_value(scene->fps),
                                .frame = scene_nearest_frame(scene, instance->time),
+                               .animation = instance->material->animation,
                                .camera = &snapshot->view,
                                .view = linker->view,
                                .lighting = &snapshot->lighting,

@@ -142,7 +142,7 @@ static bool draw_mirror(Mirror *mirror, Snapshot *snapshot, size_t index, SceneP
                                      scaled_side(snapshot->view.height, request.scale));
     float fade[4]; // as a plane: 1 at the mirror, and falling with height
     set_vector(fade, vec3_scale(instance->plane.normal, -request.fade));
-    fade[3] = 1 - request.fade * instance->plane.offset;
+    fade[3] = 1 - request.fade * view_local_plane(&view, instance->plane).offset;
     const ScenePass pass = {.view = &view,
                             .filter.shows = shows_in_mirrors,
                             .attachments = {.color = &mirror->reflection.texture, .top_down = true},

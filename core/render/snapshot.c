@@ -40,7 +40,8 @@ static View main_view(const Scene *scene, const Viewpoint *camera) {
                  .near = camera->near,
                  .far = camera->far,
                  .zoom = {zoom, zoom},
-                 .to_world = {camera->right, camera->up, camera->forward, camera->eye}};
+                 .to_world = {camera->right, camera->up, camera->forward, camera->eye},
+                 .origin = origin_near(camera->eye)};
     view_complete(&view);
     return view;
 }

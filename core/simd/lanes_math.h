@@ -33,6 +33,12 @@ LANES_INLINE Floats mix(Floats a, Floats b, Floats t) {
     return a + (b - a) * t;
 }
 
+// From 0 at t = 0 to 1 at t = 1, and level at both.
+LANES_INLINE Floats smooth_step(Floats t) {
+    t = saturate(t);
+    return t * t * (3 - 2 * t);
+}
+
 LANES_INLINE Floats2 add2(Floats2 a, Floats2 b) {
     return (Floats2){a.x + b.x, a.y + b.y};
 }

@@ -13,12 +13,15 @@ EFFECTS = json.loads(subprocess.run([PROGRAM, "effects", "--json"], capture_outp
 # What else must be set for a parameter to matter.
 CONDITIONS = {
     ("sonar", "origin"): {"mode": "spherical"},
+    ("sonar", "width"): {"pings": [{"time": 2}]},
+    ("sonar", "reach"): {"pings": [{"time": 2}]},
     ("ocean", "refract"): {"bump": {"pattern": "checker"}},
     ("ocean", "pure_color"): {"pure": 0.5},
     ("ocean", "shore_cells"): {"depth": {"pattern": "clouds", "tiling": 4}},
 }
 # For those whose default suggests no other value.
-OTHER_VALUES = {("ocean", "pure_distance"): [1, 10], ("ocean", "shore_cells"): [[1, 1]]}
+OTHER_VALUES = {("ocean", "pure_distance"): [1, 10], ("ocean", "shore_cells"): [[1, 1]],
+                ("sonar", "pings"): [{"time": 2}], ("sonar", "reach"): 4}
 
 
 def other_value(parameter):
