@@ -7,16 +7,22 @@
 
 static const FileScene *const kinds[] = {&model_scene, &shader_scene};
 
+static const FileScene *kind_of(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i]->accepts(path))
+            return kinds[i];
+    return NULL;
+}
+
+bool file_stands_for_scene(const char *path) {
+    return kind_of(path) != NULL;
+}
+
 bool file_scene_text(const char *path, bool beside, Arena *arena, const char **text, Error *error) {
-    *text = NULL;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (!kinds[i]->accepts(path))
-            continue;
-        char *reference =
-            json_finish(cJSON_CreateString(beside ? path_file_name(path) : path), error);
-        *text = reference ? kinds[i]->write(path, reference, arena, error) : NULL;
-        free(reference);
-        return *text != NULL;
-    }
-    return true;
+    const FileScene *kind = kind_of(path);
+    char *reference =
+        kind ? json_finish(cJSON_CreateString(beside ? path_file_name(path) : path), error) : NULL;
+    *text = reference ? kind->write(path, reference, arena, error) : NULL;
+    free(reference);
+    return !kind || *text;
 }

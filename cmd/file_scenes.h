@@ -15,6 +15,8 @@ typedef struct {
 
 extern const FileScene model_scene, shader_scene;
 
+bool file_stands_for_scene(const char *path);
+
 // Sets `*text` to the scene that stands for the file, or to NULL if it is of no such kind. The
 // scene finds the file if it is read from the file's own folder (`beside`), or else from the
 // working folder.

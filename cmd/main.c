@@ -16,6 +16,7 @@
     X(render) \
     X(check) \
     X(init) \
+    X(inspect) \
     X(effects) \
     X(schema) \
     X(verify) \

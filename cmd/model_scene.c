@@ -1,21 +1,54 @@
-// The scene that stands for a model: a turntable.
+// The scene that stands for a model: a lit turntable, on which the model plays its first clip.
 #include "cmd/file_scenes.h"
-#include "core/os/file.h"
+#include "core/import/import.h"
+#include "core/model/parts.h"
 
-static bool accepts(const char *path) {
-    return path_has_extension(path, ".obj") || path_has_extension(path, ".gltf") ||
-           path_has_extension(path, ".glb") || path_has_extension(path, ".fbx");
+enum { MIN_SECONDS = 6, MAX_SECONDS = 600, FPS = 30 }; // of one turn
+
+// A model's front is toward +z, so the camera and the key light are there.
+#define TURNTABLE                                                                                  \
+    "{\n"                                                                                          \
+    "  \"size\": [1280, 720], \"fps\": %d, \"frames\": %.0f, \"color_space\": \"linear\",\n"       \
+    "  \"camera\": {\"position\": [-3, 2.5, 8], \"fov\": 30, \"frame\": \"model\"},\n"             \
+    "  \"background\": \"#4a5160\", \"ambient\": \"#8a8f9c\",\n"                                   \
+    "  \"lights\": [\n"                                                                            \
+    "    {\"comment\": \"key\", \"direction\": [-0.35, -0.7, -0.6], \"color\": \"#e8e0d2\"},\n"    \
+    "    {\"comment\": \"fill\", \"direction\": [0.9, -0.1, -0.4], \"color\": \"#626a7a\"},\n"     \
+    "    {\"comment\": \"rim\", \"direction\": [0.5, -0.4, 0.8], \"color\": \"#a0a8b8\"}\n"        \
+    "  ],\n"                                                                                       \
+    "  \"objects\": [\n"                                                                           \
+    "    {\"name\": \"model\", \"mesh\": %s,%s\n"                                                  \
+    "     \"parent\": \"turntable\", \"position\": [%.7g, 0, %.7g]},\n"                            \
+    "    {\"name\": \"turntable\", \"rotation\": {\"per_second\": [0, %.10g, 0]}}\n"               \
+    "  ]\n"                                                                                        \
+    "}\n"
+
+// One turn lasts a whole number of clips, to the nearest frame, so that the last leads to the
+// first.
+static double turn_frames(const Model *model) {
+    const double clip = model->clips.count > 0 ? model->clips.items[0].duration : 0;
+    const double seconds = clip > 0 ? clip * ceil(MIN_SECONDS / clip - 1e-3) : MIN_SECONDS;
+    return round(FPS * fmin(seconds, MAX_SECONDS));
 }
 
 static const char *write_scene(const char *path, const char *reference, Arena *arena,
                                Error *error) {
-    (void)path;
-    return arena_format(arena, error,
-                        "{\n"
-                        "  \"camera\": {\"orbit\": {\"per_second\": 90}},\n"
-                        "  \"objects\": [{\"name\": \"model\", \"mesh\": %s}]\n"
-                        "}\n",
-                        reference);
+    Model model;
+    ModelParts parts;
+    if (!model_load(&model, path, error))
+        return NULL;
+    const char *text = NULL;
+    if (model_parts_build(&parts, &model, &(PartOptions){0}, error)) {
+        const Vec3 to_axis = vec3_sub(
+            (Vec3){0, 0, 0}, vec3_scale(vec3_add(parts.bounds.min, parts.bounds.max), 0.5));
+        const double frames = turn_frames(&model);
+        text = arena_format(arena, error, TURNTABLE, FPS, frames, reference,
+                            model.clips.count > 0 ? " \"animation\": 0," : "", to_axis.x, to_axis.z,
+                            360 * FPS / frames);
+        model_parts_free(&parts);
+    }
+    model_free(&model);
+    return text;
 }
 
-const FileScene model_scene = {accepts, write_scene};
+const FileScene model_scene = {path_names_model, write_scene};

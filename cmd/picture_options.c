@@ -2,6 +2,15 @@
 #include "cmd/picture_options.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+
+#include "cmd/file_scenes.h"
+
+static SetKind operand_kind(const char *operand) {
+    struct stat status;
+    const bool is_folder = stat(operand, &status) == 0 && S_ISDIR(status.st_mode);
+    return !is_folder && file_stands_for_scene(operand) ? SET_SCENE : picture_set_kind(operand);
+}
 
 static bool refuse_scene_options(const Arguments *arguments, const char *operand, Error *error) {
     const Option *const options[] = {&option_set,   &option_size,  &option_fps,
@@ -15,7 +24,7 @@ static bool refuse_scene_options(const Arguments *arguments, const char *operand
 
 bool picture_options_open(const Arguments *arguments, const char *operand, SceneOperand *scene,
                           PictureSet *set, Error *error) {
-    if (picture_set_kind(operand) != SET_SCENE)
+    if (operand_kind(operand) != SET_SCENE)
         return refuse_scene_options(arguments, operand, error) &&
                picture_set_list(set, operand, false, error);
     const Scene *loaded = scene->scene =

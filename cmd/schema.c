@@ -112,8 +112,9 @@ static void add_animated_values(cJSON *form, const char *value, const Param *row
 
 // Rows of the same shape and range share their definitions, which are named after both.
 static cJSON *animated_schema(cJSON *definitions, const Param *row) {
-    Phrase value = {""}, animated = {""};
-    phrase_add(&value, "%s", param_describe(row).text);
+    Param numbers = *row;
+    numbers.form = NULL;
+    Phrase value = param_describe(&numbers), animated = {""};
     for (char *at = value.text; *at; at++)
         *at = isalnum(*at) || *at == '-' || *at == '.' ? *at : '_';
     phrase_add(&animated, "animated_%s", value.text);
@@ -211,6 +212,8 @@ static cJSON *table_schema(cJSON *definitions, const ParamTable *table) {
             add(forms, NULL,
                 parsed("{'anyOf': [{'type': 'string', 'pattern': '^[^#]'}, "
                        "{'$ref': '#/definitions/effect_object'}]}"));
+        if (row->form && row->kind != PARAM_JSON)
+            add(forms, NULL, reference(row->name));
         if (!row->default_json && !(row->flags & PARAM_REQUIRED))
             add_optional(forms, row);
     }
@@ -279,8 +282,8 @@ static void define_the_rest(cJSON *definitions) {
     add(mesh, NULL, reference("shape"));
 
     cJSON *texture = define_forms(definitions, "texture");
-    add_plain_numbers(texture,
-                      &(Param){.kind = PARAM_COLOR, .max = 1, .choices = plain_texture_names});
+    add(texture, NULL, animated_schema(definitions, &texture_color));
+    add_words(texture, plain_texture_names);
     add_words(texture, pattern_names);
     add(texture, NULL, parsed("%s", path));
     add(texture, NULL, reference("texture_object"));
@@ -298,6 +301,35 @@ static void limit_background_names(cJSON *scene) {
             add_words(forms, (const char *const[]){effect_at(NULL, i)->name, NULL});
 }
 
+// The keys that name objects and what is in their models.
+static void define_names(cJSON *definitions) {
+    static const char *const references[] = {"parent", "look_at", "from"};
+    static const char name_or_index[] = "{'type': ['string', 'integer'], 'minimum': 0}";
+    cJSON *keys = add(definitions, "reference", table_schema(definitions, &reference_keys));
+    cJSON_ReplaceItemInObjectCaseSensitive(property(keys, "object"), "anyOf",
+                                           parsed("[{'type': 'string'}]"));
+    for (size_t i = 0; i < COUNT_OF(references); i++)
+        add(definitions, references[i],
+            parsed("{'anyOf': [{'type': 'string'}, {'$ref': '#/definitions/reference'}]}"));
+    add(definitions, "frame", parsed("{'type': 'string'}"));
+    add(definitions, "node", parsed("%s", name_or_index));
+    add(definitions, "clip", parsed("%s", name_or_index));
+    add(definitions, "clip_object", table_schema(definitions, &clip_keys));
+    add(definitions, "clip_player",
+        parsed(
+            "{'anyOf': [{'$ref': '#/definitions/clip'}, {'$ref': '#/definitions/clip_object'}]}"));
+    add(definitions, "animation",
+        parsed(
+            "{'anyOf': [{'$ref': '#/definitions/clip_player'}, {'type': 'array', 'maxItems': %d, "
+            "'items': {'$ref': '#/definitions/clip_player'}}]}",
+            MAX_BLENDED_CLIPS));
+    add(definitions, "hide", parsed("{'type': ['string', 'array'], 'items': {'type': 'string'}}"));
+    add(definitions, "materials",
+        parsed("{'type': 'object', 'patternProperties': {'^(comment|[$]schema)$': {}}, "
+               "'additionalProperties': {'anyOf': [{'$ref': '#/definitions/effect'}, "
+               "{'type': 'object', 'not': {'required': ['type']}}]}}"));
+}
+
 static ExitCode run(const Arguments *arguments) {
     (void)arguments;
     cJSON *schema = parsed("{'$schema': 'http://json-schema.org/draft-07/schema#', "
@@ -309,6 +341,7 @@ static ExitCode run(const Arguments *arguments) {
     limit_background_names(add(definitions, "scene", table_schema(definitions, &scene_keys)));
     define_effects(definitions);
     define_the_rest(definitions);
+    define_names(definitions);
     Error error;
     return print_json(schema, &error) ? EXIT_DONE : print_error(&error);
 }

@@ -13,5 +13,6 @@ enum {
     LIMIT_SHADER_BYTES = 4 << 20, // of text, with a file counted each time that it is included
     LIMIT_SHADER_SECONDS = 8,     // for glslang, since a few lines of macros can expand without end
     LIMIT_NUMBER = 1000000000,    // in either direction
+    LIMIT_PARENTS = 1000,         // above one object
     LIMIT_NESTING = 32,           // of JSON, and of `extends`
 };

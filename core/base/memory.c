@@ -38,7 +38,8 @@ void *memory_aligned(size_t count, size_t size, Error *error) {
 }
 
 bool memory_grow(void *items_pointer, size_t *capacity, size_t total, size_t size, Error *error) {
-    const size_t roomy = *capacity + *capacity / 2 + 8;
+    enum { MIN_GROWTH = 128 }; // bytes
+    const size_t roomy = *capacity + *capacity / 2 + MIN_GROWTH / size;
     const size_t wanted = total > roomy ? total : roomy;
     void *items;
     memcpy(&items, items_pointer, sizeof items);

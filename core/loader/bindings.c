@@ -1,6 +1,5 @@
 #include "core/loader/bindings.h"
 
-#include "core/loader/loop.h"
 #include "core/loader/read_plain.h"
 
 static bool needs_decoding(const Loader *loader, const Param *param) {
@@ -16,6 +15,35 @@ void builder_decode_colors(const Loader *loader, const ParamTable *table, void *
         else if (row->kind == PARAM_SECTION)
             builder_decode_colors(loader, row->section, field);
     }
+}
+
+bool builder_add_track(Loader *loader, const char *place, const Param *row, Track track,
+                       Builder field) {
+    Animated *animated = loader_scratch(loader, 1, sizeof *animated);
+    const char *field_place = loader_format(loader, &loader->scratch, "%s: %s", place, row->name);
+    if (!animated || !field_place)
+        return false;
+    track_prepare(&track);
+    *animated = (Animated){track, row, .place = field_place};
+    field.info->animated = animated;
+    return true;
+}
+
+bool builder_add_rates(Loader *loader, const ParamTable *table, const char *place,
+                       Builder builder) {
+    for (ParamWalk walk = param_walk(table); param_next_leaf(&walk);) {
+        const Param *row = walk.row;
+        const Builder field = builder_at(builder, walk.offset);
+        if (!(row->flags & PARAM_RATE) || field.info->animated)
+            continue;
+        const Track steady = {TRACK_LINEAR, .base = components_of_field(row, field.fields)};
+        bool is_zero = true;
+        for (int i = 0; i < MAX_COMPONENTS; i++)
+            is_zero &= steady.base.at[i] == 0;
+        if (!is_zero && !builder_add_track(loader, place, row, steady, field))
+            return false;
+    }
+    return true;
 }
 
 // Keys and audio ranges were checked as they were read. A linear track is in range if both its ends
@@ -37,8 +65,8 @@ static bool check_linear(Loader *loader, const Animated *animated) {
            loader_fail(loader, animated->place, "per_second takes this direction through zero");
 }
 
-bool builder_animate(Loader *loader, Builder builder, size_t size, const EffectType *effect,
-                     void *fields, const Animation **result) {
+bool builder_animate(Loader *loader, Builder builder, size_t size, RatePeriod *period, void *fields,
+                     const Animation **result) {
     const Scene *scene = loader->scene;
     const FieldInfo *end = builder.info + field_info_count(size);
     size_t count = 0;
@@ -63,7 +91,7 @@ bool builder_animate(Loader *loader, Builder builder, size_t size, const EffectT
         const Animated *animated = builder_at(builder, binding->offset).info->animated;
         ok &= (binding->track.kind != TRACK_LINEAR || check_linear(loader, animated)) &&
               (scene->loop != LOOP_EXACT ||
-               loop_close(loader, animated, effect, fields, &binding->track));
+               loop_close(loader, animated, period, fields, &binding->track));
     }
     animation_apply(animation, scene->start_time, fields);
     *result = animation;

@@ -26,9 +26,6 @@ typedef struct {
     const Effect *otherwise; // what an object without "type" or "extends" changes, or NULL
 } Scope;
 
-// Suggesting one of the scene's own names looks at them all, so only the first errors do it.
-enum { ERRORS_WITH_SUGGESTIONS = 10 };
-
 static const char object_default[] = "lambert";
 
 static const Effect *resolve(Loader *loader, const Node *node, Scope scope);
@@ -320,4 +317,8 @@ const Effect *effect_read_picture(Loader *loader, const Node *node, PipelineRole
 
 const Effect *effect_read_alone(Loader *loader, const Node *node) {
     return with_files_checked(loader, resolve(loader, node, (Scope){0}));
+}
+
+const Effect *effect_read_material(Loader *loader, const Node *node, const Effect *of_object) {
+    return read_for(loader, node, of_object, ROLE_SURFACE);
 }

@@ -15,3 +15,6 @@ const Effect *effect_read_picture(Loader *loader, const Node *node, PipelineRole
 
 // One that has no place in a scene yet.
 const Effect *effect_read_alone(Loader *loader, const Node *node);
+
+// The effect for one of a model's materials. Parameters alone extend the effect of its object.
+const Effect *effect_read_material(Loader *loader, const Node *node, const Effect *of_object);

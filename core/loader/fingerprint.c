@@ -28,6 +28,9 @@ static void digest_texture(Digest *digest, Builder field) {
         DIGEST_ADD_NUMBERS(digest, use->word);
     digest_numbers(digest, 2, builder_at(field, offsetof(TextureUse, tiling)));
     digest_numbers(digest, 2, builder_at(field, offsetof(TextureUse, offset)));
+    const Builder color = builder_at(field, texture_color.offset);
+    if (color.info->animated)
+        digest_numbers(digest, 4, color);
 }
 
 static void digest_field(const Loader *loader, Digest *digest, const Param *row, Builder field) {

@@ -2,13 +2,14 @@
 #include "core/loader/frame_state.h"
 
 #include "core/loader/bindings.h"
+#include "core/loader/camera.h"
 #include "core/loader/read.h"
 
 // A moving camera is tried at up to this many frames while loading, and at the others when drawn.
 enum { CAMERA_TRIALS = 10000 };
 
 Builder frame_state_light(Builder builder, int index) {
-    return builder_at(builder, offsetof(FrameStateKeys, lights) + index * sizeof(Light));
+    return builder_at(builder, offsetof(FrameStateKeys, lights) + index * sizeof(LightKeys));
 }
 
 static bool read_lights(Loader *loader, const Node *lights, Builder builder) {
@@ -35,7 +36,7 @@ static bool can_be_clear(Builder builder) {
            1;
 }
 
-static bool try_camera(Loader *loader, const Node *root) {
+bool frame_state_try_camera(Loader *loader, const Node *root) {
     const Scene *scene = loader->scene;
     const int count = scene->camera_moves ? scene->frame_count : 1;
     for (int frame = 0; frame < count; frame += divide_up(count, CAMERA_TRIALS)) {
@@ -74,5 +75,6 @@ bool frame_state_read(Loader *loader, const Node *root, Builder builder) {
     loader->scene->format.has_alpha = can_be_clear(builder);
     loader->scene->camera_moves =
         animation_touches(animation, offsetof(FrameStateKeys, camera), sizeof(CameraKeys));
-    return animates && loader->scene->frame_count > 0 && try_camera(loader, root) && has_lights;
+    return animates && loader->scene->frame_count > 0 &&
+           (camera_needs_objects(root) || frame_state_try_camera(loader, root)) && has_lights;
 }

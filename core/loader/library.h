@@ -3,8 +3,18 @@
 
 #include "core/loader/read.h"
 
-// A model is loaded at once. A built-in mesh is only measured, and is empty until it is built.
-const MeshAsset *library_mesh(Loader *loader, const Node *mesh);
+bool library_names_model(const Node *mesh);
+const StoredModel *library_model(Loader *loader, const Node *mesh);
+
+// The parts that draw a model in one way. Errors are about `mesh`.
+const MeshAsset *library_model_parts(Loader *loader, const Node *mesh, const StoredModel *file,
+                                     const PartOptions *options);
+
+// Frees what only library_model_parts needs.
+void library_release_models(Loader *loader);
+
+// A built-in mesh is only measured, and is empty until it is built.
+const MeshAsset *library_shape(Loader *loader, const Node *mesh);
 
 // One of the maps of a model's material.
 typedef struct {

@@ -1,4 +1,4 @@
-// Finds the asset that an object's `mesh` names.
+// Finds the model or the built-in mesh that an object's `mesh` names.
 #include <string.h>
 
 #include "core/import/import.h"
@@ -14,33 +14,75 @@ static MeshAsset *add_mesh(Loader *loader) {
     return asset;
 }
 
-static MeshAsset *load_model(Loader *loader, const Node *node, const char *path) {
-    MeshAsset *asset = add_mesh(loader);
-    if (!asset || !(asset->file = loader_lasting(loader, 1, sizeof *asset->file)))
+bool library_names_model(const Node *mesh) {
+    return cJSON_IsString(mesh->json) && strpbrk(mesh->json->valuestring, "./");
+}
+
+static StoredModel *load_model(Loader *loader, const Node *node, const char *path) {
+    StoredModel *file = loader_lasting(loader, 1, sizeof *file);
+    if (!file || !loader_append(loader, &loader->store->models, file))
         return NULL;
-    Model *model = &asset->file->model;
-    if (!model_load(model, path, &loader->error) ||
-        !model_parts_build(&asset->model_parts, model, &(PartOptions){0}, &loader->error)) {
+    if (!model_load(&file->model, path, &loader->error)) {
         loader_raise(loader, node_place(loader, node).text);
         return NULL;
     }
-    model_release_geometry(model);
+    file->digest = file->model.sources.digest;
+    return loader_add_sources(loader, &file->model.sources) ? file : NULL;
+}
+
+const StoredModel *library_model(Loader *loader, const Node *mesh) {
+    const char *path = node_path(loader, mesh);
+    bool is_new;
+    StoredModel **known =
+        path ? loader_cached(loader, cache_file_key("model", path), sizeof(StoredModel *), &is_new)
+             : NULL;
+    if (known && is_new)
+        *known = load_model(loader, mesh, path);
+    return known ? *known : NULL;
+}
+
+// Flags that are all clear add nothing.
+static void digest_flags(Digest *digest, const char *name, const bool *flags, size_t count) {
+    if (flags && memchr(flags, true, count)) {
+        digest_add_text(digest, name);
+        digest_add(digest, flags, count);
+    }
+}
+
+static MeshAsset *build_parts(Loader *loader, const Node *mesh, const StoredModel *file,
+                              const PartOptions *options, Digest digest) {
+    MeshAsset *asset = add_mesh(loader);
+    if (!asset)
+        return NULL;
+    if (!model_parts_build(&asset->model_parts, &file->model, options, &loader->error)) {
+        loader_raise(loader, node_place(loader, mesh).text);
+        return NULL;
+    }
+    asset->file = file;
     asset->parts = asset->model_parts.list.items;
     asset->part_count = asset->model_parts.list.count;
     asset->triangle_count = (double)asset->model_parts.triangle_count;
-    asset->digest = asset->file->digest = model->sources.digest;
-    return loader_add_sources(loader, &model->sources) ? asset : NULL;
+    asset->digest = digest;
+    return asset;
 }
 
-static const MeshAsset *find_model(Loader *loader, const Node *node) {
-    const char *path = node_path(loader, node);
+const MeshAsset *library_model_parts(Loader *loader, const Node *mesh, const StoredModel *file,
+                                     const PartOptions *options) {
+    Digest digest = file->digest, key = cache_address_key("parts", file);
+    digest_flags(&digest, "hidden", options->hidden, file->model.nodes.count);
+    digest_flags(&digest, "separate", options->separate, file->model.materials.count);
+    digest_add(&key, &digest, sizeof digest);
+    digest_add(&key, options->clips, options->clip_count * sizeof(int));
     bool is_new;
-    MeshAsset **known =
-        path ? loader_cached(loader, cache_file_key("model", path), sizeof(MeshAsset *), &is_new)
-             : NULL;
+    MeshAsset **known = loader_cached(loader, key, sizeof(MeshAsset *), &is_new);
     if (known && is_new)
-        *known = load_model(loader, node, path);
+        *known = build_parts(loader, mesh, file, options, digest);
     return known ? *known : NULL;
+}
+
+void library_release_models(Loader *loader) {
+    for (size_t i = 0; i < loader->store->models.count; i++)
+        model_release_geometry(&loader->store->models.items[i]->model);
 }
 
 static const MeshAsset *find_shape(Loader *loader, const Node *node, ShapeKeys shape) {
@@ -75,12 +117,10 @@ static const MeshAsset *read_shape_object(Loader *loader, const Node *node) {
     return find_shape(loader, node, *(const ShapeKeys *)builder.fields);
 }
 
-const MeshAsset *library_mesh(Loader *loader, const Node *mesh) {
+const MeshAsset *library_shape(Loader *loader, const Node *mesh) {
     if (cJSON_IsObject(mesh->json))
         return read_shape_object(loader, mesh);
     const char *name = cJSON_GetStringValue(mesh->json);
-    if (name && strpbrk(name, "./"))
-        return find_model(loader, mesh);
     const int shape = name ? param_find_word(shape_names, name) : -1;
     if (shape >= 0)
         return find_shape(loader, mesh, (ShapeKeys){.type = shape});

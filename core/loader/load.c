@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/loader/camera.h"
+#include "core/loader/copies.h"
 #include "core/loader/fingerprint.h"
 #include "core/loader/frame_state.h"
 #include "core/loader/library.h"
@@ -78,8 +80,8 @@ static Digest digest_of_keys(const Loader *loader, Builder builder) {
 }
 
 // Meshes and copies, in which no error can be found, are made only for a scene without errors.
-static bool finish(Loader *loader, Builder builder, const ObjectList *objects,
-                   const PictureEffects *pictures) {
+static bool finish(Loader *loader, const Node *root, Builder builder, ObjectList *objects,
+                   const CameraLinks *links, const PictureEffects *pictures) {
     if (!loader->stopped)
         library_build_textures(loader);
     if (!loader->stopped && materials_finish(loader))
@@ -88,7 +90,9 @@ static bool finish(Loader *loader, Builder builder, const ObjectList *objects,
         return false;
     Scene *scene = loader->scene;
     Digest digest = digest_of_keys(loader, builder);
-    if (!objects_expand(loader, objects, &digest) || !pictures_finish(loader, pictures, &digest))
+    if (!copies_make(loader, objects, &digest) || !pictures_finish(loader, pictures, &digest) ||
+        !camera_links_apply(loader, links, objects, &digest) ||
+        (camera_needs_objects(root) && !frame_state_try_camera(loader, root)))
         return false;
     digest_add_looks(&digest, scene);
     snprintf(scene->fingerprint, sizeof scene->fingerprint, "%016" PRIx64 "%016" PRIx64,
@@ -112,20 +116,25 @@ static bool read_scene(Loader *loader, const Node *root) {
 
     const Node effects = {keys->effects, root, 0}, camera = node_member(root, "camera");
     const Effect *camera_effect = NULL;
+    const Node listed = {keys->objects, root, 0};
     ObjectList objects = {0};
     PictureEffects pictures = {0};
+    CameraLinks links;
     if (!loader->stopped)
         effects_read_named(loader, &effects);
     if (!loader->stopped)
         effect_read_camera(loader, &(Node){keys->frame_state.camera.effect, &camera, 0},
                            &camera_effect);
     if (!loader->stopped)
-        objects_read(loader, &(Node){keys->objects, root, 0}, camera_effect, &objects);
+        objects_read(loader, &listed, camera_effect, &objects);
+    if (!loader->stopped)
+        camera_links_read(loader, root, keys, &objects, &links);
     if (!loader->stopped)
         pictures_read(loader, root, keys->frame_state.post.effects, &pictures);
+    library_release_models(loader);
     loader->named_effects = NULL;
     loader->scene->has_camera_effect = camera_effect != NULL;
-    return finish(loader, builder, &objects, &pictures);
+    return finish(loader, root, builder, &objects, &links, &pictures);
 }
 
 // Whether it follows the audio properly can be known only in a scene.
@@ -190,15 +199,18 @@ void scene_free(Scene *scene) {
         return;
     SceneStore *store = scene->store;
     for (MeshAsset *asset = store->meshes; asset; asset = asset->next) {
-        if (asset->file)
-            model_free(&asset->file->model);
         model_parts_free(&asset->model_parts);
         mesh_free(&asset->shape_mesh);
     }
+    for (size_t i = 0; i < store->models.count; i++)
+        model_free(&store->models.items[i]->model);
     for (size_t i = 0; i < store->textures.count; i++)
         texture_free(&store->textures.items[i]->texture);
     shader_set_free(&store->shaders);
     audio_free(&store->soundtrack.audio);
+    free(store->models.items);
+    free(store->playing.items);
+    free(store->moving_nodes.items);
     free(store->textures.items);
     free(store->inputs.items);
     free(store->notes.items);

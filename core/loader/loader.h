@@ -8,6 +8,9 @@
 #include "core/scene/scene.h"
 #include "core/scene/store.h"
 
+// Suggesting one of the scene's own names looks at them all, so only the first errors do it.
+enum { ERRORS_WITH_SUGGESTIONS = 10 };
+
 typedef struct {
     const SceneSource *source;
     Scene *scene; // its frame_count is 0 until its times are known

@@ -33,7 +33,7 @@ static bool is_same(double start, double end, double period) {
 }
 
 // Finds the factor for one component of a track.
-static bool close_component(Loader *loader, const Animated *animated, const EffectType *effect,
+static bool close_component(Loader *loader, const Animated *animated, RatePeriod *period_of,
                             const void *settings, int component, double *factor) {
     const Track *track = &animated->track;
     const double duration = scene_duration(loader->scene);
@@ -62,11 +62,11 @@ static bool close_component(Loader *loader, const Animated *animated, const Effe
     if (fabs(travel) < TOLERANCE)
         return true;
     const char *why_not = "this never repeats";
-    const double period =
-        effect->period ? effect->period(settings, animated->param, component, &why_not) : 0;
+    const double period = period_of ? period_of(settings, animated->param, component, &why_not) : 0;
     if (period == 0)
         return refuse(loader, animated, why_not);
-    *factor = closing_factor(loader, animated, travel, period);
+    if (period < INFINITY)
+        *factor = closing_factor(loader, animated, travel, period);
     return true;
 }
 
@@ -87,11 +87,11 @@ static bool note_change(Loader *loader, const Animated *animated, const Track *m
                        is_rate ? "" : "per_second is ", from.text, to.text);
 }
 
-bool loop_close(Loader *loader, const Animated *animated, const EffectType *effect,
+bool loop_close(Loader *loader, const Animated *animated, RatePeriod *period_of,
                 const void *settings, Track *track) {
     for (int component = 0; component < param_components(animated->param); component++) {
         double factor;
-        if (!close_component(loader, animated, effect, settings, component, &factor))
+        if (!close_component(loader, animated, period_of, settings, component, &factor))
             return false;
         track->gain.at[component] *= factor;
         if (animated->param->flags & PARAM_RATE)

@@ -17,33 +17,12 @@ typedef struct MaterialBuilder {
     Digest digest;
 } MaterialBuilder;
 
-// Animates a field that the scene gives as a constant.
-static bool add_track(Loader *loader, const Effect *effect, const Param *row, Track track,
-                      Builder field) {
-    Animated *animated = loader_scratch(loader, 1, sizeof *animated);
-    const char *place = loader_format(loader, &loader->scratch, "%s: %s", effect->place, row->name);
-    if (!animated || !place)
-        return false;
-    track_prepare(&track);
-    *animated = (Animated){track, row, .place = place};
-    field.info->animated = animated;
-    return true;
-}
-
-static bool complete_numbers(Loader *loader, const Effect *effect, const Param *row,
-                             Builder field) {
-    const Components value = components_of_field(row, field.fields);
-    bool is_zero = true;
-    for (int i = 0; i < MAX_COMPONENTS; i++)
-        is_zero &= value.at[i] == 0;
-    if (row->flags & PARAM_BANDS && !field.info->given && loader->has_audio) {
-        const Track bands = {TRACK_BANDS, .gain = {{1, 1, 1, 1}},
-                             .soundtrack = &loader->store->soundtrack};
-        return add_track(loader, effect, row, bands, field);
-    }
-    if (row->flags & PARAM_RATE && !field.info->animated && !is_zero)
-        return add_track(loader, effect, row, (Track){TRACK_LINEAR, .base = value}, field);
-    return true;
+// A row that follows the audio's bands does so unless the scene gives it.
+static bool follow_bands(Loader *loader, const Effect *effect, const Param *row, Builder field) {
+    const Track bands = {TRACK_BANDS, .gain = {{1, 1, 1, 1}},
+                         .soundtrack = &loader->store->soundtrack};
+    return field.info->given || !loader->has_audio ||
+           builder_add_track(loader, effect->place, row, bands, field);
 }
 
 // Tells an animated offset how far the texture slides before it looks the same.
@@ -109,7 +88,7 @@ static bool complete(Loader *loader, const Effect *effect, const MeshAsset *asse
         } else if (row->kind == PARAM_TEXTURE) {
             if (!complete_texture(loader, row, NULL, field))
                 return false;
-        } else if (param_components(row) > 0 && !complete_numbers(loader, effect, row, field)) {
+        } else if (row->flags & PARAM_BANDS && !follow_bands(loader, effect, row, field)) {
             return false;
         }
     }
@@ -154,7 +133,8 @@ static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect,
         return NULL;
     MaterialBuilder wanted = {type, *spare, .index = (int)loader->materials.count};
     memcpy(wanted.buffers, buffers, sizeof buffers);
-    if (!complete(loader, effect, asset, part, &wanted))
+    if (!complete(loader, effect, asset, part, &wanted) ||
+        !builder_add_rates(loader, &type->params, effect->place, wanted.builder))
         return NULL;
     MaterialBuilder *material =
         loader_cached(loader, digest_of(loader, &wanted), sizeof *material, &is_new);
@@ -190,8 +170,8 @@ static bool finish(Loader *loader, MaterialBuilder *builder, Material *material)
         if (builder->buffers[i])
             material->buffers[i] = &loader->scene->materials[builder->buffers[i]->index];
     shader_set_mark_drawn(&loader->store->shaders, builder->type);
-    return builder_animate(loader, builder->builder, table->struct_size, builder->type, settings,
-                           &material->animation);
+    return builder_animate(loader, builder->builder, table->struct_size, builder->type->period,
+                           settings, &material->animation);
 }
 
 bool materials_finish(Loader *loader) {

@@ -109,23 +109,28 @@ typedef struct {
     const char *value;
 } Override;
 
-// Of keys that exclude each other, setting one removes the other.
-static bool remove_excluded(Loader *loader, const Override *override, cJSON *container) {
-    static const struct {
-        const char *key, *excluded;
-        int min_depth, max_depth; // of the path
-    } pairs[] = {{"frames", "duration", 1, 1},
-                 {"duration", "frames", 1, 1},
-                 {"file", "pattern", 3, LIMIT_NESTING},
-                 {"file", "seed", 3, LIMIT_NESTING},
-                 {"pattern", "file", 3, LIMIT_NESTING}};
-    const int depth = override->path.count;
-    for (size_t i = 0; i < COUNT_OF(pairs) && cJSON_IsObject(container); i++) {
+// Of two keys that exclude each other, setting one removes the other. `depth` is that of the key.
+static bool remove_excluded(Loader *loader, const Override *override, int depth, cJSON *container) {
+    static const KeyPair of_scene[] = {{"frames", "duration"}, {0}};
+    static const KeyPair of_texture[] = {{"file", "pattern"}, {"file", "seed"}, {0}};
+    const char *key = override->path.steps[depth];
+    const bool in_camera = depth == 1 && strcmp(override->path.steps[0], "camera") == 0;
+    const bool is_last = depth + 1 == override->path.count;
+    if (!cJSON_IsObject(container) || !(in_camera || (is_last && depth != 1)) ||
+        (in_camera && is_last && strcmp(override->value, "null") == 0))
+        return true;
+    for (const KeyPair *pair = in_camera    ? camera_exclusions
+                               : depth == 0 ? of_scene
+                                            : of_texture;
+         pair->key; pair++) {
+        // A seed adjusts a pattern, and does not replace a file.
+        const char *excluded = strcmp(key, pair->key) == 0 ? pair->other
+                               : strcmp(key, pair->other) == 0 && strcmp(key, "seed") != 0
+                                   ? pair->key
+                                   : NULL;
         Target target;
-        if (strcmp(override->path.steps[depth - 1], pairs[i].key) == 0 &&
-            depth >= pairs[i].min_depth && depth <= pairs[i].max_depth &&
-            !(target_open(loader, override->place, container, pairs[i].excluded, &target) &&
-              target_remove(loader, &target) && target_close(loader, &target)))
+        if (excluded && !(target_open(loader, override->place, container, excluded, &target) &&
+                          target_remove(loader, &target) && target_close(loader, &target)))
             return false;
     }
     return true;
@@ -169,7 +174,7 @@ static bool follow(Loader *loader, const Override *override, int depth, cJSON *c
                       make_container(loader, &target, origin) &&
                       follow(loader, override, depth + 1, target.child, origin);
     return target_close(loader, &target) && ok &&
-           (!is_last || remove_excluded(loader, override, container));
+           remove_excluded(loader, override, depth, container);
 }
 
 static bool apply_override(Loader *loader, cJSON *scene, const char *text) {

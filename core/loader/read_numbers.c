@@ -233,6 +233,8 @@ static bool patch_components(Loader *loader, const Node *patch, const Param *par
 
 static bool read_patch(Loader *loader, const Node *patch, const Param *param, Builder field) {
     const Node base = {patch_base(loader, patch->json), patch, 0};
+    if (param->form && names_object(base.json))
+        return node_fail(loader, patch, "this names an object, and has no components to change");
     if (base.json && !read_numbers(loader, &base, param, field))
         return false;
     if (field.info->animated) {
@@ -247,7 +249,14 @@ static bool read_patch(Loader *loader, const Node *patch, const Param *param, Bu
     return read_track(loader, patch, param, field);
 }
 
+bool names_object(const cJSON *json) {
+    return cJSON_IsString(json) || cJSON_GetObjectItemCaseSensitive(json, "object") ||
+           cJSON_GetObjectItemCaseSensitive(json, "node");
+}
+
 bool read_numbers(Loader *loader, const Node *node, const Param *param, Builder field) {
+    if (param->form && names_object(node->json))
+        return true;
     field.info->given = true;
     if (is_patch(loader, node->json))
         return read_patch(loader, node, param, field);

@@ -7,8 +7,8 @@
 Phrase value_describe(const Param *param) {
     if (param->kind != PARAM_COLOR)
         return param_describe(param);
-    Phrase allowed = {
-        "a colour ([r, g, b], [r, g, b, a] or \"#rrggbb[aa]\", with no component below 0)"};
+    Phrase allowed = {"a colour ([r, g, b], [r, g, b, a] or \"#rrggbb[aa]\", with no component "};
+    phrase_add(&allowed, param_highest(param) == 1 ? "above 1 or below 0)" : "below 0)");
     if (param->choices)
         phrase_add(&allowed, " or \"%s\"", param->choices[0]);
     return allowed;

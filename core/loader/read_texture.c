@@ -17,19 +17,29 @@ static bool reject_texture(Loader *loader, const Node *node, const Param *param)
     return node_reject(loader, node, allowed.text, pattern_names);
 }
 
+static bool is_animation(const Node *node) {
+    for (int kind = 0; kind < TRACK_FORMS; kind++)
+        if (node_member(node, track_keys[kind].rows->name).json)
+            return true;
+    return false;
+}
+
 static bool read_color(Loader *loader, const Node *node, TextureChoice *choice) {
-    static const Param any_color = {.kind = PARAM_COLOR};
-    Color *color = &choice->plain;
-    choice->kind = TEXTURE_PLAIN;
-    if (!read_numbers(loader, node, &any_color, (Builder){(char *)color, &(FieldInfo){0}}))
+    const Builder field = builder_at(choice->builder, texture_color.offset);
+    Color *color = (Color *)field.fields;
+    *color = (Color){1, 1, 1, 1}; // where per_second starts
+    if (!read_numbers(loader, node, &texture_color, field))
         return false;
-    return fmax(fmax(color->r, color->g), fmax(color->b, color->a)) <= 1 ||
-           node_reject(loader, node, "a texture's colour, with no component above 1", NULL);
+    choice->kind = TEXTURE_PLAIN;
+    choice->plain = field.info->animated ? (Color){1, 1, 1, 1} : *color;
+    return true;
 }
 
 static bool read_shorthand(Loader *loader, const Node *node, const Param *param,
                            TextureChoice *choice, TextureKeys *keys) {
-    if (cJSON_IsArray(node->json))
+    if (param->flags & PARAM_CUBE && is_animation(node))
+        return node_fail(loader, node, "a cube map cannot be animated");
+    if (cJSON_IsArray(node->json) || is_animation(node))
         return read_color(loader, node, choice);
     const char *name = cJSON_IsNull(node->json) ? "none" : cJSON_GetStringValue(node->json);
     if (!name)
@@ -73,7 +83,7 @@ static bool names_picture(const Node *node) {
     for (size_t i = 0; i < COUNT_OF(picture_keys); i++)
         if (node_has(node, picture_keys[i].key))
             return true;
-    return !cJSON_IsObject(node->json);
+    return false;
 }
 
 static bool choose_kind(Loader *loader, const Node *node, const Param *param,
@@ -122,6 +132,8 @@ static bool read_object(Loader *loader, const Node *node, const Param *param, Te
     choice->sets_filter |= node_has(node, "filter");
     choice->sets_srgb |= node_has(node, "srgb");
     keys->use.word = 0;
+    if (choice->kind != TEXTURE_PLAIN)
+        builder_at(builder, texture_color.offset).info->animated = NULL;
     if (choice->kind == TEXTURE_BUFFER)
         settle_buffer(choice, keys);
     if (choice->kind == TEXTURE_BUFFER && (keys->flip || keys->srgb))
@@ -136,8 +148,8 @@ bool read_texture(Loader *loader, const Node *node, const Param *param, Builder 
     const Node base = {patch_base(loader, node->json), node, 0};
     if (base.json && !read_texture(loader, &base, param, field))
         return false;
-    const bool is_object = cJSON_IsObject(node->json);
-    const bool is_new_picture = names_picture(node);
+    const bool is_object = cJSON_IsObject(node->json) && !is_animation(node);
+    const bool is_new_picture = !is_object || names_picture(node);
     const TextureChoice *before =
         is_new_picture && !is_patch(loader, node->json) ? NULL : field.info->texture;
 

@@ -84,10 +84,12 @@ bool table_read(Loader *loader, const Node *node, const ParamTable *table, const
                  member.json != patch_base(loader, node->json))
             all_known = reject_key(loader, &member, table, owner, other_keys);
     }
-    // An unknown key is probably the required one, misspelt. A mesh's name is its type.
+    // An unknown key is probably the required one, misspelt. A short form is that key's value
+    // alone.
+    const bool has_short_form = table == &shape_keys || table == &reference_keys;
     PARAM_FOR_EACH (row, table)
         if (row->flags & PARAM_REQUIRED && all_known && !node_member(node, row->name).json &&
-            !(table == &shape_keys && patch_base(loader, node->json)))
+            !(has_short_form && patch_base(loader, node->json)))
             ok = node_fail(loader, node, "%s needs \"%s\": %s", owner, row->name,
                            param_describe(row).text);
     return ok && all_known;

@@ -131,6 +131,8 @@ Phrase param_describe(const Param *param) {
         add_range(&phrase, param);
     } else if (param->kind == PARAM_COLOR) {
         phrase_add(&phrase, "a colour");
+        if (has_range(param))
+            add_range(&phrase, param);
     } else if (param_components(param) > 0) {
         add_vector(&phrase, param);
     } else if (param->flags & PARAM_LIST) {
@@ -142,5 +144,7 @@ Phrase param_describe(const Param *param) {
         phrase_add(&phrase, "%s", param->kind == PARAM_JSON ? param->form : plain[param->kind]);
     }
     add_choices(&phrase, param);
+    if (param->form && param->kind != PARAM_JSON)
+        phrase_add(&phrase, ", %s", param->form);
     return phrase;
 }

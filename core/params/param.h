@@ -63,8 +63,8 @@ typedef struct {
     const char *help;
     const char *unity; // the Unity property that the value would be copied from, or NULL
     const struct ParamTable *section;
-    const char *form;
-    double period; // of a rate, if its row knows it: the travel after which the picture repeats
+    const char *form; // of a PARAM_JSON row; on another, a further form that its owner reads
+    double period;    // of a rate, if its row knows it: the travel after which the picture repeats
 } Param;
 
 typedef struct ParamTable {

@@ -49,7 +49,7 @@ static bool add_draw(DrawList *list, const Snapshot *snapshot, const View *view,
                                   [CULL_FRONT] = BACK_FACES};
     const Pipeline *pipeline = &snapshot->instances.items[instance].pipeline;
     const RenderState *state = &pipeline->state;
-    const Pose *pose = snapshot->poses[object];
+    const Pose *pose = snapshot_pose(snapshot, object);
     const int index = pipeline_for(list, snapshot, instance, error);
     if (index < 0)
         return false;

@@ -1,18 +1,6 @@
 #include "core/render/instance.h"
 
 #include <assert.h>
-#include <string.h>
-
-const void *material_settings_at(const Material *material, double time, Arena *arena,
-                                 Error *error) {
-    if (!material->animation)
-        return material->settings ? material->settings : "";
-    const size_t size = material->type->params.struct_size;
-    void *settings = arena_new(arena, 1, size, error);
-    if (settings)
-        animation_apply(material->animation, time, memcpy(settings, material->settings, size));
-    return settings;
-}
 
 static bool has_mipmaps(const ParamTable *params, const void *settings) {
     PARAM_FOR_EACH (row, params) {

@@ -24,9 +24,6 @@ typedef struct {
     PassInputs inputs; // what earlier passes have drawn for it
 } Instance;
 
-// The material's settings at a time.
-const void *material_settings_at(const Material *material, double time, Arena *arena, Error *error);
-
 // `blend` is the object's, or what the role stands for.
 Instance instance_describe(const Material *material, double time, const void *settings,
                            PipelineTarget target, Blend blend);

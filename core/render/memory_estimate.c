@@ -48,7 +48,7 @@ static double framebuffer_bytes(const Scene *scene, const Post *post, double pix
 // A scene that fails here will fail again when it is drawn, and be reported then.
 size_t renderer_memory(const Scene *scene) {
     const double pixels = (double)scene->format.width * scene->format.height;
-    double bytes = 1 << 20;
+    double bytes = (1 << 20) + (double)scene_deformed_size(scene);
     Snapshot snapshot;
     Error ignored;
     if (snapshot_create(&snapshot, scene, &ignored) &&

@@ -80,7 +80,8 @@ static bool cut_objects(Segments *segments, Snapshot *snapshot, const Instance *
         if (!breaks_water(instance, water))
             continue;
         Mesh mesh = *snapshot_mesh(snapshot, i);
-        const Affine to_water = affine_compose(world_to_water, &snapshot->poses[i]->transform);
+        const Affine to_water =
+            affine_compose(world_to_water, &snapshot_pose(snapshot, i)->transform);
         const Vec2 heights = box_extent(&mesh.bounds, &to_water, (Vec3){0, 0, 1});
         const bool moved = instance->pipeline.placement == VERTICES_MOVED;
         if (!moved && (heights.x > 0 || heights.y <= 0))
@@ -93,7 +94,7 @@ static bool cut_objects(Segments *segments, Snapshot *snapshot, const Instance *
 }
 
 static bool anything_moves(const Snapshot *snapshot) {
-    bool moves = snapshot->objects_move;
+    bool moves = snapshot->poses.any_moves;
     for (size_t i = 0; i < snapshot->instances.count; i++) {
         const Instance *instance = &snapshot->instances.items[i];
         moves |= instance->pipeline.placement == VERTICES_MOVED;

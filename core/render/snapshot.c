@@ -4,26 +4,19 @@
 #include <string.h>
 
 bool snapshot_create(Snapshot *snapshot, const Scene *scene, Error *error) {
-    size_t moving = 0;
-    for (int i = 0; i < scene->object_count; i++)
-        moving += scene->objects[i].motion != NULL;
     *snapshot =
         (Snapshot){.scene = scene,
                    .object_instances = memory_new(scene->object_count, sizeof(int), error),
-                   .poses = memory_new(scene->object_count, sizeof(const Pose *), error),
-                   .objects_move = moving > 0,
-                   .moved_poses = memory_new(moving, sizeof(Pose), error),
                    .materials = memory_new(scene->material_count, sizeof(MaterialState), error)};
-    return snapshot->object_instances && snapshot->poses && snapshot->moved_poses &&
-           snapshot->materials;
+    return snapshot->object_instances && snapshot->materials &&
+           scene_poses_create(&snapshot->poses, scene, error);
 }
 
 void snapshot_free(Snapshot *snapshot) {
     arena_free(&snapshot->arena);
     free(snapshot->instances.items);
     free(snapshot->object_instances);
-    free(snapshot->poses);
-    free(snapshot->moved_poses);
+    scene_poses_free(&snapshot->poses);
     free(snapshot->materials);
 }
 
@@ -74,7 +67,7 @@ bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
     if (!scene_frame_state(scene, time, &state, error))
         return false;
     snapshot->number++;
-    if (snapshot->number == 1 || snapshot->objects_move || scene->camera_moves ||
+    if (snapshot->number == 1 || snapshot->poses.any_moves || scene->camera_moves ||
         !same_surroundings(&state, &snapshot->state))
         snapshot->still_since = snapshot->number;
     snapshot->time = time;
@@ -84,12 +77,6 @@ bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
     snapshot->view = main_view(scene, &snapshot->state.viewpoint);
 
     arena_free(&snapshot->arena);
-    Pose *moved = snapshot->moved_poses;
-    for (int i = 0; i < scene->object_count; i++) {
-        const SceneObject *object = &scene->objects[i];
-        if (object->motion)
-            *moved = scene_pose(object, time);
-        snapshot->poses[i] = object->motion ? moved++ : &object->pose;
-    }
-    return snapshot_choose_instances(snapshot, error);
+    return scene_poses_update(&snapshot->poses, time, error) &&
+           snapshot_choose_instances(snapshot, error);
 }

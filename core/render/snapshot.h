@@ -4,6 +4,7 @@
 #include "core/lighting/lighting.h"
 #include "core/raster/view.h"
 #include "core/render/instance.h"
+#include "core/scene/poses.h"
 
 // What a frame knows of a material.
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     FrameState state;
     View view;
     Lighting lighting;
-    const Pose **poses; // for each object
+    ScenePoses poses;
 
     // An effect's instances follow each other, one for each of its pipelines.
     LIST(Instance) instances;
@@ -32,14 +33,16 @@ typedef struct {
     // Times are numbered from 1 as they are taken. From `still_since` on, only effects and
     // post-processing have changed, so what was worked out for one of those times may be reused.
     int64_t number, still_since;
-    bool objects_move;
 
-    Pose *moved_poses;
     MaterialState *materials;
 } Snapshot;
 
+static inline const Pose *snapshot_pose(const Snapshot *snapshot, int object) {
+    return snapshot->poses.of_object[object];
+}
+
 static inline const Mesh *snapshot_mesh(const Snapshot *snapshot, int object) {
-    return snapshot->scene->objects[object].mesh;
+    return snapshot_pose(snapshot, object)->mesh;
 }
 
 static inline const Instance *snapshot_instance(const Snapshot *snapshot, int object) {
@@ -51,7 +54,7 @@ static inline bool snapshot_may_see(const Snapshot *snapshot, const View *view, 
                                     const Instance *instance) {
     return instance->pipeline.placement != VERTICES_IN_PLACE ||
            view_may_see(view, &snapshot_mesh(snapshot, object)->bounds,
-                        &snapshot->poses[object]->transform);
+                        &snapshot_pose(snapshot, object)->transform);
 }
 
 bool snapshot_create(Snapshot *snapshot, const Scene *scene, Error *error);

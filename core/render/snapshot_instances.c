@@ -42,7 +42,7 @@ static ObjectPlane object_plane(const Snapshot *snapshot, int object, const Pipe
     const Mesh *mesh = snapshot_mesh(snapshot, object);
     if (snapshot->scene->has_camera_effect || (pipeline->is_mirror && !mesh->flat))
         return (ObjectPlane){{{0, 1, 0}, 0}, false};
-    const Affine *to_world = &snapshot->poses[object]->transform;
+    const Affine *to_world = &snapshot_pose(snapshot, object)->transform;
     const Plane local = mesh->flat ? mesh->plane : (Plane){{0, 1, 0}, 0};
     const Affine for_normals = affine_for_normals(to_world);
     const Vec3 normal = vec3_unit(affine_direction(&for_normals, local.normal));
@@ -78,7 +78,7 @@ static int find_shared(const Snapshot *snapshot, int object, int newest) {
 // `earlier` is the instance that was the newest before, if this object is the first to wear these.
 static void add_wearer(Snapshot *snapshot, int object, Instance *first, bool is_new, int earlier) {
     const Mesh *mesh = snapshot_mesh(snapshot, object);
-    const Affine *to_world = &snapshot->poses[object]->transform;
+    const Affine *to_world = &snapshot_pose(snapshot, object)->transform;
     const bool has_plane = uses_of(first) & USES_PLANE;
     for (Instance *instance = first;
          instance < first + effect_pipeline_count(first->material->type); instance++) {

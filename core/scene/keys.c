@@ -12,12 +12,17 @@
         .kind = (param_kind), .default_json = (json)
 
 #define NOT_NEGATIVE .min = 0, .max = LIMIT_NUMBER
+#define REFERENCE_FORM .form = "an object's name, or an object with \"object\" and \"node\""
 #define EFFECT_FORM .form = "an effect's object, name or file"
 
 static const Param camera_rows[] = {
     {PARAM(CameraKeys, position, PARAM_VEC3, "[0, 1, -10]"), .help = "Where the camera is."},
-    {PARAM(CameraKeys, look_at, PARAM_VEC3, "[0, 0, 0]"),
-     .help = "The point in the middle of the picture."},
+    {PARAM(CameraKeys, look_at, PARAM_VEC3, "[0, 0, 0]"), REFERENCE_FORM,
+     .help =
+         "The point in the middle of the picture, or the object or node whose origin is there."},
+    {PARAM(CameraKeys, rotation, PARAM_VEC3, NULL), .flags = PARAM_ANGLE | PARAM_ADDED,
+     .help = "Degrees about x, y and z, in place of look_at and up. At [0, 0, 0] the camera looks "
+             "along +z, and a positive x tilts it down."},
     {PARAM(CameraKeys, up, PARAM_VEC3, "[0, 1, 0]"), .flags = PARAM_NONZERO,
      .help = "The direction that points to the top of the picture."},
     {PARAM(CameraKeys, fov, PARAM_NUMBER, "60"), .min = 0.001, .max = 179,
@@ -32,15 +37,41 @@ static const Param camera_rows[] = {
              "clockwise as seen from above."},
     {PARAM(CameraKeys, effect, PARAM_JSON, NULL), EFFECT_FORM,
      .help = "Draws every object with this effect in place of its own."},
+    {PARAM(CameraKeys, parent, PARAM_JSON, NULL), REFERENCE_FORM,
+     .help =
+         "The camera rides on this: its position, direction and orbit are in the parent's space."},
+    {PARAM(CameraKeys, frame, PARAM_JSON, NULL), .form = "an object's name, or \"all\"",
+     .help = "Keeps the camera's direction, and places it so that this object and its children fit "
+             "in the picture for the whole scene."},
+    {PARAM(CameraKeys, from, PARAM_JSON, NULL), REFERENCE_FORM,
+     .help = "Looks through a camera of that object's model: the one that node names, or else the "
+             "first."},
 };
 static const ParamTable camera_keys = PARAM_TABLE(CameraKeys, camera_rows);
 
-static const Param light_rows[] = {
-    {PARAM(Light, direction, PARAM_VEC3, "[-0.3214, -0.766, 0.5567]"), .flags = PARAM_NONZERO,
-     .help = "The direction in which the light travels."},
-    {PARAM(Light, color, PARAM_COLOR, "[1, 1, 1]"), .help = "Its colour and strength."},
+const KeyPair camera_exclusions[] = {{"rotation", "look_at"}, {"rotation", "up"},
+                                     {"from", "position"},    {"from", "look_at"},
+                                     {"from", "rotation"},    {"from", "up"},
+                                     {"from", "orbit"},       {"from", "parent"},
+                                     {"from", "frame"},       {0}};
+
+static const Param reference_rows[] = {
+    {PARAM(ReferenceKeys, object, PARAM_JSON, NULL), .flags = PARAM_REQUIRED,
+     .form = "an object's name", .help = "Which object."},
+    {PARAM(ReferenceKeys, node, PARAM_JSON, NULL), .form = "a name or an index",
+     .help = "A node of its model, such as a bone."},
 };
-const ParamTable light_keys = PARAM_TABLE(Light, light_rows);
+const ParamTable reference_keys = PARAM_TABLE(ReferenceKeys, reference_rows);
+
+static const Param light_rows[] = {
+    {PARAM_IN(LightKeys, light, direction, PARAM_VEC3, "[-0.3214, -0.766, 0.5567]"),
+     .flags = PARAM_NONZERO, .help = "The direction in which the light travels."},
+    {PARAM_IN(LightKeys, light, color, PARAM_COLOR, "[1, 1, 1]"),
+     .help = "Its colour and strength."},
+    {PARAM(LightKeys, parent, PARAM_JSON, NULL), REFERENCE_FORM,
+     .help = "The light rides on this: its direction is in the parent's space."},
+};
+const ParamTable light_keys = PARAM_TABLE(LightKeys, light_rows);
 
 static const Param fog_rows[] = {
     {PARAM(Fog, color, PARAM_COLOR, "[0.5, 0.5, 0.5]"), .help = "What distant things fade to."},
@@ -181,9 +212,11 @@ static const Param repeat_rows[] = {
 static const ParamTable repeat_keys = PARAM_TABLE(Repeat, repeat_rows);
 
 static const Param object_rows[] = {
-    {PARAM(ObjectKeys, name, PARAM_TEXT, NULL), .help = "A name by which --set can find it."},
-    {PARAM(ObjectKeys, mesh, PARAM_JSON, NULL), .flags = PARAM_REQUIRED,
-     .form = "a built-in mesh, or an OBJ, glTF, GLB or FBX file", .help = "Its shape."},
+    {PARAM(ObjectKeys, name, PARAM_TEXT, NULL),
+     .help = "A name by which other keys and --set refer to it."},
+    {PARAM(ObjectKeys, mesh, PARAM_JSON, NULL),
+     .form = "a built-in mesh, or an OBJ, glTF, GLB or FBX file",
+     .help = "Its shape. An object without one is a group, which only places its children."},
     {PARAM_IN(ObjectKeys, placement, position, PARAM_VEC3, "[0, 0, 0]"),
      .help = "Where the mesh's origin goes."},
     {PARAM_IN(ObjectKeys, placement, rotation, PARAM_VEC3, "[0, 0, 0]"), .flags = PARAM_ANGLE,
@@ -193,18 +226,45 @@ static const Param object_rows[] = {
     {PARAM(ObjectKeys, effect, PARAM_JSON, NULL), EFFECT_FORM,
      .help = "How it is coloured. Without one it is lambert, with a model's own colours."},
     {PARAM(ObjectKeys, blend, PARAM_CHOICE, NULL), PARAM_CHOICES("opaque", "alpha", "additive"),
-     .help = "How it combines with what lies behind. Left out, an ocean is alpha and all else "
-             "opaque."},
+     .help = "How it combines with what lies behind. Left out, an ocean and a model's blended "
+             "materials are alpha, and all else is opaque."},
     {PARAM_IN(ObjectKeys, placement, order, PARAM_NUMBER, "0"),
      .help = "Of two blended objects, the one with the lower order is drawn first."},
-    {PARAM(ObjectKeys, cull, PARAM_CHOICE, "\"back\""), PARAM_CHOICES("back", "none"),
-     .help = "Which faces are left out."},
+    {PARAM(ObjectKeys, cull, PARAM_CHOICE, NULL), PARAM_CHOICES("back", "none"),
+     .help = "Which faces are not drawn. Left out, it is back, except on a model's double-sided "
+             "materials."},
     {PARAM(ObjectKeys, reflect, PARAM_BOOL, NULL),
      .help = "Whether it appears in mirrors. Left out, everything but an ocean does."},
     {PARAM(ObjectKeys, repeat, PARAM_SECTION, NULL), .section = &repeat_keys,
      .help = "Turns it into a grid of copies."},
+    {PARAM(ObjectKeys, parent, PARAM_JSON, NULL), REFERENCE_FORM,
+     .help = "It rides on this: its position, rotation and scale are in the parent's space."},
+    {PARAM(ObjectKeys, animation, PARAM_JSON, NULL),
+     .form = "a clip's name or index, an object with \"clip\", or a list of these",
+     .help = "The clips of its model that play. Without any, the model stands in its saved pose."},
+    {PARAM(ObjectKeys, hide, PARAM_JSON, NULL), .form = "a name, or a list of names",
+     .help = "The nodes of its model that are left out, with all below them. In a name, * stands "
+             "for any text."},
+    {PARAM(ObjectKeys, materials, PARAM_JSON, NULL),
+     .form = "an object with an effect for each name",
+     .help = "Gives materials of its model another effect, or other parameters. In a name, * "
+             "stands for any text."},
 };
 const ParamTable object_keys = PARAM_TABLE(ObjectKeys, object_rows);
+
+static const Param clip_rows[] = {
+    {PARAM(ClipKeys, clip, PARAM_JSON, "0"), .form = "a name or an index", .help = "Which clip."},
+    {PARAM(ClipKeys, speed, PARAM_NUMBER, "1"), .flags = PARAM_RATE,
+     .help = "Seconds of the clip for each second of the scene. It is a rate; 0 holds a pose, and "
+             "a negative one plays backward."},
+    {PARAM(ClipKeys, start, PARAM_NUMBER, "0"),
+     .help = "The second of the clip that shows at t = 0."},
+    {PARAM(ClipKeys, repeat, PARAM_BOOL, "true"),
+     .help = "Whether the clip repeats. Otherwise its first and last poses are held."},
+    {PARAM(ClipKeys, weight, PARAM_NUMBER, "1"), NOT_NEGATIVE,
+     .help = "Its part in a blend of clips."},
+};
+const ParamTable clip_keys = PARAM_TABLE(ClipKeys, clip_rows);
 
 static const Param shape_rows[] = {
     {PARAM(ShapeKeys, type, PARAM_CHOICE, NULL), .flags = PARAM_REQUIRED, .choices = shape_names,
@@ -244,6 +304,9 @@ static const Param texture_rows[] = {
              "and bilinear, unless wrap and filter are given."},
 };
 const ParamTable texture_keys = PARAM_TABLE(TextureKeys, texture_rows);
+
+const Param texture_color = {PARAM(TextureUse, color, PARAM_COLOR, NULL),
+                             .flags = PARAM_DATA | PARAM_REQUIRED, .max = 1};
 
 const char *const ease_names[] = {"linear", "smooth", "step", "spline", "in", "out", NULL};
 

@@ -13,6 +13,11 @@ enum { SCENE_VERSION = 1, MAX_FPS = 100000 };
 
 #define FPS_FORM "a number from 0.001 to 100000, or a ratio such as \"30000/1001\""
 
+typedef struct {
+    Light light;
+    const cJSON *parent; // only while loading
+} LightKeys;
+
 // What a FrameState is made from.
 typedef struct {
     CameraKeys camera;
@@ -20,7 +25,7 @@ typedef struct {
     Fog fog;
     Post post;
     int light_count;
-    Light lights[MAX_LIGHTS];
+    LightKeys lights[MAX_LIGHTS];
 } FrameStateKeys;
 
 typedef struct {
@@ -64,8 +69,12 @@ typedef struct {
     Cull cull;
     bool reflect;
     const char *name;
-    const cJSON *mesh, *effect;
+    const cJSON *mesh, *effect, *parent, *animation, *hide, *materials;
 } ObjectKeys;
+
+typedef struct {
+    const cJSON *object, *node;
+} ReferenceKeys;
 
 typedef struct {
     int type; // a Shape
@@ -90,7 +99,15 @@ typedef struct {
     int audio;
 } TrackKeys;
 
-extern const ParamTable scene_keys, light_keys, object_keys, shape_keys, texture_keys;
+extern const ParamTable scene_keys, light_keys, object_keys, shape_keys, texture_keys, clip_keys,
+    reference_keys;
+
+typedef struct {
+    const char *key, *other;
+} KeyPair;
+
+// The camera's keys that cannot be given together. Ends with a NULL key.
+extern const KeyPair camera_exclusions[];
 
 // Tells the row of post.effects from that of the scene's named effects.
 extern const char post_effects_form[];
@@ -100,3 +117,6 @@ enum { TRACK_FORMS = 3 };
 extern const ParamTable track_keys[TRACK_FORMS]; // indexed by TrackKind
 
 extern const char *const ease_names[]; // indexed by Ease; ends with NULL
+
+// A texture that is given as a colour. It is decoded, if at all, as the texels are made.
+extern const Param texture_color;

@@ -23,5 +23,5 @@ Pose pose_of(const Placement *placement, const Variation *variation) {
     map.z = vec3_scale(map.z, never_zero(placement->scale.z * variation->stretch.z));
     map.origin = vec3_sub(vec3_add(placement->position, variation->shift),
                           vec3_scale(map.y, variation->floor));
-    return (Pose){map, placement->order};
+    return (Pose){.transform = map, .order = placement->order};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/animation/animation.h"
+#include "core/mesh/mesh.h"
 
 typedef struct {
     Vec3 position, rotation, scale;
@@ -14,16 +15,11 @@ typedef struct {
     double floor; // the height in the mesh that goes where the origin would
 } Variation;
 
-typedef struct Motion {
-    const Placement *placement;
-    const Animation *animation;
-    Variation variation;
-} Motion;
-
 // Where an object is at one time.
 typedef struct {
     Affine transform; // from the mesh to the world
     double order;
+    const Mesh *mesh; // skinned and morphed for that time, with the bounds that it then has
 } Pose;
 
 // Euler angles in degrees: about z, then x, then y.

@@ -1,9 +1,11 @@
-// What a loaded scene holds at a given time: the camera, the lights and the objects' poses.
+// What a loaded scene holds at a given time: the camera, the lights and the materials. For objects,
+// see poses.h.
 #include "core/scene/scene.h"
 
 #include <string.h>
 
 #include "core/scene/store.h"
+#include "core/texture/plain.h"
 
 double scene_frame_time(const Scene *scene, int frame) {
     const double steps = (double)frame - scene->first_frame;
@@ -19,13 +21,12 @@ double scene_duration(const Scene *scene) {
     return (double)scene->frame_count * scene->fps.denominator / scene->fps.numerator;
 }
 
-Pose scene_pose(const SceneObject *object, double time) {
-    const Motion *motion = object->motion;
-    if (!motion)
-        return object->pose;
-    Placement placement = *motion->placement;
-    animation_apply(motion->animation, time, &placement);
-    return pose_of(&placement, &motion->variation);
+static Light placed_light(Light light, Attachment parent, double time) {
+    if (parent.node) {
+        const Affine space = attachment_transform(parent, time);
+        light.direction = affine_direction(&space, light.direction);
+    }
+    return light;
 }
 
 bool scene_frame_state(const Scene *scene, double time, FrameState *frame_state, Error *error) {
@@ -36,8 +37,10 @@ bool scene_frame_state(const Scene *scene, double time, FrameState *frame_state,
                                 .fog = keys.fog,
                                 .light_count = keys.light_count,
                                 .post = keys.post};
-    memcpy(frame_state->lights, keys.lights, sizeof keys.lights);
-    if (viewpoint_of(&keys.camera, &frame_state->viewpoint, error))
+    for (int i = 0; i < keys.light_count; i++)
+        frame_state->lights[i] =
+            placed_light(keys.lights[i].light, scene->store->light_parents[i], time);
+    if (viewpoint_of(&keys.camera, &scene->store->camera_rig, time, &frame_state->viewpoint, error))
         return true;
     return scene->camera_moves ? fail_within(error, "camera: at t = %.10g", time)
                                : fail_within(error, "camera");
@@ -49,4 +52,36 @@ bool scene_load_shaders(const Scene *scene, int frames, Error *error) {
     const double samples = (double)scene->format.width * scene->format.height *
                            shaded_samples[scene->antialias] * scene->motion_blur.samples;
     return shader_set_load(&scene->store->shaders, samples * frames, error);
+}
+
+static bool redraw_plain_texture(TextureUse *use, Arena *arena, Error *error) {
+    const StoredTexture *stored = (const StoredTexture *)use->texture;
+    Texture *texture = arena_new(arena, 1, sizeof *texture, error);
+    Texel *texels = arena_new(arena, PLAIN_TEXELS, sizeof *texels, error);
+    if (!texture || !texels)
+        return false;
+    *texture = stored->texture;
+    texture_set_plain(texture, use->color, stored->decodes, texels);
+    use->texture = texture;
+    return true;
+}
+
+const void *material_settings_at(const Material *material, double time, Arena *arena,
+                                 Error *error) {
+    const Animation *animation = material->animation;
+    if (!animation)
+        return material->settings ? material->settings : "";
+    const size_t size = material->type->params.struct_size;
+    char *settings = arena_new(arena, 1, size, error);
+    if (!settings)
+        return NULL;
+    animation_apply(animation, time, memcpy(settings, material->settings, size));
+    for (int i = 0; i < animation->count; i++) {
+        const Binding *binding = &animation->bindings[i];
+        if (binding->param == &texture_color &&
+            !redraw_plain_texture((TextureUse *)(settings + binding->offset - texture_color.offset),
+                                  arena, error))
+            return NULL;
+    }
+    return settings;
 }

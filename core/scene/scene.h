@@ -27,13 +27,13 @@ static inline int material_buffer_count(const Material *material) {
 
 // One mesh with one material. Each copy of a `repeat` and each part of a model is one.
 typedef struct {
-    const Mesh *mesh;
-    int material; // an index; camera.effect has already replaced the object's own
+    const Mesh *mesh; // at rest; a Pose has the one to draw
+    int material;     // an index; camera.effect has already replaced the object's own
     Blend blend;
     Cull cull;
     bool reflect;
     Pose pose;                   // if it never moves
-    const struct Motion *motion; // else what scene_pose needs
+    const struct Motion *motion; // else what poses.h needs
 } SceneObject;
 
 typedef struct {
@@ -92,8 +92,10 @@ double scene_duration(const Scene *scene);  // seconds: frame_count / fps
 
 // Fails if animation has made the camera impossible, as when it reaches its own look_at.
 bool scene_frame_state(const Scene *scene, double time, FrameState *frame_state, Error *error);
-Pose scene_pose(const SceneObject *object, double time);
 
 // Turns the scene's shaders into machine code, once, before any thread draws it. The code is tuned
 // for about this many frames, which changes no pixel.
 bool scene_load_shaders(const Scene *scene, int frames, Error *error);
+
+// The material's settings at a time. Those that are animated are made in the arena.
+const void *material_settings_at(const Material *material, double time, Arena *arena, Error *error);

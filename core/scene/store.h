@@ -11,10 +11,10 @@ typedef struct {
     Digest digest; // of its files, but for the images
 } StoredModel;
 
-// A model file, or a built-in mesh as a model of one part.
+// The parts of a model, for some clips and hidden nodes; or a built-in mesh, as one part.
 typedef struct MeshAsset {
     struct MeshAsset *next;
-    StoredModel *file; // NULL for a built-in mesh
+    const StoredModel *file; // NULL for a built-in mesh
     ModelParts model_parts;
     ShapeKeys shape;
     Mesh shape_mesh;
@@ -37,12 +37,18 @@ typedef struct StoredTexture {
 
 typedef struct SceneStore {
     Arena arena;
+    LIST(StoredModel *) models;
     MeshAsset *meshes;
     LIST(StoredTexture *) textures;
     Soundtrack soundtrack;
     ShaderSet shaders;
     LIST(const char *) inputs, notes;
 
-    const FrameStateKeys *frame_state;
+    FrameStateKeys *frame_state;
     const Animation *frame_state_animation;
+    CameraRig camera_rig;
+    Attachment light_parents[MAX_LIGHTS];
+
+    LIST(const ModelInstance *) playing; // those that play clips
+    LIST(const SceneNode *) moving_nodes;
 } SceneStore;

@@ -85,6 +85,7 @@ typedef struct {
     const Texture *texture; // NULL where a word stands in its place
     int word;               // then that word's index in the parameter's choices
     Vec2 tiling, offset;
+    Color color; // of a plain texture that is animated, from which each frame makes its texels
 } TextureUse;
 
 // `decode_srgb` converts the colour channels to linear light before the mipmaps are averaged.

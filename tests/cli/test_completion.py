@@ -24,7 +24,7 @@ def offered(*words):
 
 
 @pytest.mark.parametrize("words, expected", [
-    ([""], "render check init effects schema verify sheet hash diff"),
+    ([""], "render check init inspect effects schema verify sheet hash diff"),
     (["s"], "schema sheet"),
     (["--v"], "--version"),
     (["help", "di"], "diff"),

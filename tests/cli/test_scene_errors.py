@@ -92,7 +92,7 @@ BAD_FORMS = [
     ({"effects": []}, "expected an object of named effects"),
     ({"objects": {}}, "expected a list of objects"),
     ({"objects": [3]}, "objects[0]: expected an object"),
-    ({"objects": [{}]}, 'an object needs "mesh"'),
+    ({"objects": [{"msh": "cube"}]}, 'did you mean "mesh"?'),
     (cube(mesh="shpere"), 'did you mean "sphere"?'),
     (cube(reflect="no"), "expected true or false"),
     (cube(repeat={"count": [2, 0, 2]}), "repeat.count: expected 3 whole numbers"),

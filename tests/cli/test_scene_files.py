@@ -161,3 +161,18 @@ def test_trailing_commas_change_nothing(sonarfx):
 def test_a_comment_may_hold_anything(sonarfx, comment):
     scene = '{"comment": %s, "fps": 12, "objects": [{"mesh": "cube", "comment": %s}]}' % (comment, comment)
     assert facts(sonarfx, scene) == facts(sonarfx, {"fps": 12, **cube()})
+
+
+@pytest.mark.parametrize("space", ["gamma", "linear"])
+def test_a_plain_texture_can_be_animated(sonarfx, space):
+    def scene(texture):
+        quad = {"mesh": "quad", "scale": 50, "blend": "alpha", "effect": {"type": "unlit", "texture": texture}}
+        return {"size": [1, 1], "background": "transparent", "color_space": space, "frames": 3, "fps": 1,
+                "objects": [quad]}
+    fading = scene({"keys": [[0, [0, 0.8, 1]], [2, [0.4, 0, 1, 0.2]]]})
+    sonarfx.write("fading.json", fading)
+    raw = sonarfx("render", "fading.json", "-o", "-", "--threads=1", text=False).stdout
+    assert list(raw[:8]) == [0, 204, 255, 255, 51, 102, 255, 153]
+    assert fingerprint(sonarfx, fading) != fingerprint(sonarfx, scene({"keys": [[0, [0, 0.8, 1]]]}))
+    assert "no component above 1" in errors(sonarfx, scene({"keys": [[0, [0, 2, 1]]]}))[0]
+    assert "per_second takes it to" in errors(sonarfx, scene({"per_second": [1, 0, 0]}))[0]

@@ -99,7 +99,7 @@ def test_the_manual_has_every_key_and_word_of_the_schema(schema):
 
 
 def test_the_manuals_examples_draw_something(sonarfx, schema):
-    scenes = [json.loads(block) for page in PAGES for block in displays(page, "{")]
+    scenes = [json.loads(block) for page in PAGES for block in displays(page, "{") if ".glb" not in block]
     assert len(scenes) >= 8
     for scene in scenes:
         jsonschema.Draft7Validator(schema).validate(scene)

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "core/scene/poses.h"
 #include "tests/support/scene_text.h"
 
 #include <cmocka.h>
@@ -21,9 +22,19 @@ static Viewpoint camera_of(const char *keys) {
     return view;
 }
 
+static Affine transform_at(const Scene *scene, int object, double time) {
+    ScenePoses poses;
+    Error error;
+    assert_true(scene_poses_create(&poses, scene, &error) &&
+                scene_poses_update(&poses, time, &error));
+    const Affine transform = poses.of_object[object]->transform;
+    scene_poses_free(&poses);
+    return transform;
+}
+
 static Affine transform_of(const char *keys, double time) {
     Scene *scene = scene_from("{'objects': [{'mesh': 'cube', %s}]}", keys);
-    const Affine transform = scene_pose(scene->objects, time).transform;
+    const Affine transform = transform_at(scene, 0, time);
     scene_free(scene);
     return transform;
 }
@@ -159,8 +170,8 @@ static void a_grid_is_centred_and_follows_its_object(void **state) {
     Scene *scene = scene_from("{'objects': [{'mesh': 'cube', 'position': {'per_second': [1, 0, 0]},"
                               "'repeat': {'count': [3, 2, 2], 'spacing': [2, 5, 4]}}]}");
     assert_int_equal(scene->object_count, 12);
-    assert_vec3(scene_pose(&scene->objects[0], 0).transform.origin, -2, 0, -2);
-    assert_vec3(scene_pose(&scene->objects[11], 10).transform.origin, 12, 5, 2);
+    assert_vec3(transform_at(scene, 0, 0).origin, -2, 0, -2);
+    assert_vec3(transform_at(scene, 11, 10).origin, 12, 5, 2);
     scene_free(scene);
 }
 
