@@ -212,7 +212,7 @@ static cJSON *table_schema(cJSON *definitions, const ParamTable *table) {
             add(forms, NULL,
                 parsed("{'anyOf': [{'type': 'string', 'pattern': '^[^#]'}, "
                        "{'$ref': '#/definitions/effect_object'}]}"));
-        if (row->form && row->kind != PARAM_JSON)
+        if (row->form && param_components(row) > 0)
             add(forms, NULL, reference(row->name));
         if (!row->default_json && !(row->flags & PARAM_REQUIRED))
             add_optional(forms, row);
