@@ -24,14 +24,14 @@ typedef struct {
     uint64_t squared_error;     // summed over all four channels
     int color_max, alpha_max;   // the largest differences
     bool translucent;           // some pixel of either picture is not opaque
-} Tally;
+} DiffStats;
 
 typedef struct {
     uint16_t rgba[4];
 } Pixel;
 
 typedef struct {
-    Tally tally;
+    DiffStats stats;
     int x, y, channel; // the first place with the largest difference
     Pixel expected, actual;
 } Difference;
@@ -40,28 +40,28 @@ typedef struct {
 bool compare_images(const Image *expected, const Image *actual, const Rule *rule,
                     Difference *difference, Error *error);
 
-bool rule_accepts(const Rule *rule, const Tally *tally);
+bool rule_accepts(const Rule *rule, const DiffStats *stats);
 
-static inline bool rule_sees_only_alpha(const Rule *rule, const Tally *tally) {
-    return tally->color_max <= rule->tolerance && tally->alpha_max > rule->tolerance;
+static inline bool rule_sees_only_alpha(const Rule *rule, const DiffStats *stats) {
+    return stats->color_max <= rule->tolerance && stats->alpha_max > rule->tolerance;
 }
 
-// Moves `*x` to the next pixel of row `y` that is not ignored, and gives the length of the run that
-// starts there: 0 at the end of the row.
-int rule_next_run(const Rule *rule, int y, int width, int *x);
+// Moves `*x` to the next pixel of row `y` that is not ignored, and gives the length of the span
+// that starts there: 0 at the end of the row.
+int rule_next_span(const Rule *rule, int y, int width, int *x);
 
-static inline int tally_max(const Tally *tally) {
-    return tally->color_max > tally->alpha_max ? tally->color_max : tally->alpha_max;
+static inline int stats_max(const DiffStats *stats) {
+    return stats->color_max > stats->alpha_max ? stats->color_max : stats->alpha_max;
 }
 
 // Alpha counts only where some of it is not full, so RGB and opaque RGBA have the same PSNR.
-static inline double tally_samples(const Tally *tally) {
-    return (double)tally->compared * (tally->translucent ? 4 : 3);
+static inline double stats_samples(const DiffStats *stats) {
+    return (double)stats->compared * (stats->translucent ? 4 : 3);
 }
 
 // In dB; infinite without error.
 double psnr_of(double squared_error, double samples);
-double tally_psnr(const Tally *tally);
+double stats_psnr(const DiffStats *stats);
 
 static inline Pixel pixel_at(const Image *image, int x, int y) {
     const size_t first = ((size_t)y * image->format.width + x) * 4;

@@ -1,4 +1,4 @@
-// Judges every pair, and sums the verdicts up.
+// Judges every pair, and summarises the verdicts.
 #include "core/diff/diff.h"
 
 #include <stdio.h>
@@ -40,12 +40,12 @@ static bool judge_pixels(Pair *pair, const Rule *rule, const Image *expected, co
     if (!compare_images(expected, actual, rule, &pair->difference, error))
         return fail_within(error, "%s", pair->golden.path);
     pair->verdict =
-        rule_accepts(rule, &pair->difference.tally) ? VERDICT_PASSED : VERDICT_DIFFERENT;
+        rule_accepts(rule, &pair->difference.stats) ? VERDICT_PASSED : VERDICT_DIFFERENT;
     Difference whole = pair->difference;
-    if (rule->ignored.count > 0 && tally_max(&whole.tally) == 0 &&
+    if (rule->ignored.count > 0 && stats_max(&whole.stats) == 0 &&
         !compare_images(expected, actual, &(Rule){0}, &whole, error))
         return false;
-    pair->identical = tally_max(&whole.tally) == 0;
+    pair->identical = stats_max(&whole.stats) == 0;
     return true;
 }
 
@@ -96,7 +96,7 @@ static bool judge_pair(void *context, int index, PictureWorker *worker, Error *e
     Image heat;
     return pair_heat_path(pair, judging->heat_folder, path, error) &&
            view_heat(expected.image, actual.image, rule, view_whole(expected.image, 1),
-                     &worker->canvas, &heat, error) &&
+                     &worker->view_pixels, &heat, error) &&
            save_png(&heat, path, error);
 }
 
@@ -104,31 +104,31 @@ static bool judge_pair(void *context, int index, PictureWorker *worker, Error *e
 static void find_worst(const Diff *diff, Verdict verdict, Summary *summary) {
     for (size_t i = 0; i < diff->pairs.count; i++) {
         const Pair *pair = &diff->pairs.items[i];
-        const Tally *tally = &pair->difference.tally;
-        if (pair->verdict != verdict || tally_max(tally) == 0)
+        const DiffStats *stats = &pair->difference.stats;
+        if (pair->verdict != verdict || stats_max(stats) == 0)
             continue;
-        if (!summary->worst || tally_psnr(tally) < tally_psnr(&summary->worst->difference.tally))
+        if (!summary->worst || stats_psnr(stats) < stats_psnr(&summary->worst->difference.stats))
             summary->worst = pair;
         if (!summary->worst_pixel ||
-            tally_max(tally) > tally_max(&summary->worst_pixel->difference.tally))
+            stats_max(stats) > stats_max(&summary->worst_pixel->difference.stats))
             summary->worst_pixel = pair;
     }
 }
 
-static Summary sum_up(const Diff *diff) {
+static Summary summarize(const Diff *diff) {
     Summary summary = {0};
     double squared_error = 0, samples = 0;
     bool only_alpha = true;
     for (size_t i = 0; i < diff->pairs.count; i++) {
         const Pair *pair = &diff->pairs.items[i];
-        const Tally *tally = &pair->difference.tally;
+        const DiffStats *stats = &pair->difference.stats;
         summary.counts[pair->verdict]++;
         if (!summary.first && pair->verdict != VERDICT_PASSED)
             summary.first = pair;
-        squared_error += (double)tally->squared_error;
-        samples += tally_samples(tally);
-        only_alpha &= pair->verdict == VERDICT_PASSED ? tally->color_max <= diff->rule.tolerance
-                                                      : rule_sees_only_alpha(&diff->rule, tally);
+        squared_error += (double)stats->squared_error;
+        samples += stats_samples(stats);
+        only_alpha &= pair->verdict == VERDICT_PASSED ? stats->color_max <= diff->rule.tolerance
+                                                      : rule_sees_only_alpha(&diff->rule, stats);
     }
     summary.psnr = samples > 0 ? psnr_of(squared_error, samples) : NAN;
     summary.only_alpha = summary.first && only_alpha;
@@ -140,7 +140,7 @@ bool diff_judge(Diff *diff, const char *heat_folder, Ticker ticker, Error *error
     Judging judging = {diff, heat_folder};
     if (!picture_loop(&diff->actual, diff->pairs.count, judge_pair, &judging, ticker, error))
         return false;
-    diff->summary = sum_up(diff);
+    diff->summary = summarize(diff);
     return true;
 }
 

@@ -43,7 +43,7 @@ typedef struct {
     PictureSet expected, actual;
     Rule rule;
     LIST(Pair) pairs;
-    size_t left_out; // EXPECTED's images that do not bear the scene's name
+    size_t left_out; // EXPECTED's images that are not named after the scene
     Summary summary;
 } Diff;
 
@@ -54,8 +54,8 @@ bool diff_align(Diff *diff, bool updating, Error *error);
 // Pairs the aligned sets: folders by relative path, patterns and scenes by number.
 bool diff_pair(Diff *diff, Error *error);
 
-// Judges each pair, and sums up. Unless `heat_folder` is NULL, each pair that differs leaves a heat
-// map there.
+// Judges each pair, and fills in the summary. Unless `heat_folder` is NULL, each pair that differs
+// leaves a heat map there.
 bool diff_judge(Diff *diff, const char *heat_folder, Ticker ticker, Error *error);
 
 // Removes the heat maps of the pairs that no longer differ.
@@ -74,7 +74,7 @@ bool pair_load(const Pair *pair, PictureWorker *worker, Loaded *expected, Loaded
 bool pair_heat_path(const Pair *pair, const char *folder, char path[PATH_MAX], Error *error);
 
 static inline bool pair_was_compared(const Pair *pair) {
-    return pair->difference.tally.compared > 0;
+    return pair->difference.stats.compared > 0;
 }
 
 static inline size_t diff_failures(const Diff *diff) {

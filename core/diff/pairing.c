@@ -31,7 +31,7 @@ static bool number_goldens_for_scene(Diff *diff, bool updating, Error *error) {
                           goldens->operand, (int)(first->name - first->path) + first->number_start,
                           first->path, first->number_end - first->number_start, "#########",
                           first->name + first->number_end, pattern.text);
-    goldens->pictures.count = found; // none fitted, so none was moved
+    goldens->pictures.count = found; // no picture matched the pattern, so the list is unchanged
     return picture_set_adopt_own_pattern(goldens, error);
 }
 

@@ -112,7 +112,7 @@ static void free_worker(PictureWorker *worker) {
     free(worker->actual.file.items);
     png_decoder_free(&worker->expected.decoder);
     png_decoder_free(&worker->actual.decoder);
-    free(worker->canvas.items);
+    free(worker->view_pixels.items);
     free(worker->encoded.items);
 }
 

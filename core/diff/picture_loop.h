@@ -14,7 +14,7 @@ typedef struct {
     PictureReader expected, actual;
     const Selection *selection; // NULL without a scene, as is `frames`
     FrameWorker *frames;
-    Bytes canvas, encoded; // for the job's own use
+    Bytes view_pixels, encoded; // for the job's own use
 } PictureWorker;
 
 typedef bool PictureJob(void *context, int index, PictureWorker *worker, Error *error);

@@ -19,22 +19,22 @@ const char *channel_name(int channel) {
     return names[channel];
 }
 
-static void describe_pixels(const Tally *tally, const Rule *rule, Sentence *sentence) {
-    if (tally_max(tally) == 0) {
+static void describe_pixels(const DiffStats *stats, const Rule *rule, Sentence *sentence) {
+    if (stats_max(stats) == 0) {
         snprintf(sentence->text, sizeof sentence->text, "the same pixels");
         return;
     }
     snprintf(sentence->text, sizeof sentence->text,
              "%zu of %zu pixels differ%s%s, largest difference %.6g, PSNR %.2f dB",
-             tally->differing, tally->compared, rule->tolerance > 0 ? " beyond the tolerance" : "",
-             rule_sees_only_alpha(rule, tally) ? " (only in alpha)" : "",
-             in_levels(tally_max(tally)), tally_psnr(tally));
+             stats->differing, stats->compared, rule->tolerance > 0 ? " beyond the tolerance" : "",
+             rule_sees_only_alpha(rule, stats) ? " (only in alpha)" : "",
+             in_levels(stats_max(stats)), stats_psnr(stats));
 }
 
 Sentence pair_sentence(const Pair *pair, const Rule *rule) {
     Sentence sentence;
     if (pair_was_compared(pair))
-        describe_pixels(&pair->difference.tally, rule, &sentence);
+        describe_pixels(&pair->difference.stats, rule, &sentence);
     else if (pair->verdict == VERDICT_RESIZED)
         snprintf(sentence.text, sizeof sentence.text, "sizes differ: expected %dx%d, actual %dx%d",
                  pair->expected_format.width, pair->expected_format.height,

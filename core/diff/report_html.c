@@ -123,8 +123,8 @@ static bool encode_views(const Gallery *gallery, const Pair *pair, PictureWorker
         Image view;
         const bool drawn =
             kind == VIEW_HEAT
-                ? view_heat(a, b, &gallery->diff->rule, window, &worker->canvas, &view, error)
-                : view_reduced(sources[kind], window, &worker->canvas, &view, error);
+                ? view_heat(a, b, &gallery->diff->rule, window, &worker->view_pixels, &view, error)
+                : view_reduced(sources[kind], window, &worker->view_pixels, &view, error);
         if (!drawn || !png_encode_fast(&view, (PngText){0}, bytes_append, &worker->encoded, error))
             return false;
         views->items[views->count++] =

@@ -24,7 +24,7 @@ static void write_pixel(FILE *out, const char *key, Pixel pixel) {
 }
 
 static void write_worst_pixel(FILE *out, const Pair *pair) {
-    if (!pair || tally_max(&pair->difference.tally) == 0) {
+    if (!pair || stats_max(&pair->difference.stats) == 0) {
         fputs("\"worst_pixel\": null", out);
         return;
     }
@@ -32,14 +32,14 @@ static void write_worst_pixel(FILE *out, const Pair *pair) {
     fputs("\"worst_pixel\": {", out);
     write_text(out, "name", pair->golden.name);
     fprintf(out, ", \"x\": %d, \"y\": %d, \"channel\": \"%s\", \"difference\": %.6g", worst->x,
-            worst->y, channel_name(worst->channel), in_levels(tally_max(&worst->tally)));
+            worst->y, channel_name(worst->channel), in_levels(stats_max(&worst->stats)));
     write_pixel(out, "expected", worst->expected);
     write_pixel(out, "actual", worst->actual);
     fputc('}', out);
 }
 
 static void write_pair(FILE *out, const Pair *pair, const Rule *rule) {
-    const Tally *tally = &pair->difference.tally;
+    const DiffStats *stats = &pair->difference.stats;
     const Sentence sentence = pair_sentence(pair, rule);
     fputs("\n    {", out);
     write_text(out, "name", pair->golden.name);
@@ -50,9 +50,9 @@ static void write_pair(FILE *out, const Pair *pair, const Rule *rule) {
     write_size(out, "expected_size", pair->expected_format);
     write_size(out, "actual_size", pair->actual_format);
     fprintf(out, ", \"compared_pixels\": %zu, \"differing_pixels\": %zu, \"only_alpha\": %s, ",
-            tally->compared, tally->differing,
-            rule_sees_only_alpha(rule, tally) ? "true" : "false");
-    write_psnr(out, tally_psnr(tally));
+            stats->compared, stats->differing,
+            rule_sees_only_alpha(rule, stats) ? "true" : "false");
+    write_psnr(out, stats_psnr(stats));
     fputs(", ", out);
     write_worst_pixel(out, pair);
     fputc('}', out);

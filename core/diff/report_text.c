@@ -48,7 +48,7 @@ static void write_counts(FILE *out, const Diff *diff) {
 
 static void write_worst(FILE *out, const Summary *summary) {
     write_name(out, "worst frame:  ", summary->worst);
-    fprintf(out, ", PSNR %.2f dB\n", tally_psnr(&summary->worst->difference.tally));
+    fprintf(out, ", PSNR %.2f dB\n", stats_psnr(&summary->worst->difference.stats));
     const Difference *worst = &summary->worst_pixel->difference;
     write_name(out, "worst pixel:  ", summary->worst_pixel);
     fprintf(out, " at %d,%d: %s is %.6g, expected %.6g\n", worst->x, worst->y,

@@ -9,16 +9,16 @@ typedef struct {
     const Pair *pairs; // of one sequence, from its first failure on
     int shift;
     atomic_bool matched, refuted;
-} Trial;
+} ShiftTest;
 
-static bool try_neighbours(void *context, int index, PictureWorker *worker, Error *error) {
-    Trial *trial = context;
-    const Pair *earlier = &trial->pairs[index], *later = earlier + 1;
+static bool compare_shifted(void *context, int index, PictureWorker *worker, Error *error) {
+    ShiftTest *test = context;
+    const Pair *earlier = &test->pairs[index], *later = earlier + 1;
     if (later->golden.frame - 1 != earlier->golden.frame ||
         (earlier->verdict == VERDICT_PASSED && later->verdict == VERDICT_PASSED))
         return true;
-    Pair crossed = trial->shift > 0 ? *earlier : *later;
-    crossed.actual = trial->shift > 0 ? later->actual : earlier->actual;
+    Pair crossed = test->shift > 0 ? *earlier : *later;
+    crossed.actual = test->shift > 0 ? later->actual : earlier->actual;
     if (!crossed.has_golden || !crossed.actual)
         return true;
 
@@ -27,18 +27,18 @@ static bool try_neighbours(void *context, int index, PictureWorker *worker, Erro
         return false;
     Difference difference;
     if (expected.image && actual.image && same_size(expected.image->format, actual.image->format) &&
-        compare_images(expected.image, actual.image, trial->rule, &difference, error) &&
-        rule_accepts(trial->rule, &difference.tally)) {
-        trial->matched = true;
+        compare_images(expected.image, actual.image, test->rule, &difference, error) &&
+        rule_accepts(test->rule, &difference.stats)) {
+        test->matched = true;
         return true;
     }
-    trial->refuted = true;
+    test->refuted = true;
     return picture_loop_stop(error);
 }
 
 // A shift fails at least two frames, and leaves pictures without a match on both sides. Returns the
 // first failure if that is so.
-static const Pair *first_suspect(const Pair *pairs, size_t count) {
+static const Pair *first_failure_if_shiftable(const Pair *pairs, size_t count) {
     const Pair *first = NULL;
     size_t counts[VERDICT_COUNT] = {0};
     for (size_t i = count; i-- > 0;) {
@@ -50,16 +50,16 @@ static const Pair *first_suspect(const Pair *pairs, size_t count) {
     return both_sides && count - counts[VERDICT_PASSED] >= 2 ? first : NULL;
 }
 
-static bool try_sequence(Diff *diff, const Pair *pairs, size_t count, Error *error) {
-    const Pair *suspect = first_suspect(pairs, count);
-    for (int shift = 1; suspect && shift >= -1; shift -= 2) {
-        Trial trial = {&diff->rule, suspect, shift, false, false};
-        if (!picture_loop(&diff->actual, pairs + count - 1 - suspect, try_neighbours, &trial,
+static bool find_shift_in_sequence(Diff *diff, const Pair *pairs, size_t count, Error *error) {
+    const Pair *first = first_failure_if_shiftable(pairs, count);
+    for (int shift = 1; first && shift >= -1; shift -= 2) {
+        ShiftTest test = {&diff->rule, first, shift, false, false};
+        if (!picture_loop(&diff->actual, pairs + count - 1 - first, compare_shifted, &test,
                           (Ticker){0}, error))
             return false;
-        if (trial.matched && !trial.refuted) {
+        if (test.matched && !test.refuted) {
             diff->summary.shift = shift;
-            diff->summary.shifted = suspect;
+            diff->summary.shifted = first;
             break;
         }
     }
@@ -73,7 +73,7 @@ bool diff_find_shift(Diff *diff, Error *error) {
         while (end < diff->pairs.count &&
                picture_same_sequence(&pairs[start].golden, &pairs[end].golden))
             end++;
-        if (!try_sequence(diff, pairs + start, end - start, error))
+        if (!find_shift_in_sequence(diff, pairs + start, end - start, error))
             return false;
     }
     return true;

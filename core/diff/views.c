@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/base/limits.h"
-#include "core/diff/tally_run.h"
+#include "core/diff/diff_row.h"
 #include "core/math/vector.h"
 
 enum { IGNORED = -1 }; // the heat of a square with no compared pixel
@@ -60,7 +60,7 @@ bool view_reduced(const Image *image, ViewWindow window, Bytes *canvas, Image *v
 static void measure_row(const Image *expected, const Image *actual, int y, int32_t *distances) {
     const ImageFormat format = expected->format;
     const size_t offset = y * image_row_bytes(format);
-    MeasureRun *measure = ISA_SELECT(measure_run);
+    RowDistances *measure = ISA_SELECT(row_distances);
     if (format.depth == 8 && actual->format.depth == 8)
         measure(expected->pixels + offset, actual->pixels + offset, format.width, distances);
     else
@@ -72,7 +72,8 @@ static void measure_row(const Image *expected, const Image *actual, int y, int32
 static void gather_row(const int32_t *distances, const Rule *rule, int y, ViewWindow window,
                        int32_t *heats) {
     const int left = window.area.x, reduction = window.reduction;
-    for (int x = left, count; (count = rule_next_run(rule, y, left + window.area.width, &x)) > 0;) {
+    for (int x = left, count;
+         (count = rule_next_span(rule, y, left + window.area.width, &x)) > 0;) {
         int square = (x - left) / reduction, next_square = left + (square + 1) * reduction;
         for (const int end = x + count; x < end; x++) {
             if (x == next_square) {

@@ -1,5 +1,6 @@
 #include "core/image/deflate.h"
 
+#include <assert.h>
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 
@@ -66,6 +67,7 @@ static bool deflate_any(Deflater *deflater, uint8_t *rows, size_t size, uint8_t 
 
 bool deflate_blocks(uint8_t *rows, size_t size, bool typical, uint8_t *packed, size_t *packed_size,
                     Error *error) {
+    assert(size >= 2);
     Deflater *deflater = scratch_reserve(&deflater_memory, sizeof *deflater, error);
     if (!deflater)
         return false;

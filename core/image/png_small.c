@@ -23,10 +23,10 @@ typedef struct {
     size_t filtered_size;
     uint8_t *compressed;
     size_t capacity;
-} Work;
+} Compression;
 
 // Drops an alpha that is not stored, and puts the high byte of a 16-bit sample first.
-static void pack_row(const Work *work, int y, uint8_t *row) {
+static void pack_row(const Compression *work, int y, uint8_t *row) {
     const ImageFormat format = work->image->format;
     const uint8_t *pixel = work->image->pixels + y * image_row_bytes(format);
     const size_t swap = format.depth == 16, stored = work->pixel_bytes;
@@ -43,7 +43,7 @@ static inline int paeth(int left, int above, int corner) {
 }
 
 // Both rows have a pixel of zeros before them. Returns the sum of the results' magnitudes.
-static int filter_row(const Work *work, int filter, const uint8_t *row, const uint8_t *above,
+static int filter_row(const Compression *work, int filter, const uint8_t *row, const uint8_t *above,
                       uint8_t *out) {
     const uint8_t *left = row - work->pixel_bytes, *corner = above - work->pixel_bytes;
     const int size = (int)work->row_bytes;
@@ -63,7 +63,7 @@ static int filter_row(const Work *work, int filter, const uint8_t *row, const ui
     return sum;
 }
 
-static int choose_filter(const Work *work, const uint8_t *row, const uint8_t *above,
+static int choose_filter(const Compression *work, const uint8_t *row, const uint8_t *above,
                          uint8_t *scratch) {
     int best = 0, least = INT32_MAX;
     for (int filter = 0; filter < PNG_FILTER_VALUE_LAST; filter++) {
@@ -77,7 +77,7 @@ static int choose_filter(const Work *work, const uint8_t *row, const uint8_t *ab
 }
 
 static bool filter_band(void *context, int index, Error *error) {
-    const Work *work = context;
+    const Compression *work = context;
     const Band band = image_band(work->image, index);
     const size_t stride = work->pixel_bytes + work->row_bytes;
     uint8_t *rows = memory_new(2, stride, error);
@@ -99,7 +99,7 @@ static bool filter_band(void *context, int index, Error *error) {
     return true;
 }
 
-static bool compress(Work *work, int filter, int level, size_t *size, Error *error) {
+static bool compress(Compression *work, int filter, int level, size_t *size, Error *error) {
     work->filter = filter;
     if (!parallel_for(image_band_count(work->image->format), filter_band, work, error))
         return false;
@@ -112,7 +112,7 @@ static bool compress(Work *work, int filter, int level, size_t *size, Error *err
     return true;
 }
 
-static bool compress_best(Work *work, size_t *size, Error *error) {
+static bool compress_best(Compression *work, size_t *size, Error *error) {
     static const int filters[] = {FILTER_EACH_ROW, PNG_FILTER_VALUE_PAETH, PNG_FILTER_VALUE_UP,
                                   PNG_FILTER_VALUE_SUB, PNG_FILTER_VALUE_NONE};
     int best = 0;
@@ -133,7 +133,7 @@ static bool compress_best(Work *work, size_t *size, Error *error) {
 bool png_encode_small(const Image *image, PngText text, ByteSink *sink, void *context,
                       Error *error) {
     const ImageFormat format = image->format;
-    Work work = {.image = image, .pixel_bytes = png_pixel_bytes(format)};
+    Compression work = {.image = image, .pixel_bytes = png_pixel_bytes(format)};
     work.row_bytes = format.width * work.pixel_bytes;
     work.filtered_size = format.height * png_filtered_row_bytes(format);
     work.capacity = libdeflate_zlib_compress_bound(NULL, work.filtered_size);

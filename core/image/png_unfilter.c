@@ -3,6 +3,8 @@
 // each lane takes one row and runs a pixel behind the lane above it.
 #include "core/image/png_unfilter.h"
 
+#include <assert.h>
+
 #include <png.h>
 
 #include "core/image/pixel_lanes.h"
@@ -156,6 +158,7 @@ static void unfilter_plane(const UnfilterJob *job, int plane) {
 }
 
 void LANES_NAME(png_unfilter)(const UnfilterJob *job) {
+    assert(job->rows > 0 && job->rows <= UNFILTER_MAX_ROWS);
     for (int plane = 0; plane < unfilter_planes(job->format); plane++)
         unfilter_plane(job, plane);
 }

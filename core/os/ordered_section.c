@@ -1,8 +1,11 @@
 // OpenMP's own `ordered` would do, but only in a loop that no other thread can help with.
 #include "core/os/ordered_section.h"
 
+#include <assert.h>
+
 bool ordered_section_enter(OrderedSection *section, int index) {
     pthread_mutex_lock(&section->mutex);
+    assert(index >= section->current);
     while (section->current != index && !section->broken)
         pthread_cond_wait(&section->passed, &section->mutex);
     const bool ok = !section->broken;

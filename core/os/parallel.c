@@ -1,5 +1,6 @@
 #include "core/os/parallel.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <omp.h>
 #include <stdatomic.h>
@@ -8,8 +9,8 @@
 #include "core/math/vector.h"
 
 static int team_size = 1;
-static atomic_int
-    idle_threads; // those that wait at the region's end, where OpenMP gives them tasks
+// The threads that wait at the parallel region's end, where OpenMP gives them tasks.
+static atomic_int idle_threads;
 
 // By default a waiting thread spins for milliseconds, and where threads share a CPU it holds up the
 // very thread that it waits for. The runtime reads this when it starts, which is after this
@@ -42,6 +43,7 @@ static void take_steps(Loop *loop) {
 }
 
 void parallel_set_threads(int threads) {
+    assert(threads >= 1);
     team_size = threads;
 }
 
@@ -54,11 +56,12 @@ int parallel_thread(void) {
 }
 
 bool parallel_jobs(int count, int in_flight, ParallelStep *job, void *context, Error *error) {
+    assert(omp_get_level() == 0);
     Loop loop = {job, context, count, 0, INT_MAX, error};
-    const int leaders = int_max(1, int_min(int_min(in_flight, count), team_size));
-    atomic_store(&idle_threads, team_size - leaders);
+    const int job_threads = int_max(1, int_min(int_min(in_flight, count), team_size));
+    atomic_store(&idle_threads, team_size - job_threads);
 #pragma omp parallel num_threads(team_size)
-    if (omp_get_thread_num() < leaders) {
+    if (omp_get_thread_num() < job_threads) {
         take_steps(&loop);
         atomic_fetch_add(&idle_threads, 1);
     }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/limits.h"
+#include "core/image/blit.h"
 #include "core/image/png_encoder.h"
 #include "core/output/overwrite.h"
 #include "core/scene/exposure.h"
@@ -69,9 +70,9 @@ static bool draw_cell(void *context, int cell, FrameWorker *worker, Error *error
     if (!picture)
         return false;
     const Area area = sheet_picture_area(sheet->layout, cell);
-    touch_up_paste(drawing->image, picture, area.x, area.y);
+    image_blit(drawing->image, picture, area.x, area.y);
     return !drawing->image->format.has_alpha || sheet->selection->scene->alpha != ALPHA_STRAIGHT ||
-           touch_up_spread(drawing->image, cell_area(sheet->layout, cell), error);
+           alpha_bleed(drawing->image, cell_area(sheet->layout, cell), error);
 }
 
 // Release the image after a failure too.

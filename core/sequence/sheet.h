@@ -1,8 +1,8 @@
 // Flipbooks: pictures in a grid, row by row from the top left.
 #pragma once
 
+#include "core/image/alpha.h"
 #include "core/sequence/frame_loop.h"
-#include "core/sequence/touch_up.h"
 
 typedef struct {
     int columns, rows;

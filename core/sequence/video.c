@@ -6,11 +6,12 @@
 #include <unistd.h>
 
 #include "core/audio/excerpt.h"
+#include "core/image/alpha.h"
+#include "core/image/blit.h"
 #include "core/os/ffmpeg.h"
 #include "core/os/output_file.h"
 #include "core/output/overwrite.h"
 #include "core/output/video_stamp.h"
-#include "core/sequence/touch_up.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "raw frames are written as they are");
 
@@ -22,8 +23,8 @@ typedef struct {
 
 typedef struct {
     Stream stream;
-    bool flatten, spread; // what straight alpha needs in this format
-    Image even;           // has pixels only if a side is odd
+    bool flatten, bleed; // what straight alpha needs in this format
+    Image even;          // has pixels only if a side is odd
 } Feed;
 
 static bool write_frame(void *context, int index, Image *image, Error *error) {
@@ -43,12 +44,12 @@ bool video_render_raw(const Selection *selection, int descriptor, const char *na
 static bool feed_frame(void *context, int index, Image *image, Error *error) {
     Feed *feed = context;
     if (feed->flatten)
-        touch_up_premultiply(image);
-    if (feed->spread &&
-        !touch_up_spread(image, (Area){0, 0, image->format.width, image->format.height}, error))
+        alpha_premultiply(image);
+    if (feed->bleed &&
+        !alpha_bleed(image, (Area){0, 0, image->format.width, image->format.height}, error))
         return false;
     if (feed->even.pixels)
-        touch_up_extend(&feed->even, image);
+        image_blit_clamped(&feed->even, image);
     return write_frame(&feed->stream, index, feed->even.pixels ? &feed->even : image, error);
 }
 
@@ -91,7 +92,7 @@ static bool encode(const Selection *selection, const VideoFormat *format, const 
     // Lossy codecs blur colour across the edge of a shape, which must not bring in black.
     const bool straight = drawn.has_alpha && selection->scene->alpha == ALPHA_STRAIGHT;
     Feed feed = {.flatten = straight && !format->keeps_alpha,
-                 .spread = straight && format->alpha_pixels};
+                 .bleed = straight && format->alpha_pixels};
     Arena arena = {0};
     Subprocess ffmpeg;
     const ProgramCall call = {

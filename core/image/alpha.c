@@ -1,10 +1,10 @@
-// Spreading, premultiplying and copying pixels, at either depth.
-#include "core/sequence/touch_up.h"
+#include "core/image/alpha.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Sizes that the compiler can see make plain moves of these.
+// With constant sizes, the compiler inlines each memcpy.
 static inline void copy_color(uint8_t *to, const uint8_t *from, int depth) {
     if (depth == 8)
         memcpy(to, from, 3);
@@ -16,8 +16,8 @@ static inline bool is_clear(const uint8_t *pixel, int depth) {
     return depth == 8 ? pixel[3] == 0 : (pixel[6] | pixel[7]) == 0;
 }
 
-// A sweep from one corner, in which a pixel takes over from the two neighbours that came before it.
-// One from the top left (`step` 1) and one back (-1) find the nearest by city blocks.
+// One pass of a Manhattan distance transform: from the top left if `step` is 1, and back if -1. A
+// clear pixel takes the colour of whichever visited neighbour is nearer to a visible pixel.
 static void sweep(const Image *image, Area area, uint16_t *distances, int step) {
     const int depth = image->format.depth;
     const ptrdiff_t pixel_step = step * (ptrdiff_t)image_pixel_bytes(image->format);
@@ -44,7 +44,9 @@ static void sweep(const Image *image, Area area, uint16_t *distances, int step) 
     }
 }
 
-bool touch_up_spread(Image *image, Area area, Error *error) {
+bool alpha_bleed(Image *image, Area area, Error *error) {
+    assert(area.x >= 0 && area.x + area.width <= image->format.width);
+    assert(area.y >= 0 && area.y + area.height <= image->format.height);
     const size_t count = (size_t)area.width * area.height;
     uint16_t *distances = memory_aligned(count, sizeof *distances, error);
     if (!distances)
@@ -56,7 +58,7 @@ bool touch_up_spread(Image *image, Area area, Error *error) {
     return true;
 }
 
-void touch_up_premultiply(Image *image) {
+void alpha_premultiply(Image *image) {
     const size_t samples = (size_t)4 * image->format.width * image->format.height;
     uint8_t *narrow = image->pixels;
     uint16_t *wide = (uint16_t *)image->pixels;
@@ -69,21 +71,4 @@ void touch_up_premultiply(Image *image) {
                 wide[i] = ((uint32_t)wide[i] * wide[alpha] + 32767) / 65535;
         }
     }
-}
-
-void touch_up_paste(Image *target, const Image *source, int x, int y) {
-    for (int row = 0; row < source->format.height; row++)
-        memcpy(image_pixel(target, x, y + row), image_pixel(source, 0, row),
-               image_row_bytes(source->format));
-}
-
-void touch_up_extend(Image *target, const Image *source) {
-    touch_up_paste(target, source, 0, 0);
-    for (int y = 0; y < source->format.height; y++)
-        for (int x = source->format.width; x < target->format.width; x++)
-            memcpy(image_pixel(target, x, y), image_pixel(target, x - 1, y),
-                   image_pixel_bytes(target->format));
-    for (int y = source->format.height; y < target->format.height; y++)
-        memcpy(image_pixel(target, 0, y), image_pixel(target, 0, y - 1),
-               image_row_bytes(target->format));
 }

@@ -1,5 +1,5 @@
 // Compares pixels, a vector at a time.
-#include "core/diff/tally_run.h"
+#include "core/diff/diff_row.h"
 
 #include "core/image/pixel_lanes.h"
 #include "core/math/vector.h"
@@ -34,8 +34,8 @@ LANES_INLINE void add_pixels(Sums *sums, Octets a, Octets b, Octets tolerance) {
     sums->common_bits &= a & b;
 }
 
-Tally LANES_NAME(tally_run_8)(const uint8_t *expected, const uint8_t *actual, int count,
-                              int tolerance) {
+DiffStats LANES_NAME(diff_row_8)(const uint8_t *expected, const uint8_t *actual, int count,
+                                 int tolerance) {
     const Octets levels = (Octets){0} + (uint8_t)(tolerance / LEVEL);
     Sums sums = {.common_bits = ~(Octets){0}};
     int x = 0;
@@ -47,16 +47,16 @@ Tally LANES_NAME(tally_run_8)(const uint8_t *expected, const uint8_t *actual, in
     add_pixels(&sums, (Octets)(pixels_load(expected + 4 * x) | past),
                (Octets)(pixels_load(actual + 4 * x) | past), levels);
 
-    Tally tally = {.compared = count};
+    DiffStats stats = {.compared = count};
     for (int lane = 0; lane < LANES; lane++) {
-        tally.squared_error += (uint64_t)sums.squares[lane] * LEVEL * LEVEL;
-        tally.differing += sums.differing[lane];
+        stats.squared_error += (uint64_t)sums.squares[lane] * LEVEL * LEVEL;
+        stats.differing += sums.differing[lane];
         for (int c = 0; c < ALPHA; c++)
-            tally.color_max = int_max(tally.color_max, sums.largest[4 * lane + c] * LEVEL);
-        tally.alpha_max = int_max(tally.alpha_max, sums.largest[4 * lane + ALPHA] * LEVEL);
-        tally.translucent |= sums.common_bits[4 * lane + ALPHA] != 0xff;
+            stats.color_max = int_max(stats.color_max, sums.largest[4 * lane + c] * LEVEL);
+        stats.alpha_max = int_max(stats.alpha_max, sums.largest[4 * lane + ALPHA] * LEVEL);
+        stats.translucent |= sums.common_bits[4 * lane + ALPHA] != 0xff;
     }
-    return tally;
+    return stats;
 }
 
 LANES_INLINE PixelHalves halves_max(PixelHalves a, PixelHalves b) {
@@ -69,8 +69,8 @@ LANES_INLINE DeepPixels sum_of_deep_squares(Pixels samples) {
     return (squares & 0xffffffff) + (squares >> 32);
 }
 
-Tally LANES_NAME(tally_run_16)(const uint8_t *expected, const uint8_t *actual, int count,
-                               int tolerance) {
+DiffStats LANES_NAME(diff_row_16)(const uint8_t *expected, const uint8_t *actual, int count,
+                                  int tolerance) {
     const PixelHalves allowed = (PixelHalves){0} + (uint16_t)tolerance;
     const Pixels pixel_of_lane = (Pixels){EACH_LANE(ITSELF)} / 2;
     DeepPixels squares = {0}, differing = {0};
@@ -89,20 +89,20 @@ Tally LANES_NAME(tally_run_16)(const uint8_t *expected, const uint8_t *actual, i
         common_bits &= a & b;
     }
 
-    Tally tally = {.compared = count};
+    DiffStats stats = {.compared = count};
     for (int pixel = 0; pixel < LANES / 2; pixel++) {
-        tally.squared_error += squares[pixel];
-        tally.differing += differing[pixel];
+        stats.squared_error += squares[pixel];
+        stats.differing += differing[pixel];
         for (int c = 0; c < ALPHA; c++)
-            tally.color_max = int_max(tally.color_max, largest[4 * pixel + c]);
-        tally.alpha_max = int_max(tally.alpha_max, largest[4 * pixel + ALPHA]);
-        tally.translucent |= common_bits[4 * pixel + ALPHA] != SAMPLE_MAX;
+            stats.color_max = int_max(stats.color_max, largest[4 * pixel + c]);
+        stats.alpha_max = int_max(stats.alpha_max, largest[4 * pixel + ALPHA]);
+        stats.translucent |= common_bits[4 * pixel + ALPHA] != SAMPLE_MAX;
     }
-    return tally;
+    return stats;
 }
 
-void LANES_NAME(measure_run)(const uint8_t *expected, const uint8_t *actual, int count,
-                             int32_t *distances) {
+void LANES_NAME(row_distances)(const uint8_t *expected, const uint8_t *actual, int count,
+                               int32_t *distances) {
     for (int x = 0; x < count; x += LANES) {
         Octets apart =
             distance((Octets)pixels_load(expected + 4 * x), (Octets)pixels_load(actual + 4 * x));
