@@ -1,9 +1,8 @@
-// Compares two pictures of one size. Samples are on the 16-bit scale, where an 8-bit level is 257.
+// Compares two pictures of one size.
 #pragma once
 
+#include "core/diff/diff_stats.h"
 #include "core/image/image.h"
-
-enum { LEVEL = 257, SAMPLE_MAX = 65535, ALPHA = 3 };
 
 typedef struct {
     int x, y, width, height;
@@ -18,13 +17,6 @@ typedef struct {
     int hard_fail;   // any larger difference fails
     LIST(Region) ignored;
 } Rule;
-
-typedef struct {
-    size_t compared, differing; // pixels
-    uint64_t squared_error;     // summed over all four channels
-    int color_max, alpha_max;   // the largest differences
-    bool translucent;           // some pixel of either picture is not opaque
-} DiffStats;
 
 typedef struct {
     uint16_t rgba[4];

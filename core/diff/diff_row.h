@@ -1,7 +1,7 @@
 // Comparing a row of pixels, or a span of one, with SIMD.
 #pragma once
 
-#include "core/diff/compare.h"
+#include "core/diff/diff_stats.h"
 #include "core/simd/isa.h"
 
 // `count` is at most LIMIT_SIDE. A cache line may be read past either span.

@@ -48,6 +48,3 @@ typedef struct {
 // `found` starts as FILE_BROKEN, with nothing else known.
 typedef bool Inspector(const Inspection *file, ExistingFile *found, Error *error);
 Inspector inspect_png, inspect_video;
-
-// Adds what the description beside a version 1 sheet says, since that stamp lists no frames.
-bool inspect_sheet_description(const Inspection *sheet, Contents *contents, Error *error);

@@ -1,10 +1,13 @@
 // Whether a PNG is ours, and still has the pixels that were written. It is decoded only if its
 // compressed data has changed.
+#include <cJSON.h>
 #include <stdio.h>
 
+#include "core/base/limits.h"
 #include "core/os/file.h"
 #include "core/output/inspect.h"
 #include "core/output/png_scan.h"
+#include "core/output/sheet_description.h"
 
 // Above what the largest picture takes, stored without compression.
 static const size_t max_png_bytes = (size_t)3 << 30;
@@ -24,6 +27,34 @@ static bool compare_pixels(InspectMemory *memory, uint64_t written, ExistingFile
     return true;
 }
 
+static int integer_or(const cJSON *object, const char *key, int absent) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsNumber(item) ? item->valueint : absent;
+}
+
+// A version 1 sheet's stamp lists no frames, but the description beside it does.
+static bool read_sheet_description(const Inspection *sheet, Contents *contents, Error *error) {
+    char path[PATH_MAX];
+    Bytes *text = &sheet->memory->bytes;
+    if (!sheet_description_path(sheet->path, path, error) ||
+        !file_read(path, LIMIT_JSON_BYTES, text, error))
+        return error->kind == ERROR_INPUT;
+    cJSON *json = cJSON_Parse((const char *)text->items);
+    contents->cell_width = integer_or(json, "cell_width", 0);
+    contents->cell_height = integer_or(json, "cell_height", 0);
+    contents->pictures = integer_or(json, "count", 0);
+    FrameList *frames = &sheet->memory->frames;
+    const cJSON *pictures = cJSON_GetObjectItemCaseSensitive(json, "frames"), *picture;
+    bool ok = true;
+    cJSON_ArrayForEach (picture, pictures) {
+        const int frame = integer_or(picture, "frame", FRAME_AT_TIME);
+        ok = ok && (frame < 0 || list_append(frames, frame, error));
+    }
+    contents->frames = *frames;
+    cJSON_Delete(json);
+    return ok;
+}
+
 static bool inspect_stamped(const Inspection *file, const PngScan *scan, ExistingFile *found,
                             Error *error) {
     Contents *contents = &found->contents;
@@ -33,7 +64,7 @@ static bool inspect_stamped(const Inspection *file, const PngScan *scan, Existin
     found->state = scan->animated ? FILE_ALTERED : FILE_INTACT;
     PngChecksums written;
     if (!png_checksums_parse(scan->stamp, &written)) // version 1 has none
-        return contents->kind != OUTPUT_SHEET || inspect_sheet_description(file, contents, error);
+        return contents->kind != OUTPUT_SHEET || read_sheet_description(file, contents, error);
     return scan->animated || (scan->plain && scan->data_checksum == written.data) ||
            compare_pixels(file->memory, written.pixels, found, error);
 }
