@@ -10,9 +10,9 @@ enum { MIN_SECONDS = 6, MAX_SECONDS = 600, FPS = 30 }; // of one turn
     "{\n"                                                                                          \
     "  \"size\": [1280, 720], \"fps\": %d, \"frames\": %.0f, \"color_space\": \"linear\",\n"       \
     "  \"camera\": {\"position\": [-3, 2.5, 8], \"fov\": 30, \"frame\": \"model\"},\n"             \
-    "  \"background\": \"#4a5160\", \"ambient\": \"#8a8f9c\",\n"                                   \
+    "  \"background\": \"#383e4c\", \"ambient\": \"#848894\",\n"                                   \
     "  \"lights\": [\n"                                                                            \
-    "    {\"comment\": \"key\", \"direction\": [-0.35, -0.7, -0.6], \"color\": \"#e8e0d2\"},\n"    \
+    "    {\"comment\": \"key\", \"direction\": [-0.25, -0.6, -0.75], \"color\": \"#f0eae0\"},\n"   \
     "    {\"comment\": \"fill\", \"direction\": [0.9, -0.1, -0.4], \"color\": \"#626a7a\"},\n"     \
     "    {\"comment\": \"rim\", \"direction\": [0.5, -0.4, 0.8], \"color\": \"#a0a8b8\"}\n"        \
     "  ],\n"                                                                                       \
@@ -31,6 +31,15 @@ static double turn_frames(const Model *model) {
     return round(FPS * fmin(seconds, MAX_SECONDS));
 }
 
+// A model turns about its own origin if that is well inside it, as a character's is whatever it
+// holds. Any other is moved, to turn about its middle.
+static Vec3 shift_to_axis(Box bounds) {
+    const Vec3 middle = vec3_scale(vec3_add(bounds.min, bounds.max), 0.5);
+    const double width = fmax(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z);
+    const bool is_inside = fmax(fabs(middle.x), fabs(middle.z)) <= 0.3 * width;
+    return is_inside ? (Vec3){0, 0, 0} : vec3_sub((Vec3){0, 0, 0}, middle);
+}
+
 static const char *write_scene(const char *path, const char *reference, Arena *arena,
                                Error *error) {
     Model model;
@@ -39,8 +48,7 @@ static const char *write_scene(const char *path, const char *reference, Arena *a
         return NULL;
     const char *text = NULL;
     if (model_parts_build(&parts, &model, &(PartOptions){0}, error)) {
-        const Vec3 to_axis = vec3_sub(
-            (Vec3){0, 0, 0}, vec3_scale(vec3_add(parts.bounds.min, parts.bounds.max), 0.5));
+        const Vec3 to_axis = shift_to_axis(parts.bounds);
         const double frames = turn_frames(&model);
         text = arena_format(arena, error, TURNTABLE, FPS, frames, reference,
                             model.clips.count > 0 ? " \"animation\": 0," : "", to_axis.x, to_axis.z,

@@ -29,7 +29,7 @@ void components_to_field(Components components, const Param *param, void *field)
 // Whether the value keeps to its row's range and flags.
 bool components_are_allowed(Components components, const Param *param);
 
-// Whether the straight way between two values of a PARAM_NONZERO row leads through zero.
+// Whether linear interpolation between two values of a PARAM_NONZERO row passes through zero.
 bool components_pass_zero(Components from, Components to, const Param *param);
 
 // As JSON.

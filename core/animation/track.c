@@ -12,7 +12,7 @@ static Components all_components(double value) {
     return (Components){{value, value, value, value}};
 }
 
-// A time, as seen from the keys.
+// Where a time falls among the keys.
 typedef struct {
     const Keyframe *from, *to; // the same key before the first and after the last
     double since;              // seconds after `from`
@@ -68,7 +68,8 @@ void track_prepare(Track *track) {
     }
 }
 
-// The level is a line between steps and rises from 0 at step -1, so trapezoids are exact.
+// A level is interpolated linearly between steps, from 0 at step -1, so the trapezoid rule is
+// exact.
 bool soundtrack_sum(Soundtrack *soundtrack, Arena *arena, Error *error) {
     const AudioLevels *steps = soundtrack->audio.steps.items;
     const size_t count = soundtrack->audio.steps.count;
@@ -131,7 +132,7 @@ static Components signal_value(const Track *track, double time) {
     }
 }
 
-// From some fixed time.
+// An antiderivative of the signal.
 static Components signal_area(const Track *track, double time) {
     if (track->kind == TRACK_KEYS)
         return area_up_to(track, find_key(track, time));

@@ -5,7 +5,7 @@
 #include "core/loader/camera.h"
 #include "core/loader/read.h"
 
-// A moving camera is tried at up to this many frames while loading, and at the others when drawn.
+// A moving camera is checked at up to this many frames while loading, and at the rest when drawn.
 enum { CAMERA_TRIALS = 10000 };
 
 Builder frame_state_light(Builder builder, int index) {

@@ -62,7 +62,8 @@ static void take_plain_keys(Loader *loader, const SceneKeys *keys) {
         scene->output = loader_format(loader, &loader->store->arena, "%s", keys->output);
 }
 
-// The length matters only to a loop, and the audio only through the tracks that follow it.
+// The scene's length changes pixels only in a loop, and audio only through the tracks that follow
+// it, so both are otherwise left out.
 static Digest digest_of_keys(const Loader *loader, Builder builder) {
     const Scene *scene = loader->scene;
     SceneKeys *keys = (SceneKeys *)builder.fields;
@@ -79,7 +80,7 @@ static Digest digest_of_keys(const Loader *loader, Builder builder) {
     return digest;
 }
 
-// Meshes and copies, in which no error can be found, are made only for a scene without errors.
+// Built-in meshes and copies can be large, so they are made only for a scene without errors.
 static bool finish(Loader *loader, const Node *root, Builder builder, ObjectList *objects,
                    const CameraLinks *links, const PictureEffects *pictures) {
     if (!loader->stopped)
@@ -100,7 +101,7 @@ static bool finish(Loader *loader, const Node *root, Builder builder, ObjectList
     return true;
 }
 
-// A step that fails leaves defaults behind, so that the later ones can find their own errors.
+// A step that fails leaves default values, so that later steps can still report their own errors.
 static bool read_scene(Loader *loader, const Node *root) {
     Builder builder;
     if (!builder_with_defaults(loader, &scene_keys, &builder))
@@ -137,7 +138,7 @@ static bool read_scene(Loader *loader, const Node *root) {
     return finish(loader, root, builder, &objects, &links, &pictures);
 }
 
-// Whether it follows the audio properly can be known only in a scene.
+// The file is taken to have audio, since only a scene can say whether it has.
 static bool check_effect_file(Loader *loader, const Node *root) {
     if (!loader->source->may_be_effect)
         return node_fail(loader, root,

@@ -120,7 +120,8 @@ Digest cache_address_key(const char *kind, const void *address) {
     return cache_key(kind, &identity, sizeof identity);
 }
 
-// Links to one file from two folders stay apart, as the paths inside it lead to different files.
+// The key is the folder's inode and the file's name. Links to one file from two folders get
+// different keys, since the relative paths inside it lead to different files.
 Digest cache_file_key(const char *kind, const char *path) {
     char folder[PATH_MAX];
     struct stat status;

@@ -8,7 +8,7 @@
 #include "core/scene/scene.h"
 #include "core/scene/store.h"
 
-// Suggesting one of the scene's own names looks at them all, so only the first errors do it.
+// A "did you mean" among the scene's own names takes linear time, so only the first errors get one.
 enum { ERRORS_WITH_SUGGESTIONS = 10 };
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     LIST(cJSON *) documents;
     DigestMap origins; // see origin.h
     const struct Node *named_effects;
-    bool has_audio;      // as opposed to its having loaded
+    bool has_audio;      // the scene names a track, even if it failed to load
     bool reads_waveform; // a shader that is drawn has the audio as a channel
     LIST(struct TextureSource *) texture_sources;
     LIST(struct MaterialBuilder *) materials;
@@ -44,23 +44,23 @@ bool loader_raise(Loader *loader, const char *place);
 bool loader_fail(Loader *loader, const char *place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// Something for Scene.notes.
+// Adds a line to Scene.notes, unless it is there already.
 bool loader_note(Loader *loader, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-// Adds the note that counts those that there was no room for.
+// Adds "and N more" if some notes were left out.
 bool loader_end_notes(Loader *loader);
 
 bool loader_add_input(Loader *loader, const char *path);
 bool loader_add_sources(Loader *loader, const Sources *sources);
 
-// Zeroed memory that lasts while loading, or as long as the scene.
+// Zeroed memory: scratch is freed when loading ends, and lasting with the scene.
 void *loader_scratch(Loader *loader, size_t count, size_t size);
 void *loader_lasting(Loader *loader, size_t count, size_t size);
 
 // Records that an allocation failed. Returns false.
 #define loader_fail_memory(loader) ((void)loader_checked(loader, NULL), false)
 
-// Passes a new block on, and records the error if it is NULL.
+// Returns the result of an allocation, and records "out of memory" if it is NULL.
 void *loader_checked(Loader *loader, void *block);
 
 #define loader_format(loader, arena, ...)                                                          \

@@ -6,7 +6,7 @@
 // Differences below this fraction of the values are rounding.
 #define TOLERANCE 1e-9
 
-enum { MAX_FACTOR = 2 }; // by which a rate may be moved
+enum { MAX_FACTOR = 2 }; // the most that a rate may be multiplied by
 
 static const char alternative[] = "\"loop\": \"crossfade\" loops anything";
 
@@ -100,7 +100,8 @@ bool loop_close(Loader *loader, const Animated *animated, RatePeriod *period_of,
     return note_change(loader, animated, track);
 }
 
-// A multiple of the duration is named, so that repeating keys still close.
+// The duration that is suggested is a multiple of the present one, so that repeating keys still
+// close.
 bool loop_check_slowest(Loader *loader) {
     if (!loader->slowest_rate)
         return true;

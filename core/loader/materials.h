@@ -3,7 +3,7 @@
 
 #include "core/loader/effects.h"
 
-// The number of the material that draws a asset's part `index` with an effect, or -1.
+// The number of the material that draws an asset's part `index` with an effect, or -1.
 int material_for(Loader *loader, const Effect *effect, const MeshAsset *asset, size_t index);
 
 // Fills in Scene.materials, once the textures are built.

@@ -154,7 +154,8 @@ static bool read_level(Loader *loader, const Node *node, Animated *animated) {
     return true;
 }
 
-// The form whose required key is there, or failing that the one that a key comes nearest to.
+// Chooses the form of animation whose required key is present. Without one, it takes the form that
+// has a key spelt like one of these, so that the error can suggest it.
 static bool choose_form(Loader *loader, const Node *node, const Param *param, TrackKind *kind) {
     for (*kind = 0; (int)*kind < TRACK_FORMS; ++*kind)
         if (node_member(node, track_keys[*kind].rows->name).json)

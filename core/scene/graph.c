@@ -6,7 +6,9 @@ bool attachment_moves(Attachment attachment) {
            (node->moves || (attachment.bone != MODEL_NONE && instance_plays(node->instance)));
 }
 
-Affine bone_transform(const ModelInstance *instance, int bone, double time) {
+// Inlined, its samples would be on the stack once for each ancestor.
+__attribute__((noinline)) Affine bone_transform(const ModelInstance *instance, int bone,
+                                                double time) {
     ClipSample samples[MAX_BLENDED_CLIPS];
     return model_node_transform(instance->playback.model,
                                 playback_blend(&instance->playback, time, samples), bone);

@@ -12,7 +12,8 @@ typedef struct {
 // How one copy of a `repeat` differs from its object.
 typedef struct {
     Vec3 shift, turn, stretch;
-    double floor; // the height in the mesh that goes where the origin would
+    double
+        floor; // the mesh's y that is put at the copy's position: 0, or that of its lowest vertex
 } Variation;
 
 // Where an object is at one time.

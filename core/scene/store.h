@@ -32,7 +32,7 @@ typedef struct StoredTexture {
     TextureWrap wrap;
     TextureFilter filter;
     bool decodes, flips;
-    Digest digest; // tells it from the scene's others; once it is built, by its contents alone
+    Digest digest; // unique in the scene: of its file's name, and of its contents once it is built
 } StoredTexture;
 
 typedef struct SceneStore {

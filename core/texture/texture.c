@@ -214,11 +214,24 @@ bool texture_update(Texture *texture, Error *error) {
     return true;
 }
 
-// Indexed by a 16-bit value; only those that a sample of this depth can give are filled in.
-static uint16_t *decoding_table(int depth, Error *error) {
+static uint16_t decoded_value(int value) {
+    return (uint16_t)(srgb_decode((double)value / UINT16_MAX) * UINT16_MAX + 0.5);
+}
+
+// Indexed by a 16-bit value. Only those that the image can hold are filled in, or for a small image
+// those that it does hold.
+static uint16_t *decoding_table(const Image *image, Error *error) {
     uint16_t *table = memory_aligned(UINT16_MAX + 1, sizeof *table, error);
-    for (int value = 0; table && value <= UINT16_MAX; value += depth == 8 ? 257 : 1)
-        table[value] = (uint16_t)(srgb_decode((double)value / UINT16_MAX) * UINT16_MAX + 0.5);
+    const bool is_deep = image->format.depth == 16;
+    const size_t samples = image_bytes(image->format) / (is_deep ? 2 : 1);
+    const size_t levels = (size_t)1 << image->format.depth;
+    for (size_t i = 0; table && i < (samples < levels ? samples : levels); i++) {
+        const int stored = samples >= levels ? (int)i
+                           : is_deep         ? ((const uint16_t *)image->pixels)[i]
+                                             : image->pixels[i];
+        const int value = is_deep ? stored : stored * 257;
+        table[value] = decoded_value(value);
+    }
     return table;
 }
 
@@ -233,7 +246,7 @@ bool texture_from_image(Texture *texture, const Image *image, TextureWrap wrap,
                         TextureFilter filter, bool decode_srgb, Error *error) {
     const ImageFormat format = image->format;
     *texture = (Texture){.wrap = wrap, .filter = filter};
-    uint16_t *decoded = decode_srgb ? decoding_table(format.depth, error) : NULL;
+    uint16_t *decoded = decode_srgb ? decoding_table(image, error) : NULL;
     const bool ok =
         (decoded || !decode_srgb) && allocate_levels(texture, format.width, format.height, error) &&
         fill_level(&(LevelFill){convert_row, texture, texture->levels, image, decoded}, error) &&

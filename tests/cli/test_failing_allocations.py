@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from harness import PROGRAM, ROOT, SANITIZED
+from puppet import puppet
 
 TRIALS = int(os.environ.get("ALLOCATION_TRIALS", 12))
 SCENES = ROOT / "tests/determinism/scenes"
@@ -26,6 +27,10 @@ COMMANDS = {
     "render textures": render("textures", "-o", "out/"),
     "render models": render("models", "-o", "out/"),
     "render audio and mirror": render("stage-audio", "-o", "out/"),
+    "render scene graph": render("scene-graph", "-o", "-"),
+    "render turntable": ["render", "puppet.gltf", *SMALL, "-o", "-", "--set", "objects.0.hide=hand",
+                         "--set", "objects.0.materials.skin=unlit"],
+    "inspect": ["inspect", "puppet.gltf", "--json"],
     "render shore": render("ocean-auto-shore", "-o", "out/", "--png", "small"),
     "render motion blur": render("motion-blur", "-o", "-"),
     "render video": render("ripple", "-o", "clip.gif"),
@@ -64,6 +69,7 @@ def test_a_refused_allocation_is_survived_or_reported(sonarfx, tmp_path, allocat
     start, work, count_file = tmp_path / "start", tmp_path / "work", tmp_path / "count"
     sonarfx(*render("ripple", "-o", "start/old/####.png"))
     sonarfx(*render("ripple", "-o", "start/new/####.png", "--set", "start_time=1"))
+    sonarfx.write("start/puppet.gltf", puppet())
     before = files_in(start)
 
     def attempt(**variables):
