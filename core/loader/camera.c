@@ -44,16 +44,21 @@ static bool read_single(Loader *loader, const Node *node, const ObjectList *list
            check_single(loader, node, reference->object);
 }
 
-// By the name of its node or its own. Without a name it is the model's first.
+// By its node's name or index, or by its own name. Without any it is the model's first.
 static const ModelCamera *find_model_camera(Loader *loader, const Node *from, const Node *name,
                                             const Model *model) {
+    const ModelList cameras = MODEL_LIST(model, cameras, "camera");
     const char *text = cJSON_GetStringValue(name->json);
-    const int node = text ? model_list_search(MODEL_LIST(model, nodes, "node"), text) : MODEL_NONE;
+    const double node = text ? model_list_search(MODEL_LIST(model, nodes, "node"), text)
+                             : cJSON_GetNumberValue(name->json);
     for (size_t i = 0; i < model->cameras.count; i++)
         if (!name->json || model->cameras.items[i].node == node)
             return &model->cameras.items[i];
-    const int index =
-        model_list_find(loader, name->json ? name : from, MODEL_LIST(model, cameras, "camera"));
+    if (!text && cameras.count > 0) {
+        node_reject(loader, name, "the name or index of a node that has a camera", NULL);
+        return NULL;
+    }
+    const int index = model_list_find(loader, text ? name : from, cameras);
     return index >= 0 ? &model->cameras.items[index] : NULL;
 }
 

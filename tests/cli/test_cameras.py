@@ -41,6 +41,7 @@ EQUIVALENTS = [
     ({"parent": {"object": "doll", "node": "arm"}}, {"position": [2, 2, -9], "look_at": [2, 1, 1]}),
     ({"from": "doll"}, {"position": [2, 1, 11], "look_at": [2, 1, 1], "fov": 77.3196165}),
     ({"from": {"object": "doll", "node": "eye"}, "fov": 30}, {"position": [2, 1, 11], "look_at": [2, 1, 1], "fov": 30}),
+    ({"from": {"object": "doll", "node": 4}, "fov": 40}, {"position": [2, 1, 11], "look_at": [2, 1, 1], "fov": 40}),
     ({"from": {"object": "doll", "node": "lens"}, "far": 9},
      {"position": [2, 1, 11], "look_at": [2, 1, 1], "fov": 77.3196165, "far": 9}),
 ]
@@ -116,6 +117,7 @@ def test_each_mistake_is_named(sonarfx):
             ({"from": "doll", "position": [1, 0, 0]}, '"from" or "position", not both'),
             ({"from": "ball"}, '"ball" has no model'),
             ({"from": {"object": "doll", "node": "arm"}}, 'has no camera "arm"'),
+            ({"from": {"object": "doll", "node": 0}}, "a node that has a camera"),
             ({"frame": "crane"}, "camera.frame: there is nothing to frame"),
             ({"frame": 3}, "expected an object's name")]:
         found = errors(sonarfx, set_with(camera))
