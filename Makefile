@@ -30,7 +30,7 @@ all: $(PROGRAM) ## build the program
 # Each is pkg-config's name and the Debian package.
 LIBRARIES := libpng:libpng-dev libcjson:libcjson-dev libisal:libisal-dev \
 	libdeflate:libdeflate-dev libjpeg:libjpeg-dev assimp:libassimp-dev \
-	libxxhash:libxxhash-dev SPIRV-Headers:spirv-headers
+	OpenEXR:libopenexr-dev libxxhash:libxxhash-dev SPIRV-Headers:spirv-headers
 LIBRARY_PACKAGES := $(foreach pair,$(LIBRARIES),$(lastword $(subst :, ,$(pair)))) \
 	libmeshoptimizer-dev
 CLANG_PACKAGES := clang libomp-dev libclang-rt-dev
@@ -39,7 +39,7 @@ PROGRAM_PACKAGES := ffmpeg glslang-tools spirv-tools
 BUILD_PACKAGES := gcc libc6-dev pkg-config $(LIBRARY_PACKAGES) $(PROGRAM_PACKAGES) \
 	$(if $(findstring clang,$(CC)),$(CLANG_PACKAGES))
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy python3-pil \
-	python3-jsonschema $(PROGRAM_PACKAGES) parallel mandoc
+	python3-jsonschema $(PROGRAM_PACKAGES) parallel mandoc openimageio-tools
 INSTALL_MISSING := .packaging/install-missing
 
 # `make deps demo` and the like leave out what only the tests need.

@@ -29,6 +29,9 @@ _sonarfx() {
 
     if [[ $value =~ ^[a-z0-9]+(\|[a-z0-9]+)+$ ]]; then
         _sonarfx_offer "${value//|/ }" "$word"
+    elif [[ $before == --passes && -n $value ]]; then
+        local chosen=${word%"${word##*,}"}
+        mapfile -t COMPREPLY < <(compgen -P "$chosen" -W "color depth normal id motion" -- "${word##*,}")
     elif [[ $word == -* ]]; then
         _sonarfx_offer "$(_sonarfx_listed options <<<"$help")" "$word"
     elif [[ -z $value && ${help%%$'\n'*} == *EFFECT* ]]; then

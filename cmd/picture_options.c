@@ -13,8 +13,8 @@ static SetKind operand_kind(const char *operand) {
 }
 
 static bool refuse_scene_options(const Arguments *arguments, const char *operand, Error *error) {
-    const Option *const options[] = {&option_set,   &option_size,  &option_fps,
-                                     &option_depth, &option_alpha, &option_time};
+    const Option *const options[] = {&option_set,   &option_size,   &option_fps, &option_depth,
+                                     &option_alpha, &option_passes, &option_time};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (option_given(arguments, options[i]))
             return fail_input(error, "--%s is for a scene, which %s is not", options[i]->name,

@@ -1,4 +1,4 @@
-// sonarfx render: a scene's frames as PNG files, a video or a raw stream.
+// sonarfx render: a scene's frames as PNG or EXR files, a video or a raw stream.
 #include <unistd.h>
 
 #include "cmd/command.h"
@@ -7,7 +7,7 @@
 #include "cmd/scene_options.h"
 #include "cmd/watch.h"
 #include "core/sequence/destination.h"
-#include "core/sequence/png_sequence.h"
+#include "core/sequence/file_sequence.h"
 
 static const Option option_resume = {
     "resume", NULL, "keep the frames that are whole and were made from the same inputs", 0};
@@ -22,11 +22,15 @@ typedef struct {
 
 static bool check_options(const Arguments *arguments, const Destination *destination,
                           Error *error) {
-    static const Option *const png_only[] = {&option_resume, &option_clean, &option_png};
-    for (size_t i = 0; destination->kind != DESTINATION_PNG && i < COUNT_OF(png_only); i++)
-        if (option_given(arguments, png_only[i]))
-            return fail_input(error, "--%s is for PNG files, not for \"%s\"", png_only[i]->name,
-                              destination->name);
+    static const Option *const for_files[] = {&option_resume, &option_clean};
+    for (size_t i = 0; destination->kind != DESTINATION_FILES && i < COUNT_OF(for_files); i++)
+        if (option_given(arguments, for_files[i]))
+            return fail_input(error, "--%s is for PNG and EXR files, not for \"%s\"",
+                              for_files[i]->name, destination->name);
+    const bool is_exr = path_is_exr(destination->name);
+    if (option_given(arguments, &option_png) && (destination->kind != DESTINATION_FILES || is_exr))
+        return fail_input(error, "--png is for PNG files, not for %s\"%s\"",
+                          is_exr ? "the EXR output " : "", destination->name);
     if (destination->kind != DESTINATION_RAW)
         return true;
     if (option_given(arguments, &option_json))
@@ -35,19 +39,19 @@ static bool check_options(const Arguments *arguments, const Destination *destina
            fail_input(error, "raw frames are not for a terminal; send them to a pipe or a file");
 }
 
-static bool prepare_pngs(const Arguments *arguments, PngSequence *sequence, Outcome *outcome,
-                         Error *error) {
+static bool prepare_files(const Arguments *arguments, FileSequence *sequence, Outcome *outcome,
+                          Error *error) {
     const size_t selected = sequence->selection->frames.count;
     Progress progress;
     const Ticker ticker = progress_start(&progress, arguments, "checking", selected);
-    const bool ok = png_sequence_prepare(sequence, sequence->resume ? ticker : (Ticker){0}, error);
+    const bool ok = file_sequence_prepare(sequence, sequence->resume ? ticker : (Ticker){0}, error);
     outcome->seconds = progress_finish(&progress);
     outcome->kept = selected - sequence->selection->frames.count;
     return ok;
 }
 
 static bool draw(const Arguments *arguments, const Selection *selection,
-                 const Destination *destination, PngSequence *pngs, Outcome *outcome,
+                 const Destination *destination, FileSequence *files, Outcome *outcome,
                  Error *error) {
     outcome->rendered = selection->frames.count;
     if (outcome->rendered == 0)
@@ -55,8 +59,8 @@ static bool draw(const Arguments *arguments, const Selection *selection,
     Progress progress;
     const Ticker ticker = progress_start(&progress, arguments, "rendering", outcome->rendered);
     bool ok;
-    if (destination->kind == DESTINATION_PNG)
-        ok = png_sequence_render(pngs, ticker, error);
+    if (destination->kind == DESTINATION_FILES)
+        ok = file_sequence_render(files, ticker, error);
     else if (destination->kind == DESTINATION_VIDEO)
         ok = video_render(selection, destination->video, destination->name,
                           option_given(arguments, &option_force), ticker, error);
@@ -66,18 +70,18 @@ static bool draw(const Arguments *arguments, const Selection *selection,
     return ok;
 }
 
-static bool render_pngs(const Arguments *arguments, Selection *selection,
-                        const Destination *destination, Outcome *outcome, Error *error) {
-    PngSequence sequence = {.selection = selection,
-                            .pattern = &destination->pattern,
-                            .resume = option_given(arguments, &option_resume),
-                            .clean = option_given(arguments, &option_clean),
-                            .force = option_given(arguments, &option_force)};
+static bool render_files(const Arguments *arguments, Selection *selection,
+                         const Destination *destination, Outcome *outcome, Error *error) {
+    FileSequence sequence = {.selection = selection,
+                             .pattern = &destination->pattern,
+                             .resume = option_given(arguments, &option_resume),
+                             .clean = option_given(arguments, &option_clean),
+                             .force = option_given(arguments, &option_force)};
     const bool ok = output_options_small(arguments, &sequence.small, error) &&
-                    prepare_pngs(arguments, &sequence, outcome, error) &&
+                    prepare_files(arguments, &sequence, outcome, error) &&
                     draw(arguments, selection, destination, &sequence, outcome, error) &&
-                    png_sequence_clean(&sequence, &outcome->removed, error);
-    png_sequence_free(&sequence);
+                    file_sequence_clean(&sequence, &outcome->removed, error);
+    file_sequence_free(&sequence);
     return ok;
 }
 
@@ -114,8 +118,8 @@ static bool render(const Arguments *arguments, Selection *selection, ExitCode *c
                               error) &&
            check_options(arguments, &destination, error) &&
            selection_check_times(selection, error) &&
-           (destination.kind == DESTINATION_PNG
-                ? render_pngs(arguments, selection, &destination, &outcome, error)
+           (destination.kind == DESTINATION_FILES
+                ? render_files(arguments, selection, &destination, &outcome, error)
                 : draw(arguments, selection, &destination, NULL, &outcome, error)) &&
            report(arguments, selection->scene, &destination, &outcome, error);
 }
@@ -130,10 +134,11 @@ const Command command_render = {
     .operands = "SCENE",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "draw a scene to PNG frames or a video",
+    .summary = "draw a scene to PNG or EXR frames or a video",
     .details = "Draws the frames of SCENE, which is - for standard input. OUTPUT is a numbered "
                "sequence (out/shot_####.png or out/shot_%04d.png), a folder (out/), one picture "
-               "(still.png), a video (.mp4, .mov, .webm or .gif), or - for raw RGBA frames. The "
+               "(still.png), a video (.mp4, .mov, .webm or .gif), or - for raw RGBA frames. "
+               "Pictures that end in .exr hold linear light and any number of --passes. The "
                "default is the scene's \"output\", or else frames/NAME_####.png.",
     .example = "sonarfx render sea.json -o out/ --size 1280x720 --frames 0-59",
     .options = OPTIONS(&option_output, &option_resume, &option_clean, &option_force, &option_png,

@@ -15,10 +15,30 @@ const Option option_fps = {"fps", "N", "frames a second, as in 60, 29.97 or 3000
 const Option option_depth = {"depth", "8|16", "bits a channel", 0};
 const Option option_alpha = {"alpha", "straight|premultiplied",
                              "how colour is stored on a transparent background", 0};
+const Option option_passes = {"passes", "LIST",
+                              "what to write, with commas between: color, depth, normal, id, "
+                              "motion; only EXR files take several",
+                              0};
 const Option option_frames = {
     "frames", "LIST", "only these frames: 7, 0-59, 0..59, 0-119x4, or several with commas", 0};
 const Option option_time = {"time", "SECONDS", "one picture at this time, in place of frames", 0};
 const Option option_shard = {"shard", "I/N", "part I of N of the frames, counting from 0", 0};
+
+// From names with commas between them to the key and a JSON list.
+static const char *passes_override(const char *names, Arena *arena, Error *error) {
+    char *rest = arena_format(arena, error, "%s", names);
+    cJSON *list = cJSON_CreateArray();
+    bool ok = rest && list;
+    while (ok && rest)
+        ok = cJSON_AddItemToArray(list, cJSON_CreateString(strsep(&rest, ",")));
+    char *text = ok ? cJSON_PrintUnformatted(list) : NULL;
+    const char *override = text ? arena_format(arena, error, "passes=%s", text) : NULL;
+    if (!text)
+        error_set(error, ERROR_SYSTEM, "out of memory");
+    free(text);
+    cJSON_Delete(list);
+    return override;
+}
 
 // Sets `*override` to PATH=VALUE, or to NULL for an option that changes nothing in the scene.
 static bool override_for(GivenOption given, Arena *arena, const char **override, Error *error) {
@@ -32,6 +52,8 @@ static bool override_for(GivenOption given, Arena *arena, const char **override,
         if (!option_pair(&alone, option, 'x', 1, LIMIT_SIDE, size, error))
             return false;
         *override = arena_format(arena, error, "size=[%d,%d]", size[0], size[1]);
+    } else if (option == &option_passes) {
+        *override = passes_override(given.value, arena, error);
     } else if (option == &option_fps || option == &option_depth || option == &option_alpha) {
         *override = arena_format(arena, error, "%s=%s", option->name, given.value);
     } else {

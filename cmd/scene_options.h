@@ -5,13 +5,13 @@
 #include "core/loader/load.h"
 #include "core/sequence/frame_loop.h"
 
-extern const Option option_set, option_size, option_fps, option_depth, option_alpha, option_frames,
-    option_time, option_shard;
+extern const Option option_set, option_size, option_fps, option_depth, option_alpha, option_passes,
+    option_frames, option_time, option_shard;
 
 // For a command's OPTIONS(...).
 #define SCENE_OPTIONS                                                                              \
     &option_frames, &option_time, &option_shard, &option_set, &option_size, &option_fps,           \
-        &option_depth, &option_alpha, &option_threads, &option_quiet, &option_json
+        &option_depth, &option_alpha, &option_passes, &option_threads, &option_quiet, &option_json
 
 // Applies --set and its short forms in the user's order, then source.overrides, and prints the
 // scene's notes. The path may be a file that stands for a scene. Release the result with

@@ -268,6 +268,11 @@ static void define_the_rest(cJSON *definitions) {
     add(definitions, "faces",
         parsed("{'type': 'array', 'minItems': 6, 'maxItems': 6, 'items': {'type': 'string'}}"));
 
+    add_words(define_forms(definitions, "pass"), aov_names);
+    cJSON *passes = define_forms(definitions, "passes");
+    add(passes, NULL, reference("pass"));
+    add(add(passes, NULL, parsed("{'type': 'array', 'minItems': 1}")), "items", reference("pass"));
+
     cJSON *lights = define_forms(definitions, "lights");
     add(lights, NULL,
         parsed("{'type': 'array', 'maxItems': %d, 'items': {'$ref': '#/definitions/light'}}",

@@ -10,6 +10,7 @@
 #include "cmd/scene_options.h"
 #include "core/base/limits.h"
 #include "core/os/file.h"
+#include "core/output/contents.h"
 #include "core/output/sheet_description.h"
 
 static const Option option_cell = {
@@ -36,6 +37,8 @@ static bool read_files(const Arguments *arguments, SheetFiles *files,
     *files = (SheetFiles){.image_path = option_value(arguments, &option_output),
                           .description_path = description_path,
                           .force = option_given(arguments, &option_force)};
+    if (files->image_path && path_is_exr(files->image_path))
+        return fail_input(error, "a sheet is a PNG file; only render writes EXR files");
     if (!files->image_path || !path_has_extension(files->image_path, ".png"))
         return fail_input(error, "sheet needs -o with a name that ends in .png");
     return sheet_description_path(files->image_path, description_path, error) &&
@@ -55,21 +58,11 @@ static void describe_picture(cJSON *pictures, const Sheet *sheet, int cell) {
     cJSON_AddItemToArray(pictures, json);
 }
 
-// Pictures a second, for playing them at the scene's speed.
-static double playback_rate(const Sheet *sheet) {
-    const Scene *scene = sheet->selection->scene;
-    const int count = sheet_picture_count(sheet), *frames = sheet->selection->frames.items;
-    if (sheet->evenly)
-        return ratio_value(scene->fps) * count / scene->frame_count;
-    return ratio_value(scene->fps) * int_max(count - 1, 1) /
-           int_max(frames[count - 1] - frames[0], 1);
-}
-
 static cJSON *describe(const Sheet *sheet, const char *image_path) {
     const Scene *scene = sheet->selection->scene;
     const SheetLayout layout = sheet->layout;
     const int count = sheet_picture_count(sheet);
-    const double rate = playback_rate(sheet), duration = count / rate;
+    const double rate = sheet_playback_rate(sheet), duration = count / rate;
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "format", SHEET_DESCRIPTION_FORMAT);
     cJSON_AddStringToObject(json, "image", path_file_name(image_path));
@@ -88,6 +81,7 @@ static cJSON *describe(const Sheet *sheet, const char *image_path) {
                               fabs(duration / scene_duration(scene) - 1) < 1e-9);
     cJSON_AddStringToObject(json, "alpha",
                             scene->alpha == ALPHA_STRAIGHT ? "straight" : "premultiplied");
+    cJSON_AddStringToObject(json, "pass", aov_set_names(scene->aovs).text);
     cJSON *pictures = cJSON_AddArrayToObject(json, "frames");
     for (int cell = 0; pictures && cell < count; cell++)
         describe_picture(pictures, sheet, cell);
@@ -125,7 +119,8 @@ static bool make_sheet(const Arguments *arguments, Selection *selection, ExitCod
     Sheet sheet = {.selection = selection, .evenly = scene_options_select_all(arguments)};
     SheetFiles files;
     char description_path[PATH_MAX];
-    if (!read_layout(arguments, &sheet.layout, error) ||
+    if (!selection_check_one_pass(selection, "a sheet", error) ||
+        !read_layout(arguments, &sheet.layout, error) ||
         !read_files(arguments, &files, description_path, error))
         return false;
     const int count = sheet_picture_count(&sheet), cells = sheet.layout.columns * sheet.layout.rows;

@@ -31,7 +31,7 @@ typedef struct {
 static bool record_status(void *context, const ScannedFrame *file, Error *error) {
     (void)error;
     const Findings *findings = context;
-    findings->statuses[file->index] = frame_status(findings->selection, file->frame, &file->found);
+    findings->statuses[file->index] = frame_status(findings->selection, file);
     return true;
 }
 
@@ -123,8 +123,8 @@ static bool verify(const Arguments *arguments, Selection *selection, ExitCode *c
     if (!destination_choose(&destination, option_value(arguments, &option_output), selection,
                             error))
         return false;
-    if (destination.kind != DESTINATION_PNG)
-        return fail_input(error, "verify checks PNG files, not \"%s\"", destination.name);
+    if (destination.kind != DESTINATION_FILES)
+        return fail_input(error, "verify checks PNG and EXR files, not \"%s\"", destination.name);
     Findings findings = {.selection = selection};
     const bool ok = find_faults(arguments, &destination.pattern, &findings, error) &&
                     report(arguments, destination.name, selection->frames.count, &findings, error);
@@ -147,7 +147,7 @@ const Command command_verify = {
     .max_operands = 1,
     .summary = "find missing, corrupt, stale, altered and extra frames",
     .details =
-        "Checks the PNG files that render would write to OUTPUT, without drawing, and exits "
+        "Checks the PNG or EXR files that render would write to OUTPUT, without drawing, and exits "
         "with 1 if any are missing, corrupt, stale, altered or extra. Give it the options that the "
         "render was given, since those that change pixels make frames stale.",
     .example = "sonarfx verify sea.json -o out/ --size 1280x720 --frames 0-59",

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/os/file.h"
 #include "core/sequence/sequence_scan.h"
@@ -121,6 +122,7 @@ static bool add_to_folder(PictureSet *set, const Folder *folder, const char *ent
         return file_fail_to_read(path, error);
     if (S_ISDIR(inner.status.st_mode))
         return walk(set, &inner, error);
+    set->has_exr_files |= path_is_exr(entry);
     if (!path_has_extension(entry, ".png"))
         return !dangling || fail_input(error, "%s: a link that leads nowhere", path);
     const char *name = path + strlen(set->operand);
@@ -148,15 +150,25 @@ static bool walk(PictureSet *set, const Folder *folder, Error *error) {
     return ok;
 }
 
-SetKind picture_set_kind(const char *operand) {
+static bool is_folder(const char *path) {
     struct stat status;
-    const bool exists = stat(operand, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool refuse_exr(const char *operand, Error *error) {
+    return fail_input(error,
+                      "%s: diff and hash take PNG files and scenes, not EXR files; verify checks "
+                      "those against their scene",
+                      operand);
+}
+
+SetKind picture_set_kind(const char *operand) {
+    if (is_folder(operand))
         return SET_FOLDER;
     if (strcmp(operand, "-") == 0 || path_has_extension(operand, ".json") ||
         path_has_extension(operand, ".jsonc"))
         return SET_SCENE;
-    if (exists)
+    if (access(operand, F_OK) == 0)
         return SET_FILE;
     if (!path_has_extension(operand, ".png"))
         return SET_FOLDER;
@@ -172,6 +184,8 @@ bool picture_set_list(PictureSet *set, const char *operand, bool may_be_new, Err
         return fail_input(error, "an operand is empty");
     if (set->kind == SET_SCENE)
         return fail_input(error, "%s: only ACTUAL, the second operand, may be a scene", operand);
+    if (path_is_exr(operand) && !is_folder(operand))
+        return refuse_exr(operand, error);
     if (set->kind == SET_PATTERN && !name_pattern_parse(&set->pattern, operand, error))
         return false;
     char folder[PATH_MAX];
@@ -181,12 +195,16 @@ bool picture_set_list(PictureSet *set, const char *operand, bool may_be_new, Err
         return (may_be_new && errno == ENOENT) || file_fail_to_read(root, error);
     if (set->kind == SET_FILE)
         return list_append(&set->pictures, picture_named(operand, path_file_name(operand)), error);
-    return walk(set, &(Folder){root, status, NULL}, error) && sort_pictures(set, error);
+    return walk(set, &(Folder){root, status, NULL}, error) && sort_pictures(set, error) &&
+           (set->pictures.count > 0 || !set->has_exr_files || may_be_new ||
+            refuse_exr(operand, error));
 }
 
 bool picture_set_of_scene(PictureSet *set, const char *operand, const Selection *selection,
                           Error *error) {
     *set = (PictureSet){.kind = SET_SCENE, .operand = operand, .selection = selection};
+    if (!selection_check_one_pass(selection, "a picture to hash or compare", error))
+        return false;
     for (size_t i = 0; i < selection->frames.count; i++) {
         const Picture picture = {.name = "", .frame = selection->frames.items[i]};
         if (!list_append(&set->pictures, picture, error))

@@ -20,6 +20,7 @@ typedef struct {
     const char *operand;
     LIST(Picture) pictures;     // in picture_order
     NamePattern pattern;        // of SET_PATTERN
+    bool has_exr_files;         // of SET_FOLDER; they are not among the pictures
     const Selection *selection; // of SET_SCENE
     Arena arena;
 } PictureSet;

@@ -33,6 +33,8 @@ static bool inspect_golden(const Update *update, const Picture *golden, Existing
         found->state = FILE_INTACT;
         contents->kind = picture_kind_by_name(golden->path, golden->frame);
         contents->frame = golden->frame;
+        if (update->diff->actual.selection)
+            contents->aovs = update->diff->actual.selection->scene->aovs;
     }
     if (contents->kind == OUTPUT_STILL && update->diff->expected.kind == SET_PATTERN) {
         contents->kind = OUTPUT_FRAME;
@@ -47,9 +49,12 @@ static Contents contents_after(const Diff *diff, const Pair *pair, const Content
     const Selection *selection = diff->actual.selection;
     if (!pair->actual && !selection)
         return *old;
-    return contents_of_image(old->kind == OUTPUT_FRAME ? OUTPUT_FRAME : OUTPUT_STILL,
-                             selection ? selection->scene->format : pair->actual_format,
-                             diff->expected.kind == SET_PATTERN ? pair->golden.frame : old->frame);
+    Contents next =
+        contents_of_image(old->kind == OUTPUT_FRAME ? OUTPUT_FRAME : OUTPUT_STILL,
+                          selection ? selection->scene->format : pair->actual_format,
+                          diff->expected.kind == SET_PATTERN ? pair->golden.frame : old->frame);
+    next.aovs = selection ? selection->scene->aovs : old->aovs;
+    return next;
 }
 
 static bool check_golden(const Update *update, const Pair *pair, Error *error) {
@@ -60,8 +65,10 @@ static bool check_golden(const Update *update, const Pair *pair, Error *error) {
               (!source || inspect_file(source, OUTPUT_FRAME, &memory, &actual, error));
     if (ok) {
         const bool brings_sheet = actual.contents.kind == OUTPUT_SHEET && *old.stamp.text;
-        const Contents next =
+        Contents next =
             brings_sheet ? actual.contents : contents_after(update->diff, pair, &old.contents);
+        if (*actual.stamp.text)
+            next.aovs = actual.contents.aovs;
         ok = overwrite_permit(&update->check, pair->golden.path, &old, &next, error);
     }
     inspect_memory_free(&memory);

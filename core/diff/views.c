@@ -15,8 +15,9 @@ const uint32_t heat_colors[HEAT_COLOR_COUNT] = {0x963ce6, 0xc332cd, 0xe6329b, 0x
 
 static bool start_view(ViewWindow window, bool has_alpha, Bytes *canvas, Image *view,
                        Error *error) {
-    view->format = (ImageFormat){divide_up(window.area.width, window.reduction),
-                                 divide_up(window.area.height, window.reduction), 8, has_alpha};
+    view->format =
+        (ImageFormat){divide_up(window.area.width, window.reduction),
+                      divide_up(window.area.height, window.reduction), 8, has_alpha, IMAGE_COLOR};
     if (!list_reserve(canvas, image_bytes(view->format) + CACHE_LINE, error))
         return false;
     view->pixels = canvas->items;

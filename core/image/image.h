@@ -5,11 +5,19 @@
 
 #include "core/base/memory.h"
 
+// What a file says of its samples.
+typedef enum {
+    IMAGE_COLOR,     // sRGB
+    IMAGE_DATA,      // numbers, in no colour space
+    IMAGE_GREY_DATA, // the same, where red, green and blue are equal and only one is stored
+} ImageContent;
+
 // Always four channels, RGBA, top row first, with no gaps. 16-bit samples are in the CPU's order.
 typedef struct {
     int width, height;
     int depth;      // bits a sample: 8 or 16
     bool has_alpha; // false: every alpha is full, and a file is written as RGB
+    ImageContent content;
 } ImageFormat;
 
 typedef struct {
@@ -26,6 +34,15 @@ typedef struct {
     const uint8_t *pixels;
     size_t stride; // bytes from one row to the next
 } Band;
+
+// The same for any number of channels of floats, each in rows of its own.
+enum { MAX_FLOAT_CHANNELS = 16 };
+
+typedef struct {
+    int top, rows;
+    const float *channels[MAX_FLOAT_CHANNELS]; // from row `top` on; NULL for one that is all 1
+    size_t stride;                             // floats
+} FloatBand;
 
 static inline size_t image_pixel_bytes(ImageFormat format) {
     return (size_t)format.depth / 2;

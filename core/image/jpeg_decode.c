@@ -62,7 +62,8 @@ static void inks_to_rgba(uint8_t *pixel, int count, bool inverted) {
 
 static bool read_pixels(struct jpeg_decompress_struct *stream, Image *image, Error *error) {
     jpeg_read_header(stream, TRUE);
-    const ImageFormat format = {(int)stream->image_width, (int)stream->image_height, 8, false};
+    const ImageFormat format = {(int)stream->image_width, (int)stream->image_height, 8, false,
+                                IMAGE_COLOR};
     if (format.width > LIMIT_SIDE || format.height > LIMIT_SIDE)
         return fail_input(error, "%dx%d is over the limit of %d pixels a side", format.width,
                           format.height, LIMIT_SIDE);

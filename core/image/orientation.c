@@ -61,7 +61,8 @@ bool image_turn_upright(Image *image, const uint8_t *bytes, size_t size, Error *
     const int width = sideways ? stored.height : stored.width,
               height = sideways ? stored.width : stored.height;
     Image upright;
-    if (!image_create(&upright, (ImageFormat){width, height, stored.depth, stored.has_alpha},
+    if (!image_create(&upright,
+                      (ImageFormat){width, height, stored.depth, stored.has_alpha, stored.content},
                       error))
         return false;
     const uint32_t *from = (const uint32_t *)image->pixels; // a JPEG's pixels have four bytes

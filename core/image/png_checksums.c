@@ -40,7 +40,7 @@ bool png_checksum_of_image(const Image *image, int depth, uint64_t *checksum, Er
             convert_row(row.pixels, image->format.depth, (size_t)4 * format.width, converted);
             row.pixels = converted;
         }
-        ISA_SELECT(hash_rows)(format, &row, hashes + y);
+        ISA_SELECT(hash_rows)(image_row_bytes(format), &row, hashes + y);
     }
     *checksum = ok ? png_checksum_of_rows(hashes, format.height) : 0;
     free(hashes);

@@ -45,10 +45,12 @@ static void give_up(png_structp png, png_const_charp message) {
 
 static void write_chunks(png_structp png, png_infop info, const PngStream *stream, PngText text) {
     const ImageFormat format = stream->format;
-    png_set_IHDR(png, info, format.width, format.height, format.depth,
-                 format.has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    const int color_type = (format.content == IMAGE_GREY_DATA ? 0 : PNG_COLOR_MASK_COLOR) |
+                           (format.has_alpha ? PNG_COLOR_MASK_ALPHA : 0);
+    png_set_IHDR(png, info, format.width, format.height, format.depth, color_type,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (format.content == IMAGE_COLOR)
+        png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
     const png_text chunk = {.compression = PNG_TEXT_COMPRESSION_NONE,
                             .key = (char *)text.key,
                             .text = (char *)text.text};

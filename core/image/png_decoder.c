@@ -44,7 +44,8 @@ static bool read_header(Reading *reading, ImageFormat *format) {
     const uint32_t width = png_get_uint_32(fields), height = png_get_uint_32(fields + 4);
     const int depth = fields[8], color_type = fields[9];
     const int methods = fields[10] | fields[11] | fields[12]; // compression, filter, interlace
-    *format = (ImageFormat){(int)width, (int)height, depth, color_type == PNG_COLOR_TYPE_RGBA};
+    *format = (ImageFormat){(int)width, (int)height, depth, color_type == PNG_COLOR_TYPE_RGBA,
+                            IMAGE_COLOR};
     return width >= 1 && width <= LIMIT_SIDE && height >= 1 && height <= LIMIT_SIDE &&
            (depth == 8 || depth == 16) && (format->has_alpha || color_type == PNG_COLOR_TYPE_RGB) &&
            methods == 0;

@@ -52,7 +52,7 @@ void png_encoder_free(PngEncoder *encoder) {
 bool png_encoder_add_band(PngEncoder *encoder, const Band *band, Error *error) {
     assert(band->top % BAND_ROWS == 0);
     assert(band->rows == int_min(BAND_ROWS, encoder->format.height - band->top));
-    ISA_SELECT(hash_rows)(encoder->format, band, encoder->row_hashes);
+    ISA_SELECT(hash_rows)(image_row_bytes(encoder->format), band, encoder->row_hashes);
     const size_t size = band->rows * png_filtered_row_bytes(encoder->format);
     uint8_t *filtered = scratch_reserve(&band_memory, size + deflate_room(size), error);
     if (!filtered)
@@ -72,15 +72,12 @@ bool png_encoder_write(PngEncoder *encoder, PngText text, ByteSink *sink, void *
     Adler whole = {0};
     for (int i = 0; i < encoder->band_count; i++)
         whole = adler_join(whole, encoder->checksums[i]);
-    const uint32_t checksum = adler_checksum(whole);
-    const uint8_t header[] = {0x78, 0x01}; // deflate, with a 32 KiB window
-    // An empty last block, and the checksum.
-    const uint8_t end[] = {0x03, 0x00, checksum >> 24, checksum >> 16, checksum >> 8, checksum};
+    const ZlibFrame frame = zlib_frame(whole);
     const int count = encoder->band_count + 2;
     const PngStream stream = {encoder->format, encoder->chunks, count,
                               png_checksum_of_rows(encoder->row_hashes, encoder->format.height)};
-    return png_container_idat(&encoder->chunks[0], header, sizeof header, error) &&
-           png_container_idat(&encoder->chunks[count - 1], end, sizeof end, error) &&
+    return png_container_idat(&encoder->chunks[0], frame.header, sizeof frame.header, error) &&
+           png_container_idat(&encoder->chunks[count - 1], frame.end, sizeof frame.end, error) &&
            png_container_write(&stream, text, sink, context, error);
 }
 

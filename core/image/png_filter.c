@@ -2,6 +2,8 @@
 // about as well as Paeth, at the cost of a subtraction.
 #include "core/image/png_filter.h"
 
+#include <assert.h>
+
 #include "core/simd/lanes.h"
 
 enum { FILTER_SUB = 1, FILTER_UP = 2 };
@@ -39,10 +41,16 @@ static Choice choose_filter(const Band *band, size_t row_bytes, size_t pixel_byt
 }
 
 // Stores a vector of pixels in the file's layout, and returns where the next goes.
-LANES_INLINE uint8_t *store_samples(uint8_t *to, Ints values, int depth, bool has_alpha) {
+LANES_INLINE uint8_t *store_samples(uint8_t *to, Ints values, int depth, int channels) {
     if (depth == 16) // most significant byte first
         values = (Ints)(((Uints)values >> 8 & 0x00ff00ff) | ((Uints)values << 8 & 0xff00ff00));
-    if (has_alpha) {
+    if (channels == 1) {
+        UNROLLED for (int i = 0; i < LANES / 2; i++) {
+            memcpy(to + 2 * i, (const uint8_t *)&values + 8 * i, 2);
+        }
+        return to + sizeof values / 4;
+    }
+    if (channels == 4) {
         store_ints(to, values);
         return to + sizeof values;
     }
@@ -57,7 +65,7 @@ LANES_INLINE uint8_t *store_samples(uint8_t *to, Ints values, int depth, bool ha
 }
 
 LANES_INLINE void filter_rows(ImageFormat format, const Band *band, int chosen, uint8_t *filtered,
-                              int depth, bool has_alpha) {
+                              int depth, int channels) {
     const size_t pixel_bytes = depth / 2, row_bytes = image_row_bytes(format);
     for (int y = 0; y < band->rows; y++, filtered += png_filtered_row_bytes(format)) {
         const uint8_t *row = band->pixels + y * band->stride;
@@ -68,17 +76,20 @@ LANES_INLINE void filter_rows(ImageFormat format, const Band *band, int chosen, 
 
         filtered[0] = sub ? FILTER_SUB : FILTER_UP;
         uint8_t *to = store_samples(filtered + 1, differences(row, sub ? shifted : row - back),
-                                    depth, has_alpha);
+                                    depth, channels);
         for (size_t x = sizeof(Ints); x < row_bytes; x += sizeof(Ints))
-            to = store_samples(to, differences(row + x, row + x - back), depth, has_alpha);
+            to = store_samples(to, differences(row + x, row + x - back), depth, channels);
     }
 }
 
 double LANES_NAME(png_filter_band)(ImageFormat format, const Band *band, uint8_t *filtered) {
     const Choice choice = choose_filter(band, image_row_bytes(format), image_pixel_bytes(format));
-    if (format.depth == 8 && !format.has_alpha)
-        filter_rows(format, band, choice.filter, filtered, 8, false);
+    assert(format.content != IMAGE_GREY_DATA || (format.depth == 16 && !format.has_alpha));
+    if (format.content == IMAGE_GREY_DATA)
+        filter_rows(format, band, choice.filter, filtered, 16, 1);
+    else if (format.depth == 8 && !format.has_alpha)
+        filter_rows(format, band, choice.filter, filtered, 8, 3);
     else
-        filter_rows(format, band, choice.filter, filtered, format.depth, format.has_alpha);
+        filter_rows(format, band, choice.filter, filtered, format.depth, 3 + format.has_alpha);
     return choice.change_rate;
 }

@@ -4,9 +4,10 @@
 #include "core/image/image.h"
 #include "core/simd/isa.h"
 
-// Of a pixel in the file.
+// Of a pixel in the file. Grey is stored only at 16 bits, and without alpha.
 static inline size_t png_pixel_bytes(ImageFormat format) {
-    return (size_t)(format.has_alpha ? 4 : 3) * (format.depth / 8);
+    const size_t channels = (format.content == IMAGE_GREY_DATA ? 1 : 3) + format.has_alpha;
+    return channels * (format.depth / 8);
 }
 
 // Of a row in the file, with its filter's byte.

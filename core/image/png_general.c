@@ -63,7 +63,7 @@ static bool read_format(png_structp png, png_infop info, const Source *source,
         png_error(png, "the file is cut short");
     const bool has_alpha = (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) ||
                            png_get_valid(png, info, PNG_INFO_tRNS);
-    *format = (ImageFormat){width, height, depth == 16 ? 16 : 8, has_alpha};
+    *format = (ImageFormat){width, height, depth == 16 ? 16 : 8, has_alpha, IMAGE_COLOR};
     return true;
 }
 

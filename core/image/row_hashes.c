@@ -6,8 +6,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-void LANES_NAME(hash_rows)(ImageFormat format, const Band *band, uint64_t *hashes) {
+void LANES_NAME(hash_rows)(size_t row_bytes, const Band *band, uint64_t *hashes) {
     for (int y = 0; y < band->rows; y++)
-        hashes[band->top + y] =
-            XXH3_64bits(band->pixels + y * band->stride, image_row_bytes(format));
+        hashes[band->top + y] = XXH3_64bits(band->pixels + y * band->stride, row_bytes);
 }

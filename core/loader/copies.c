@@ -147,6 +147,8 @@ bool copies_make(Loader *loader, ObjectList *list, Digest *digest) {
         if (object->asset && !make_copies(loader, object, objects + object->first_object))
             return false;
         scene->object_count += (int)(object->copies * listed_part_count(object));
+        for (int i = object->first_object; i < scene->object_count; i++)
+            objects[i].id = (int)(object - list->items) + 1;
         digest_object(loader, object, digest);
     }
     return objects != NULL;

@@ -102,7 +102,7 @@ const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice
 
 static bool draw_plain(Image *image, Color color, Error *error) {
     const double parts[] = {color.r, color.g, color.b, color.a};
-    if (!image_create(image, (ImageFormat){1, 1, 16, true}, error))
+    if (!image_create(image, (ImageFormat){1, 1, 16, true, IMAGE_COLOR}, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         ((uint16_t *)image->pixels)[i] = (uint16_t)(parts[i] * UINT16_MAX + 0.5);

@@ -16,6 +16,7 @@
 #include "core/loader/materials.h"
 #include "core/loader/objects.h"
 #include "core/loader/overrides.h"
+#include "core/loader/passes.h"
 #include "core/loader/pictures.h"
 #include "core/loader/shaders.h"
 #include "core/loader/timing.h"
@@ -50,7 +51,8 @@ static bool is_effect_file(const Node *root) {
 
 static void take_plain_keys(Loader *loader, const SceneKeys *keys) {
     Scene *scene = loader->scene;
-    scene->format = (ImageFormat){(int)keys->size.x, (int)keys->size.y, keys->depth, false};
+    scene->format =
+        (ImageFormat){(int)keys->size.x, (int)keys->size.y, keys->depth, false, IMAGE_COLOR};
     scene->alpha = keys->alpha;
     scene->antialias = keys->antialias;
     scene->color_space = keys->color_space;
@@ -96,6 +98,7 @@ static bool finish(Loader *loader, const Node *root, Builder builder, ObjectList
         (camera_needs_objects(root) && !frame_state_try_camera(loader, root)))
         return false;
     digest_add_looks(&digest, scene);
+    passes_digest(scene, &digest);
     snprintf(scene->fingerprint, sizeof scene->fingerprint, "%016" PRIx64 "%016" PRIx64,
              digest.high, digest.low);
     return true;
@@ -114,6 +117,9 @@ static bool read_scene(Loader *loader, const Node *root) {
         loader->scene->frame_count = 0;
     if (!loader->stopped)
         frame_state_read(loader, root, builder);
+
+    if (!loader->stopped)
+        passes_read(loader, &(Node){keys->passes, root, 0});
 
     const Node effects = {keys->effects, root, 0}, camera = node_member(root, "camera");
     const Effect *camera_effect = NULL;

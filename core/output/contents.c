@@ -20,6 +20,10 @@ const char *output_kind_name(OutputKind kind) {
     return names[kind];
 }
 
+bool path_is_exr(const char *path) {
+    return path_has_extension(path, ".exr");
+}
+
 OutputKind picture_kind_by_name(const char *path, int frame) {
     char target[PATH_MAX];
     return path_follow_links(path, target) && name_is_of_frame(target, frame) ? OUTPUT_FRAME
@@ -30,7 +34,15 @@ static bool has_more_pixels(int width, int height, int other_width, int other_he
     return (long long)width * height > (long long)other_width * other_height;
 }
 
+static AovSet aovs_of(const Contents *contents) {
+    return contents->aovs ? contents->aovs : COLOR_ONLY;
+}
+
 bool contents_check_no_loss(const Contents *old, const Contents *next, Error *error) {
+    const AovSet lost = aovs_of(old) & ~aovs_of(next);
+    if (lost)
+        return fail_input(error, "holds the %s pass, which would be lost",
+                          aov_names[aov_set_first(lost)]);
     if (has_more_pixels(old->width, old->height, next->width, next->height))
         return fail_input(error, "is larger than %dx%d", next->width, next->height);
     if (has_more_pixels(old->cell_width, old->cell_height, next->cell_width, next->cell_height))

@@ -3,6 +3,7 @@
 
 #include "core/image/image.h"
 #include "core/output/frame_list.h"
+#include "core/post/aov.h"
 
 typedef enum {
     OUTPUT_STILL,
@@ -20,6 +21,8 @@ typedef enum {
 typedef struct {
     OutputKind kind;
     int width, height, depth; // pixels, and bits a sample
+    bool is_exr;              // then it has no depth, as each AOV has its own
+    AovSet aovs;              // 0 counts as the colour alone
     int frame;                // of a still or a frame; FRAME_AT_TIME if it has no number
 
     // Of a sheet or a video.
@@ -38,6 +41,9 @@ static inline Contents contents_of_image(OutputKind kind, ImageFormat format, in
                       .depth = format.depth,
                       .frame = frame};
 }
+
+// A picture's name chooses its format.
+bool path_is_exr(const char *path);
 
 // Whether a picture of `frame` at `path` is a still or a frame. A link counts as its target.
 OutputKind picture_kind_by_name(const char *path, int frame);

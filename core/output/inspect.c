@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/exr/reader.h"
 #include "core/image/png_chunks.h"
 #include "core/os/file.h"
 #include "core/output/png_scan.h"
@@ -53,7 +54,7 @@ static bool has_known_signature(const Header *header) {
         const char *bytes;
     } signatures[] = {
         {0, "\xff\xd8\xff"}, {0, "GIF8"}, {0, "RIFF"},             // JPEG, GIF, WebP
-        {0, "II*"},          {0, "MM"},   {0, "v/1\x01"},          // TIFF twice, OpenEXR
+        {0, "II*"},          {0, "MM"},   {0, "#?RADIANCE"},       // TIFF twice, Radiance
         {0, "BM"},           {0, "8BPS"}, {0, "gimp xcf"},         // BMP, Photoshop, GIMP
         {0, "%PDF"},         {4, "ftyp"}, {0, "\x1a\x45\xdf\xa3"}, // PDF, MP4 and AVIF, WebM
         {0, "PK\x03\x04"},                                         // Krita and other archives
@@ -86,6 +87,8 @@ static bool inspect_open_file(const Inspection *file, ExistingFile *found, Error
         inspect_text(&header, found);
     else if (png_has_signature(header.bytes, header.size))
         ok = inspect_png(file, found, error);
+    else if (exr_has_signature(header.bytes, header.size))
+        ok = inspect_exr(file, found, error);
     else if (file->kind == OUTPUT_VIDEO)
         ok = inspect_video(file, found, error);
     else if (has_known_signature(&header))
@@ -109,6 +112,20 @@ bool inspect_file(const char *path, OutputKind kind, InspectMemory *memory, Exis
     return ok;
 }
 
+static void read_stamp(const Header *header, InspectMemory *memory, Contents *contents) {
+    Error ignored;
+    if (exr_has_signature(header->bytes, header->size)) {
+        ExrReader reader;
+        if (exr_reader_open(&reader, header->bytes, header->size, &ignored))
+            stamp_read(exr_reader_text(&reader, STAMP_KEY), contents, &memory->frames, &ignored);
+        exr_reader_close(&reader);
+        return;
+    }
+    PngScan scan;
+    if (png_scan(header->bytes, header->size, &memory->text, &scan, &ignored))
+        stamp_read(scan.stamp, contents, &memory->frames, &ignored);
+}
+
 int inspect_frame_number(const char *path) {
     const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
@@ -116,11 +133,8 @@ int inspect_frame_number(const char *path) {
     Header header;
     InspectMemory memory = {0};
     Contents contents = {.frame = FRAME_AT_TIME};
-    PngScan scan;
-    Error ignored;
-    if (read_header(descriptor, &header) &&
-        png_scan(header.bytes, header.size, &memory.text, &scan, &ignored))
-        stamp_read(scan.stamp, &contents, &memory.frames, &ignored);
+    if (read_header(descriptor, &header))
+        read_stamp(&header, &memory, &contents);
     close(descriptor);
     inspect_memory_free(&memory);
     return contents.frame;

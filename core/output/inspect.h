@@ -47,4 +47,4 @@ typedef struct {
 
 // `found` starts as FILE_BROKEN, with nothing else known.
 typedef bool Inspector(const Inspection *file, ExistingFile *found, Error *error);
-Inspector inspect_png, inspect_video;
+Inspector inspect_png, inspect_exr, inspect_video;

@@ -41,6 +41,8 @@ static bool apply_rule(const ExistingFile *found, const Contents *next, Error *e
         return fail_input(error, "is not %s that sonarfx wrote", output_kind_name(next->kind));
     if (found->state == FILE_ALTERED)
         return fail_input(error, "was altered after sonarfx wrote it");
+    if (old->is_exr != next->is_exr)
+        return fail_input(error, "is %s EXR file, despite its name", old->is_exr ? "an" : "no");
     if (old->kind == OUTPUT_STILL && next->kind == OUTPUT_STILL)
         return true;
     // Between single pictures the number decides, so a frame that was copied to another frame's

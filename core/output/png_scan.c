@@ -15,10 +15,13 @@ static bool read_header(const PngChunk *chunk, PngScan *scan) {
         return false;
     const uint8_t *fields = chunk->data;
     const int depth = fields[8], color_type = fields[9], interlace = fields[12];
-    scan->format = (ImageFormat){(int)(png_get_uint_32(fields) & PNG_UINT_31_MAX),
-                                 (int)(png_get_uint_32(fields + 4) & PNG_UINT_31_MAX),
-                                 depth == 16 ? 16 : 8, color_type == PNG_COLOR_TYPE_RGBA};
-    scan->plain = (scan->format.has_alpha || color_type == PNG_COLOR_TYPE_RGB) && !interlace;
+    scan->format =
+        (ImageFormat){(int)(png_get_uint_32(fields) & PNG_UINT_31_MAX),
+                      (int)(png_get_uint_32(fields + 4) & PNG_UINT_31_MAX), depth == 16 ? 16 : 8,
+                      color_type == PNG_COLOR_TYPE_RGBA, IMAGE_COLOR};
+    const bool grey = color_type == PNG_COLOR_TYPE_GRAY && depth == 16;
+    scan->plain =
+        (scan->format.has_alpha || color_type == PNG_COLOR_TYPE_RGB || grey) && !interlace;
     scan->data_checksum = png_checksum_of_header(scan->format);
     return true;
 }

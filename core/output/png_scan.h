@@ -5,7 +5,7 @@
 
 typedef struct {
     bool whole;    // every chunk is there, and matches its CRC
-    bool plain;    // RGB or RGBA, so that `format` and the IDAT chunks alone decide the pixels
+    bool plain;    // of a kind that we write, so that the IDAT chunks alone decide the pixels
     bool animated; // an APNG
     bool banded;   // its IDAT chunks are laid out as PngEncoder does
     ImageFormat format;

@@ -8,15 +8,29 @@
 
 #define VERSION "v2"
 
-Stamp stamp_for_picture(const Scene *scene, int frame, double time) {
-    char subject[32];
+typedef struct {
+    char text[sizeof " passes=" + sizeof(AovNames)];
+} PassesField;
+
+// Empty for the colour alone.
+static PassesField passes_field(const Scene *scene) {
+    PassesField field = {""};
+    if (scene->aovs != COLOR_ONLY)
+        snprintf(field.text, sizeof field.text, " passes=%s", aov_set_names(scene->aovs).text);
+    return field;
+}
+
+Stamp stamp_for_picture(const Scene *scene, int frame, double time, bool is_exr) {
+    char subject[32], depth[12] = "";
     if (frame == FRAME_AT_TIME)
         snprintf(subject, sizeof subject, "time=%.17g", time);
     else
         snprintf(subject, sizeof subject, "frame=%d", frame);
+    if (!is_exr)
+        snprintf(depth, sizeof depth, " depth=%d", scene->format.depth);
     Stamp stamp;
-    snprintf(stamp.text, sizeof stamp.text, VERSION " %s inputs=%s depth=%d", subject,
-             scene->fingerprint, scene->format.depth);
+    snprintf(stamp.text, sizeof stamp.text, VERSION " %s inputs=%s%s%s", subject,
+             scene->fingerprint, depth, passes_field(scene).text);
     return stamp;
 }
 
@@ -27,11 +41,11 @@ char *stamp_for_sheet_or_video(const Scene *scene, const Contents *contents, Are
     if (!frames)
         return NULL;
     const bool sheet = contents->kind == OUTPUT_SHEET;
-    char *text =
-        arena_format(arena, error, VERSION " %s inputs=%s depth=%d %s=%dx%d pictures=%d frames=%s",
-                     sheet ? "sheet" : "video", scene->fingerprint, contents->depth,
-                     sheet ? "cell" : "size", sheet ? contents->cell_width : contents->width,
-                     sheet ? contents->cell_height : contents->height, contents->pictures, frames);
+    char *text = arena_format(
+        arena, error, VERSION " %s inputs=%s depth=%d%s %s=%dx%d pictures=%d frames=%s",
+        sheet ? "sheet" : "video", scene->fingerprint, contents->depth, passes_field(scene).text,
+        sheet ? "cell" : "size", sheet ? contents->cell_width : contents->width,
+        sheet ? contents->cell_height : contents->height, contents->pictures, frames);
     free(frames);
     return text;
 }
@@ -75,6 +89,7 @@ bool stamp_read(const char *text, Contents *contents, FrameList *frames, Error *
     contents->frame = FRAME_AT_TIME;
     read_number(field(text, " frame="), &contents->frame);
     read_number(field(text, " depth="), &contents->depth);
+    contents->aovs = aov_set_parse(field(text, " passes="));
     read_number(field(text, " pictures="), &contents->pictures);
     read_size(field(text, " size="), &contents->width, &contents->height);
     read_size(field(text, " cell="), &contents->cell_width, &contents->cell_height);

@@ -5,7 +5,7 @@
 #include "core/output/contents.h"
 #include "core/scene/scene.h"
 
-// The keyword of a PNG's text chunk.
+// The keyword of a PNG's text chunk, and the name of an EXR file's attribute.
 #define STAMP_KEY "sonarfx"
 
 // A picture's whole stamp, or the beginning of a longer one.
@@ -14,7 +14,7 @@ typedef struct {
 } Stamp;
 
 // These lack the checksums, which the file's writer appends. `time` is that of FRAME_AT_TIME.
-Stamp stamp_for_picture(const Scene *scene, int frame, double time);
+Stamp stamp_for_picture(const Scene *scene, int frame, double time, bool is_exr);
 char *stamp_for_sheet_or_video(const Scene *scene, const Contents *contents, Arena *arena,
                                Error *error);
 

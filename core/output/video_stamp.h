@@ -8,7 +8,7 @@
 // The container reserves VIDEO_STAMP_BYTES that start with the mark, within VIDEO_STAMP_REACH bytes
 // of either end of the file.
 #define VIDEO_MARK "sonarfx v2 video"
-enum { VIDEO_STAMP_BYTES = 160, VIDEO_STAMP_REACH = 4096 };
+enum { VIDEO_STAMP_BYTES = 176, VIDEO_STAMP_REACH = 4096 };
 
 // Fills them in, with a checksum of all the other bytes. Nothing may be written afterwards.
 bool video_stamp_write(const OutputFile *file, const Scene *scene, const Contents *contents,

@@ -10,7 +10,7 @@ typedef struct {
     const void *uniforms;
 } Stage;
 
-enum { MAX_STAGES = 8 };
+enum { MAX_STAGES = 12 };
 
 typedef struct {
     int count;
@@ -34,6 +34,16 @@ typedef struct {
     bool decodes_colors; // the mesh's, from sRGB
 } VertexProgram;
 
+// Fills in the vertices' Fragments.draw_data, for what differs between the draws of one pipeline.
+struct DrawBatch;
+typedef void DrawFunction(const void *uniforms, const struct DrawBatch *batch,
+                          Fragments *fragments);
+
+typedef struct {
+    DrawFunction *run; // NULL without INPUT_DRAW_DATA
+    const void *uniforms;
+} DrawStage;
+
 typedef struct {
     PipelineKey key;
     RenderState state;
@@ -44,6 +54,7 @@ typedef struct {
     // give the same all over a triangle, or that ask to, run there. Then `varying_fields` are
     // interpolated, `fragment_inputs` are worked out, and the other stages run.
     VertexProgram vertex;
+    DrawStage draw_stage;
     unsigned vertex_inputs, fragment_inputs; // FragmentInput
     int varying_count;                       // of the vertex function's own
     bool normalizes;                         // the normals, after the stages on the vertices

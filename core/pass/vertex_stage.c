@@ -1,11 +1,9 @@
 // From a mesh's vertices to projected ones with varyings: the pipeline's vertex function, the move
 // into the world, and the stages that run on vertices.
-#include "core/pass/pass.h"
-#include "core/pipeline/fragments.h"
-#include "core/raster/project.h"
-#include "core/simd/lanes.h"
+#include "core/pass/vertex_stage.h"
 
-enum { BATCH = 8 }; // vectors
+#include "core/pass/pass.h"
+#include "core/simd/lanes.h"
 
 // Where a batch's attributes lie: in the mesh, or in what the vertex function made of it.
 typedef struct {
@@ -85,6 +83,18 @@ static Attributes run_vertex_function(const VertexProgram *program, const Attrib
                         .computed = vertices};
 }
 
+LANES_INLINE VertexArray placed_positions(const VertexProgram *program, const Attributes *from) {
+    return program->placement == VERTICES_IN_CLIP ? from->clip : from->position;
+}
+
+VertexArray LANES_NAME(place_vertices)(const VertexProgram *program, const Mesh *mesh, int first,
+                                       int count, Vertices scratch[VERTEX_BATCH]) {
+    Attributes from = mesh_attributes(mesh, first, program->decodes_colors);
+    if (program->placement != VERTICES_IN_PLACE)
+        from = run_vertex_function(program, &from, scratch, count);
+    return placed_positions(program, &from);
+}
+
 // ---- Into the world
 
 // Each is made only if an input needs it.
@@ -160,7 +170,7 @@ static void make_varyings(const LinkedPipeline *pipeline, const Attributes *from
 // ---- The stage
 
 LANES_INLINE int batch_vectors(int first, int end) {
-    return int_min(BATCH, divide_up(end - first, LANES));
+    return int_min(VERTEX_BATCH, divide_up(end - first, LANES));
 }
 
 void LANES_NAME(run_vertex_stage)(const void *context, const BinnedGeometry *geometry,
@@ -178,17 +188,18 @@ void LANES_NAME(run_vertex_stage)(const void *context, const BinnedGeometry *geo
     if (!draw->computed_positions && key_varyings(draw->key) == 0)
         return;
 
-    Vertices vertices[BATCH];
-    Fragments fragments[BATCH];
-    for (; first < end; first += BATCH * LANES) {
+    Vertices vertices[VERTEX_BATCH];
+    Fragments fragments[VERTEX_BATCH];
+    for (; first < end; first += VERTEX_BATCH * LANES) {
         const int count = batch_vectors(first, end);
         Attributes from = mesh_attributes(draw->mesh, first, program->decodes_colors);
         if (program->function)
             from = run_vertex_function(program, &from, vertices, count);
+        const DrawBatch batch = {draw, first, count, placed_positions(program, &from)};
         if (draw->computed_positions)
-            LANES_NAME(project_vertices)
-        (geometry, draw, program->placement == VERTICES_IN_CLIP ? &from.clip : &from.position,
-         first, count);
+            LANES_NAME(project_vertices)(geometry, draw, &batch.positions, first, count);
+        if (pipeline->draw_stage.run)
+            pipeline->draw_stage.run(pipeline->draw_stage.uniforms, &batch, fragments);
         make_varyings(pipeline, &from, &transforms, fragments, count);
         for (int i = 0; i < count; i++)
             store_varyings(geometry, draw, first + i * LANES, fragments[i].fields,
@@ -198,14 +209,12 @@ void LANES_NAME(run_vertex_stage)(const void *context, const BinnedGeometry *geo
 
 void LANES_NAME(move_vertices)(const VertexProgram *program, const Mesh *mesh,
                                float *const positions[3]) {
-    Vertices vertices[BATCH];
-    for (int first = 0; first < mesh->vertex_count; first += BATCH * LANES) {
+    Vertices vertices[VERTEX_BATCH];
+    for (int first = 0; first < mesh->vertex_count; first += VERTEX_BATCH * LANES) {
         const int count = batch_vectors(first, mesh->vertex_count);
-        const Attributes own = mesh_attributes(mesh, first, program->decodes_colors);
-        const Attributes moved = run_vertex_function(program, &own, vertices, count);
+        const VertexArray moved = LANES_NAME(place_vertices)(program, mesh, first, count, vertices);
         for (int i = 0; i < count; i++)
             for (int c = 0; c < 3; c++)
-                store_floats(positions[c] + first + i * LANES,
-                             load_component(&moved.position, i, c));
+                store_floats(positions[c] + first + i * LANES, load_component(&moved, i, c));
     }
 }

@@ -32,11 +32,12 @@ struct Fragments {
             Floats color[4];   // the result: RGBA, straight, in any range
             Floats diffuse[3]; // the light of all lamps, without the ambient
             Floats2 uv;
-            Floats3 normal; // of length 1 at the vertices
+            Floats3 normal; // of length 1 at the vertices; left as shaded, for the normal pass
             Floats vertex_color[4];
             Floats2 uv2;
             Floats tangent[4];
-            Floats3 local; // the position in the mesh's own space
+            Floats3 local;       // the position in the mesh's own space
+            Floats draw_data[4]; // a pass's own: see DrawStage
             Floats varyings[MAX_VARYINGS];
         };
     };

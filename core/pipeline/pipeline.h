@@ -17,7 +17,7 @@ typedef void FragmentFunction(const void *uniforms, Fragments *fragments, int co
 enum { MAX_VARYINGS = 64 };
 
 // The fields of Fragments that a fragment function reads. The others are not computed. A picture
-// (a background, a post effect or a buffer) has only the last three.
+// (a background, a post effect or a buffer) has only the PICTURE_INPUTS.
 typedef enum {
     INPUT_DIFFUSE = 1 << 0,
     INPUT_NORMAL = 1 << 1,
@@ -32,6 +32,7 @@ typedef enum {
     INPUT_SCREEN = 1 << 10,
     INPUT_VIEW = 1 << 11,
     INPUT_COVERED = 1 << 12,
+    INPUT_DRAW_DATA = 1 << 20, // for a pass's own stages
     PICTURE_INPUTS = INPUT_SCREEN | INPUT_VIEW | INPUT_COVERED,
 } FragmentInput;
 

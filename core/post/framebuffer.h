@@ -1,5 +1,5 @@
 // A whole frame of light, before tone mapping, for what cannot be done band by band: bloom, and the
-// mean of several times.
+// mean of several times. The layers of an EXR file wait in these too, as do averaged data.
 #pragma once
 
 #include "core/image/image.h"
@@ -19,7 +19,7 @@ static inline float *grid_row(const Grid *grid, int y) {
 
 // Premultiplied. All zeros is an empty one.
 typedef struct {
-    int channels; // 3 or 4
+    int channels; // up to 4
     Grid grids[4];
 } Framebuffer;
 

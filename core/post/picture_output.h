@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/image/image.h"
+#include "core/post/aov.h"
 
 typedef enum { TONEMAP_NONE, TONEMAP_ACES, TONEMAP_REINHARD } Tonemap;
 
@@ -12,12 +13,18 @@ typedef struct {
     Tonemap curve;
     bool straight; // divide by alpha
     bool encode;   // to sRGB
+    bool decode;   // from sRGB, still premultiplied
     bool dither;
+
+    Aov aov;         // data is only encoded, and takes none of the steps above
+    float near, far; // for AOV_DEPTH
 } ToneMap;
 
 // Takes a finished band. Bands come in any order, and from several threads at once. Returning false
 // abandons the frame.
 typedef bool BandSink(void *context, const Band *band, Error *error);
+
+typedef bool FloatBandSink(void *context, const FloatBand *band, Error *error);
 
 typedef struct {
     ToneMap tone_map;

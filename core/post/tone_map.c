@@ -57,6 +57,24 @@ static void unpremultiply(Colors *colors, int count, float levels) {
     }
 }
 
+// sRGB was applied to the straight colour, so as much light as the alpha can carry is decoded that
+// way. The rest, such as glow, counts as it does over black.
+static void decode_premultiplied(Colors *colors, int count, bool has_alpha) {
+    for (int i = 0; i < count; i++) {
+        Floats *channel = colors[i].channel;
+        const Floats alpha = has_alpha ? channel[3] : splat(1);
+        const Mask partial = less(alpha, splat(1));
+        const Floats surplus = any(partial) ? alpha - lanes_srgb_decode(alpha) : splat(0);
+        UNROLLED for (int c = 0; c < 3; c++) {
+            const Mask carried = partial & less(channel[c], alpha);
+            const Floats light =
+                lanes_srgb_decode(lanes_select(carried, channel[c] / alpha, channel[c]));
+            channel[c] =
+                lanes_select(carried, light * alpha, lanes_select(partial, light + surplus, light));
+        }
+    }
+}
+
 // The noise is evenly spread over just under half a step either way, so that an exact level stays
 // as it is. The factors are 2^32 over the plastic number and its square, which leave no clumps.
 static void dither(PixelGrid grid, Colors *colors, float levels) {
@@ -76,6 +94,10 @@ static void dither(PixelGrid grid, Colors *colors, float levels) {
 void LANES_NAME(tone_map_colors)(const ToneMap *tone_map, const PixelGrid *grid, Colors *colors) {
     const int count = grid->columns * grid->rows;
     const float levels = (1 << tone_map->format.depth) - 1;
+    if (tone_map->aov != AOV_COLOR) {
+        LANES_NAME(encode_data)(tone_map, colors, count);
+        return;
+    }
     if (tone_map->gain != 1 || tone_map->vignette > 0)
         apply_gain(*tone_map, *grid, colors);
     if (tone_map->curve == TONEMAP_ACES)
@@ -86,6 +108,8 @@ void LANES_NAME(tone_map_colors)(const ToneMap *tone_map, const PixelGrid *grid,
         unpremultiply(colors, count, levels);
     if (tone_map->encode)
         for_light(colors, count, encoded);
+    if (tone_map->decode)
+        decode_premultiplied(colors, count, tone_map->format.has_alpha);
     if (tone_map->dither)
         dither(*grid, colors, levels);
 }

@@ -18,6 +18,9 @@ typedef struct {
 // Post-processes the colours in place. Without alpha in the format, the fourth channel is not used.
 void LANES_NAME(tone_map_colors)(const ToneMap *tone_map, const PixelGrid *grid, Colors *colors);
 
+// What that does to an AOV of data.
+void LANES_NAME(encode_data)(const ToneMap *tone_map, Colors *colors, int count);
+
 // At 8 bits `low` is the whole pixel. At 16 it is red and green, and `high` blue and alpha.
 typedef struct {
     Ints low, high;

@@ -30,6 +30,7 @@ typedef struct {
     uint8_t faces;           // the Faces that are drawn
     bool computed_positions; // not the mesh's: other ones in its space, or with KEY_CLIP_SPACE xyzw
     int32_t first_slot;      // of its vertices
+    int32_t object;          // its owner's number for it
 } Draw;
 
 static inline int draw_vertex_slots(const Draw *draw) {

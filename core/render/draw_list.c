@@ -56,6 +56,7 @@ static bool add_draw(DrawList *list, const Snapshot *snapshot, const View *view,
     const Draw draw = {
         .mesh = snapshot_mesh(snapshot, object),
         .to_world = &pose->transform,
+        .object = object,
         .key = key_make(index, 0, 0),
         .faces = faces[state->overrides_cull ? state->cull : snapshot->scene->objects[object].cull],
         .computed_positions = pipeline->placement != VERTICES_IN_PLACE};

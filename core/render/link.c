@@ -16,11 +16,12 @@ static const struct {
     {INPUT_VERTEX_COLOR, FIELD_VERTEX_COLOR, 4},
     {INPUT_TANGENT, FIELD_TANGENT, 4},
     {INPUT_LOCAL, FIELD_LOCAL, 3},
+    {INPUT_DRAW_DATA, FIELD_DRAW_DATA, 4},
 };
 
 enum {
     ATTRIBUTE_INPUTS = INPUT_DIFFUSE | INPUT_NORMAL | INPUT_UV | INPUT_UV2 | INPUT_VERTEX_COLOR |
-                       INPUT_TANGENT | INPUT_LOCAL,
+                       INPUT_TANGENT | INPUT_LOCAL | INPUT_DRAW_DATA,
     FACE_INPUTS = INPUT_DIFFUSE | INPUT_NORMAL, // the same all over a face of a faceted mesh
 };
 

@@ -32,7 +32,8 @@ static double pass_bytes(const Snapshot *snapshot, double pixels) {
         pictures += 2 * material_buffer_count(&scene->materials[i]);
     const int views =
         1 + __builtin_popcount(uses & (USES_PLANE | USES_SCENE_DEPTH | USES_SCENE_COLOR));
-    return views * geometry + textures + pictures * FLOAT_TEXEL * pixels;
+    const int data_views = scene->aovs == COLOR_ONLY ? 0 : 2; // their varyings take more room
+    return (views + data_views) * geometry + textures + pictures * FLOAT_TEXEL * pixels;
 }
 
 static double framebuffer_bytes(const Scene *scene, const Post *post, double pixels) {

@@ -5,11 +5,13 @@
 #include <string.h>
 
 #include "core/math/exact_math.h"
-#include "core/post/post_process.h"
+#include "core/post/layer_output.h"
 #include "core/render/buffers.h"
 #include "core/render/camera.h"
+#include "core/render/data_pass.h"
 #include "core/render/mirror.h"
 #include "core/render/shore.h"
+#include "core/scene/exposure.h"
 
 struct Renderer {
     const Scene *scene;
@@ -18,7 +20,8 @@ struct Renderer {
     ShorePasses shores;
     MirrorPasses mirrors;
     CameraPasses camera;
-    Framebuffer framebuffer;
+    DataPasses data;
+    Framebuffer framebuffers[AOV_COUNT]; // made when first needed
     BloomMemory bloom;
 };
 
@@ -41,7 +44,9 @@ void renderer_free(Renderer *renderer) {
     shores_free(&renderer->shores);
     mirrors_free(&renderer->mirrors);
     camera_free(&renderer->camera);
-    framebuffer_free(&renderer->framebuffer);
+    data_passes_free(&renderer->data);
+    for (Aov aov = 0; aov < AOV_COUNT; aov++)
+        framebuffer_free(&renderer->framebuffers[aov]);
     bloom_memory_free(&renderer->bloom);
     free(renderer);
 }
@@ -55,41 +60,88 @@ bool renderer_is_sequential(const Scene *scene) {
 
 // ---- One time
 
-// The passes, in order. Each may read what those before it drew.
-static bool draw_at(Renderer *renderer, double time, const Attachments *target, Error *error) {
+// The passes that the camera's rely on, in order. Each may read what those before it drew.
+static bool prepare_at(Renderer *renderer, double time, Error *error) {
     Snapshot *snapshot = &renderer->snapshot;
     return snapshot_take(snapshot, time, error) &&
            buffers_draw(&renderer->buffers, snapshot, error) &&
            shores_draw(&renderer->shores, snapshot, error) &&
-           mirrors_draw(&renderer->mirrors, snapshot, error) &&
-           camera_draw(&renderer->camera, snapshot, target, error);
+           mirrors_draw(&renderer->mirrors, snapshot, error);
 }
 
-// ---- Several times
+static bool draw_aov(Renderer *renderer, Aov aov, const Attachments *target, Error *error) {
+    return aov == AOV_COLOR
+               ? camera_draw(&renderer->camera, &renderer->snapshot, target, error)
+               : data_pass_draw(&renderer->data, &renderer->snapshot, aov, target, error);
+}
 
-// Adds the mean over the shutter's opening, times `weight`, to the framebuffer.
-static bool expose(Renderer *renderer, double time, double weight, bool replace, Error *error) {
-    const Scene *scene = renderer->scene;
-    const int samples = scene->motion_blur.samples;
-    const double open =
-        scene->motion_blur.shutter / 360 * scene->fps.denominator / scene->fps.numerator;
-    Attachments target = {.framebuffer = &renderer->framebuffer, .weight = weight / samples};
-    for (int i = 0; i < samples; i++) {
-        target.accumulates = !replace || i > 0;
-        if (!draw_at(renderer, time + open * ((i + 0.5) / samples - 0.5), &target, error))
+// Adds the AOVs at one time, times `weight`, to their framebuffers.
+static bool accumulate(Renderer *renderer, AovSet aovs, double time, double weight, bool replace,
+                       Error *error) {
+    if (aovs && !prepare_at(renderer, time, error))
+        return false;
+    FOR_EACH_AOV (aov, aovs) {
+        const Attachments target = {
+            .framebuffer = &renderer->framebuffers[aov], .weight = weight, .accumulates = !replace};
+        if (!draw_aov(renderer, aov, &target, error))
             return false;
     }
     return true;
 }
 
-// In a crossfaded loop, the share of what would follow the end: 1 at the start, 0 from a quarter
-// on.
-static double sequel_share(const Scene *scene, double time) {
-    const double progress = (time - scene->start_time) / scene_duration(scene);
-    return scene->loop == LOOP_CROSSFADE && progress >= 0 && progress < 0.25 ? 1 - 4 * progress : 0;
+// ---- Several times
+
+static bool is_one_time(const Scene *scene, double time) {
+    return scene->motion_blur.samples == 1 && exposure_crossfade_weight(scene, time) == 0;
 }
 
-static bool post_at(const Scene *scene, double time, double sequel, Post *post, Error *error) {
+// The time of what cannot be averaged: in a crossfade, that of the picture which weighs more.
+static double dominant_time(const Scene *scene, double time) {
+    return exposure_crossfade_weight(scene, time) > 0.5 ? time + scene_duration(scene) : time;
+}
+
+// Accumulates the mean over the shutter's opening.
+static bool expose(Renderer *renderer, AovSet aovs, double time, double weight, bool replace,
+                   Error *error) {
+    const int samples = renderer->scene->motion_blur.samples;
+    for (int i = 0; i < samples; i++)
+        if (!accumulate(renderer, aovs, exposure_sample_time(renderer->scene, time, i),
+                        weight / samples, replace && i == 0, error))
+            return false;
+    return true;
+}
+
+static bool create_framebuffers(Renderer *renderer, Error *error) {
+    const ImageFormat format = renderer->scene->format;
+    FOR_EACH_AOV (aov, renderer->scene->aovs) {
+        Framebuffer *framebuffer = &renderer->framebuffers[aov];
+        if (framebuffer->channels == 0 &&
+            !framebuffer_create(framebuffer, format.width, format.height,
+                                aov_drawn_channels(aov, format.has_alpha), error))
+            return false;
+    }
+    return true;
+}
+
+static bool fill_framebuffers(Renderer *renderer, double time, Error *error) {
+    const Scene *scene = renderer->scene;
+    if (!create_framebuffers(renderer, error))
+        return false;
+    if (is_one_time(scene, time))
+        return accumulate(renderer, scene->aovs, time, 1, true, error);
+    const AovSet averaged = scene->aovs & ~UNAVERAGED_AOVS;
+    const double sequel = exposure_crossfade_weight(scene, time);
+    return expose(renderer, averaged, time, 1 - sequel, true, error) &&
+           (sequel == 0 ||
+            expose(renderer, averaged, time + scene_duration(scene), sequel, false, error)) &&
+           accumulate(renderer, scene->aovs & ~averaged, dominant_time(scene, time), 1, true,
+                      error);
+}
+
+// ---- Post-processing
+
+static bool post_at(const Scene *scene, double time, Post *post, Error *error) {
+    const double sequel = exposure_crossfade_weight(scene, time);
     FrameState now, later;
     if (!scene_frame_state(scene, time, &now, error) ||
         !scene_frame_state(scene, sequel > 0 ? time + scene_duration(scene) : time, &later, error))
@@ -103,7 +155,14 @@ static bool post_at(const Scene *scene, double time, double sequel, Post *post, 
     return true;
 }
 
-static ToneMap tone_map_for(const Scene *scene, const Post *post) {
+static ToneMap tone_map_for_layer(const Scene *scene, const Post *post) {
+    return (ToneMap){.format = scene->format,
+                     .gain = exact_exp2(post->exposure),
+                     .vignette = post->vignette,
+                     .decode = scene->color_space == COLOR_SPACE_GAMMA};
+}
+
+static ToneMap tone_map_for_picture(const Scene *scene, const Post *post) {
     return (ToneMap){.format = scene->format,
                      .gain = exact_exp2(post->exposure),
                      .vignette = post->vignette,
@@ -113,29 +172,50 @@ static ToneMap tone_map_for(const Scene *scene, const Post *post) {
                      .dither = post->dither};
 }
 
+static bool add_glow(Renderer *renderer, const Post *post, PostProcess *process, Error *error) {
+    return !post->has_bloom || ISA_SELECT(bloom_compute)(&renderer->bloom, process->framebuffer,
+                                                         post->bloom, &process->glow, error);
+}
+
+// ---- Pictures
+
+// `post` must have no bloom, unless the AOV is the colour.
+static bool draw_picture(Renderer *renderer, double time, const Post *post,
+                         const PictureOutput *output, Error *error) {
+    const Scene *scene = renderer->scene;
+    const Aov aov = output->tone_map.aov;
+    if (!post->has_bloom && (is_one_time(scene, time) || scene->aovs & UNAVERAGED_AOVS))
+        return prepare_at(renderer, dominant_time(scene, time), error) &&
+               draw_aov(renderer, aov, &(Attachments){.picture = output}, error);
+    PostProcess process = {.framebuffer = &renderer->framebuffers[aov], .output = output};
+    return fill_framebuffers(renderer, time, error) && add_glow(renderer, post, &process, error) &&
+           parallel_for(image_band_count(scene->format), ISA_SELECT(post_process_band), &process,
+                        error);
+}
+
+static bool draw_data(Renderer *renderer, double time, PictureOutput output, Error *error) {
+    const Scene *scene = renderer->scene;
+    FrameState state;
+    if (!scene_frame_state(scene, dominant_time(scene, time), &state, error))
+        return false;
+    output.tone_map = (ToneMap){.format = scene->format,
+                                .aov = aov_set_first(scene->aovs),
+                                .near = state.viewpoint.near,
+                                .far = state.viewpoint.far};
+    return draw_picture(renderer, time, &(Post){0}, &output, error);
+}
+
 bool renderer_draw(Renderer *renderer, double time, BandSink *sink, void *context, Error *error) {
     const Scene *scene = renderer->scene;
-    const double sequel = sequel_share(scene, time);
+    assert(aov_set_is_single(scene->aovs) && !renderer->snapshot.forces_hdr);
+    PictureOutput output = {.sink = sink, .sink_context = context};
+    if (scene->aovs != COLOR_ONLY)
+        return draw_data(renderer, time, output, error);
     Post post;
-    if (!post_at(scene, time, sequel, &post, error))
+    if (!post_at(scene, time, &post, error))
         return false;
-    const PictureOutput output = {tone_map_for(scene, &post), sink, context};
-    if (!post.has_bloom && sequel == 0 && scene->motion_blur.samples == 1)
-        return draw_at(renderer, time, &(Attachments){.picture = &output}, error);
-
-    const ImageFormat format = scene->format;
-    Framebuffer *framebuffer = &renderer->framebuffer;
-    if (framebuffer->channels == 0 && !framebuffer_create(framebuffer, format.width, format.height,
-                                                          format.has_alpha ? 4 : 3, error))
-        return false;
-    if (!expose(renderer, time, 1 - sequel, true, error) ||
-        (sequel > 0 && !expose(renderer, time + scene_duration(scene), sequel, false, error)))
-        return false;
-    PostProcess process = {.framebuffer = framebuffer, .output = &output};
-    if (post.has_bloom &&
-        !ISA_SELECT(bloom_compute)(&renderer->bloom, framebuffer, post.bloom, &process.glow, error))
-        return false;
-    return parallel_for(image_band_count(format), ISA_SELECT(post_process_band), &process, error);
+    output.tone_map = tone_map_for_picture(scene, &post);
+    return draw_picture(renderer, time, &post, &output, error);
 }
 
 static bool copy_band(void *context, const Band *band, Error *error) {
@@ -150,4 +230,24 @@ static bool copy_band(void *context, const Band *band, Error *error) {
 
 bool renderer_draw_image(Renderer *renderer, double time, Image *image, Error *error) {
     return renderer_draw(renderer, time, copy_band, image, error);
+}
+
+// ---- Layers
+
+bool renderer_draw_layers(Renderer *renderer, double time, FloatBandSink *sink, void *context,
+                          Error *error) {
+    const Scene *scene = renderer->scene;
+    assert(renderer->snapshot.forces_hdr || renderer->snapshot.number == 0);
+    renderer->snapshot.forces_hdr = true;
+    Post post;
+    if (!post_at(scene, time, &post, error) || !fill_framebuffers(renderer, time, error))
+        return false;
+    const PictureOutput output = {.tone_map = tone_map_for_layer(scene, &post)};
+    LayerOutput layers = {scene->aovs,
+                          renderer->framebuffers,
+                          {.framebuffer = &renderer->framebuffers[AOV_COLOR], .output = &output},
+                          sink,
+                          context};
+    return (!(scene->aovs & COLOR_ONLY) || add_glow(renderer, &post, &layers.color, error)) &&
+           parallel_for(image_band_count(scene->format), layer_output_band, &layers, error);
 }

@@ -17,9 +17,15 @@ size_t renderer_memory(const Scene *scene);
 // Whether frames build on each other, so that one renderer should draw them all, in rising order.
 bool renderer_is_sequential(const Scene *scene);
 
-// The bands are in the scene's format. Includes motion blur, a loop's crossfade and
-// post-processing.
+// Draws the scene's one AOV, with motion blur, a loop's crossfade and post-processing. The bands
+// are in the scene's format.
 bool renderer_draw(Renderer *renderer, double time, BandSink *sink, void *context, Error *error);
 
 // The same, into an image that was created with the scene's format.
 bool renderer_draw_image(Renderer *renderer, double time, Image *image, Error *error);
+
+// Draws all of the scene's AOVs as floats, with the channels of their aov_layers one after another.
+// The colour is linear, premultiplied and not tone-mapped. A renderer serves either this or the two
+// above, as they differ in whether light is clipped.
+bool renderer_draw_layers(Renderer *renderer, double time, FloatBandSink *sink, void *context,
+                          Error *error);

@@ -30,6 +30,13 @@ static Pass begin_pass(const ScenePass *from, Snapshot *snapshot) {
                  .failure = &snapshot->failure,
                  .rows_done = from->rows_done,
                  .rows_done_context = from->rows_done_context};
+    if (from->data) {
+        pass.max_color = 1e30f; // so that no sum overflows
+        pass.min_color = -pass.max_color;
+        pass.background = from->data->background;
+        memcpy(pass.clear_color, from->data->clear, sizeof pass.clear_color);
+        return pass;
+    }
     const Color back = snapshot->state.background;
     const double alpha = scalar_clamp(back.a, 0, 1), most = pass.max_color;
     set_color(pass.clear_color,
@@ -48,8 +55,8 @@ static bool animates_vertices(const Instance *instance, const LinkedPipeline *li
 }
 
 // Clears *reusable unless geometry that is binned with them will do at other times too.
-static bool link_pipelines(const Linker *linker, GeometryMemory *memory, bool *reusable,
-                           Error *error) {
+static bool link_pipelines(const Linker *linker, const DataShading *data, GeometryMemory *memory,
+                           bool *reusable, Error *error) {
     const DrawList *list = &memory->list;
     if (!list_reserve(&memory->pipelines, list->instances.count, error))
         return false;
@@ -57,7 +64,8 @@ static bool link_pipelines(const Linker *linker, GeometryMemory *memory, bool *r
         const Instance *instance = &linker->snapshot->instances.items[list->instances.items[i]];
         LinkedPipeline *linked = &memory->pipelines.items[i];
         const PipelineKey binned_key = memory->binned_at ? linked->key : 0;
-        if (!link_surface(linker, instance, (int)i, linked, error))
+        if (!(data ? data->link(data->context, linker, instance, (int)i, linked, error)
+                   : link_surface(linker, instance, (int)i, linked, error)))
             return false;
         if (linked->key != binned_key)
             memory->binned_at = 0;
@@ -79,14 +87,14 @@ static bool draw_listed(const ScenePass *from, Snapshot *snapshot, OpaqueScene o
                            .last_stage = from->last_stage,
                            .last_stage_inputs = from->last_stage_inputs};
     LinkedPipeline background;
-    if (snapshot->background >= 0 && attachments_have_color(&pass.attachments)) {
+    if (snapshot->background >= 0 && !from->data && attachments_have_color(&pass.attachments)) {
         if (!link_picture(&linker, &snapshot->instances.items[snapshot->background], &background,
                           error))
             return false;
         pass.background = &background;
     }
     bool reusable = true;
-    if (!link_pipelines(&linker, memory, &reusable, error))
+    if (!link_pipelines(&linker, from->data, memory, &reusable, error))
         return false;
     pass.pipelines = memory->pipelines.items;
 

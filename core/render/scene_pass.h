@@ -5,6 +5,16 @@
 #include "core/render/draw_list.h"
 #include "core/render/link.h"
 
+// What makes a pass draw numbers of any size and sign, in place of light.
+typedef struct {
+    // Stands in for link_surface, and is given `context`.
+    bool (*link)(const void *context, const Linker *linker, const Instance *instance, int index,
+                 LinkedPipeline *linked, Error *error);
+    const void *context;
+    float clear[4];
+    const LinkedPipeline *background; // in place of `clear`, or NULL
+} DataShading;
+
 typedef struct {
     const View *view;
     DrawFilter filter;
@@ -14,7 +24,8 @@ typedef struct {
 
     Stage last_stage; // see Linker
     unsigned last_stage_inputs;
-    RowsDone *rows_done; // see Pass
+    const DataShading *data; // or NULL
+    RowsDone *rows_done;     // see Pass
     void *rows_done_context;
 
     // The memory has only ever served this pass, and the view moves only with the camera. Then the

@@ -73,6 +73,7 @@ bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
     snapshot->time = time;
     snapshot->failure.claimed = snapshot->failure.raised = false;
     snapshot->state = state;
+    snapshot->state.post.hdr |= snapshot->forces_hdr;
     snapshot->lighting = lighting_of(&state);
     snapshot->view = main_view(scene, &snapshot->state.viewpoint);
 

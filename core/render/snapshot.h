@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const Scene *scene;
+    bool forces_hdr; // light above 1 is kept whatever `post` says; set before the first time
     double time;
     Arena arena; // until the next time
     Failure failure;

@@ -15,13 +15,19 @@ double exposure_crossfade_weight(const Scene *scene, double time) {
     return scene->loop == LOOP_CROSSFADE && progress >= 0 && progress < 0.25 ? 1 - 4 * progress : 0;
 }
 
+static bool check_moment(const Scene *scene, double time, Error *error) {
+    FrameState state;
+    return scene_frame_state(scene, time, &state, error) &&
+           (!(scene->aovs & 1 << AOV_MOTION) ||
+            scene_frame_state(scene, time + scene->motion_interval, &state, error));
+}
+
 // Post-processing reads the state at `time` itself, which need not be one of the samples.
 static bool check_shutter(const Scene *scene, double time, Error *error) {
-    FrameState state;
     for (int i = 0; scene->motion_blur.samples > 1 && i < scene->motion_blur.samples; i++)
-        if (!scene_frame_state(scene, exposure_sample_time(scene, time, i), &state, error))
+        if (!check_moment(scene, exposure_sample_time(scene, time, i), error))
             return false;
-    return scene_frame_state(scene, time, &state, error);
+    return check_moment(scene, time, error);
 }
 
 bool exposure_check(const Scene *scene, double time, Error *error) {

@@ -179,6 +179,9 @@ static const Param scene_rows[] = {
     {PARAM(SceneKeys, alpha, PARAM_CHOICE, "\"straight\""),
      PARAM_CHOICES("straight", "premultiplied"),
      .help = "Whether the files' colours have been multiplied by their alpha."},
+    {PARAM(SceneKeys, passes, PARAM_JSON, "[\"color\"]"), .flags = PARAM_ADDED,
+     .form = "a list of \"color\", \"depth\", \"normal\", \"id\" and \"motion\"",
+     .help = "What is written. An EXR file holds any number of them, and any other output one."},
     {PARAM(SceneKeys, output, PARAM_TEXT, NULL),
      .help = "Where the frames go when the command does not say. Otherwise they go to "
              "frames/NAME_####.png, after the name of the scene's file."},

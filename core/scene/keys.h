@@ -49,7 +49,7 @@ typedef struct {
     int depth;
     AlphaMode alpha;
     const char *output;
-    const cJSON *fps, *lights, *effects, *objects;
+    const cJSON *fps, *passes, *lights, *effects, *objects;
 } SceneKeys;
 
 typedef enum { ANCHOR_ORIGIN, ANCHOR_BASE } Anchor;

@@ -32,7 +32,8 @@ typedef struct {
     Blend blend;
     Cull cull;
     bool reflect;
-    Pose pose;                   // if it never moves
+    int id;    // 1 + the index, in the scene's list, of the object that it belongs to
+    Pose pose; // if it never moves
     const struct Motion *motion; // else what poses.h needs
 } SceneObject;
 
@@ -47,7 +48,8 @@ static inline double ratio_value(Ratio ratio) {
 typedef struct Scene {
     const char *name;   // the file's name without its extension, or "scene"
     const char *output; // as the scene gives it, or NULL
-    ImageFormat format;
+    AovSet aovs;        // what is written
+    ImageFormat format; // of a picture of that, or of the colour if there are several
     AlphaMode alpha;
     Antialias antialias;
     ColorSpace color_space;
@@ -55,6 +57,7 @@ typedef struct Scene {
     Ratio fps;
     int first_frame, frame_count;
     double start_time;
+    double motion_interval; // seconds to the frame that AOV_MOTION leads to
     MotionBlur motion_blur;
     LoopMode loop; // an exact loop's rates have already been moved
 

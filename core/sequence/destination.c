@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "core/os/file.h"
+#include "core/output/contents.h"
 
 static bool names_a_folder(const char *name) {
     struct stat status;
@@ -20,11 +21,12 @@ static bool choose_pattern(NamePattern *pattern, const char *name, const Selecti
         return name_pattern_in_folder(pattern, at_time ? "" : "frames", stem, !at_time, error);
     if (names_a_folder(name))
         return name_pattern_in_folder(pattern, name, stem, !at_time, error);
-    if (!path_has_extension(name, ".png"))
-        return fail_input(error,
-                          "cannot tell what to write to \"%s\": an output ends in .png, .mp4, "
-                          ".mov, .webm or .gif, or in / for a folder, or is - for raw frames",
-                          name);
+    if (!path_has_extension(name, ".png") && !path_is_exr(name))
+        return fail_input(
+            error,
+            "cannot tell what to write to \"%s\": an output ends in .png, .exr, .mp4, "
+            ".mov, .webm or .gif, or in / for a folder, or is - for raw frames",
+            name);
     if (!name_pattern_parse(pattern, name, error))
         return false;
     if (at_time && pattern->digits > 0)
@@ -47,14 +49,17 @@ bool destination_choose(Destination *destination, const char *name, const Select
     destination->video = name ? video_format_of(name) : NULL;
     if (destination->video) {
         destination->kind = DESTINATION_VIDEO;
-        return frames->count == 0 || frame_list_is_unbroken(frames) ||
-               fail_input(error, "%s: a video needs one unbroken range of frames", name);
+        if (frames->count > 0 && !frame_list_is_unbroken(frames))
+            return fail_input(error, "%s: a video needs one unbroken range of frames", name);
+        return selection_check_one_pass(selection, "a video", error);
     }
     if (name && strcmp(name, "-") == 0) {
         destination->kind = DESTINATION_RAW;
-        return true;
+        return selection_check_one_pass(selection, "a raw frame", error);
     }
-    destination->kind = DESTINATION_PNG;
+    destination->kind = DESTINATION_FILES;
     destination->name = destination->pattern.text;
-    return choose_pattern(&destination->pattern, name, selection, error);
+    return choose_pattern(&destination->pattern, name, selection, error) &&
+           (path_is_exr(destination->name) ||
+            selection_check_one_pass(selection, "a PNG file", error));
 }

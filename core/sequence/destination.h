@@ -4,7 +4,7 @@
 #include "core/output/name_pattern.h"
 #include "core/sequence/video.h"
 
-typedef enum { DESTINATION_PNG, DESTINATION_VIDEO, DESTINATION_RAW } DestinationKind;
+typedef enum { DESTINATION_FILES, DESTINATION_VIDEO, DESTINATION_RAW } DestinationKind;
 
 typedef struct {
     DestinationKind kind;

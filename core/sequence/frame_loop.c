@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "core/exr/encoder.h"
 #include "core/image/png_encoder.h"
 #include "core/os/ordered_section.h"
 #include "core/os/parallel.h"
@@ -17,6 +18,7 @@ struct FrameWorker {
     const Scene *scene;
     Renderer *renderer;
     PngEncoder *encoder;
+    ExrEncoder *exr_encoder;
     Image image;
 };
 
@@ -57,6 +59,15 @@ bool selection_check_times(const Selection *selection, Error *error) {
     return true;
 }
 
+bool selection_check_one_pass(const Selection *selection, const char *output, Error *error) {
+    const AovSet aovs = selection->scene->aovs;
+    return aov_set_is_single(aovs) ||
+           fail_input(error,
+                      "%s takes one pass, not %s; choose one with --passes, or render them all "
+                      "to a name such as out/shot_####.exr",
+                      output, aov_set_names(aovs).text);
+}
+
 static bool need_renderer(FrameWorker *worker, Error *error) {
     if (!worker->renderer)
         worker->renderer = renderer_create(worker->scene, error);
@@ -79,7 +90,7 @@ bool frame_worker_write_png(FrameWorker *worker, const Selection *selection, int
                             OutputFile *file, Error *error) {
     assert(selection->scene == worker->scene);
     const double time = selection_time(selection, frame);
-    const Stamp stamp = stamp_for_picture(worker->scene, frame, time);
+    const Stamp stamp = stamp_for_picture(worker->scene, frame, time, false);
     const PngText text = {STAMP_KEY, stamp.text};
     if (small) {
         const Image *image = frame_worker_draw_image(worker, time, error);
@@ -90,6 +101,45 @@ bool frame_worker_write_png(FrameWorker *worker, const Selection *selection, int
     return worker->encoder && need_renderer(worker, error) &&
            renderer_draw(worker->renderer, time, compress_band, worker->encoder, error) &&
            png_encoder_write(worker->encoder, text, output_file_write, file, error);
+}
+
+static ExrLayout layout_of_layers(const Scene *scene) {
+    ExrLayout layout = {.width = scene->format.width, .height = scene->format.height};
+    FOR_EACH_AOV (aov, scene->aovs)
+        for (int c = 0; c < aov_layers[aov].channel_count; c++)
+            layout.channels[layout.channel_count++] =
+                (ExrChannel){aov_layers[aov].channels[c], aov_layers[aov].half};
+    return layout;
+}
+
+// A framebuffer for each channel, and at worst two uncompressed copies: the chunks and the file.
+int frame_worker_exr_copies(const Scene *scene) {
+    const ExrLayout layout = layout_of_layers(scene);
+    const size_t row_bytes =
+        sizeof(float) * layout.channel_count * layout.width + 2 * exr_row_bytes(&layout);
+    return (int)(row_bytes / image_row_bytes(scene->format)) + 1;
+}
+
+static bool compress_layers(void *encoder, const FloatBand *band, Error *error) {
+    return exr_encoder_add_band(encoder, band, error);
+}
+
+bool frame_worker_write_exr(FrameWorker *worker, const Selection *selection, int frame,
+                            OutputFile *file, Error *error) {
+    const Scene *scene = worker->scene;
+    assert(selection->scene == scene);
+    const double time = selection_time(selection, frame);
+    const Stamp stamp = stamp_for_picture(scene, frame, time, true);
+    const ExrMetadata metadata = {STAMP_KEY, stamp.text, scene->fps.numerator,
+                                  scene->fps.denominator};
+    if (!worker->exr_encoder) {
+        const ExrLayout layout = layout_of_layers(scene);
+        worker->exr_encoder = exr_encoder_create(&layout, error);
+    }
+    return worker->exr_encoder && need_renderer(worker, error) &&
+           renderer_draw_layers(worker->renderer, time, compress_layers, worker->exr_encoder,
+                                error) &&
+           exr_encoder_write(worker->exr_encoder, metadata, output_file_write, file, error);
 }
 
 static bool run_job(void *context, int index, Error *error) {
@@ -122,6 +172,7 @@ bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, 
             renderer_free(worker->renderer);
         if (worker->encoder)
             png_encoder_free(worker->encoder);
+        exr_encoder_free(worker->exr_encoder);
         image_free(&worker->image);
     }
     free(loop.workers);

@@ -19,6 +19,9 @@ bool selection_is_whole(const Selection *selection); // every frame of the scene
 // Fails as drawing would, if the camera is impossible in one of the pictures.
 bool selection_check_times(const Selection *selection, Error *error);
 
+// Fails if the scene has several AOVs. `output` is what cannot hold them, such as "a sheet".
+bool selection_check_one_pass(const Selection *selection, const char *output, Error *error);
+
 // Told of each finished frame, from any thread. A NULL function is not called.
 typedef struct {
     void (*advance)(void *context);
@@ -52,6 +55,13 @@ Image *frame_worker_draw_image(FrameWorker *worker, double time, Error *error);
 // Draws a picture of the selection into `file`, with its stamp. `small` trades time for size.
 bool frame_worker_write_png(FrameWorker *worker, const Selection *selection, int frame, bool small,
                             OutputFile *file, Error *error);
+
+// The same with all of the scene's AOVs. A worker that writes these draws nothing else.
+bool frame_worker_write_exr(FrameWorker *worker, const Selection *selection, int frame,
+                            OutputFile *file, Error *error);
+
+// About how many of the scene's pictures would fill the memory that that takes.
+int frame_worker_exr_copies(const Scene *scene);
 
 typedef bool FrameJob(void *context, int index, FrameWorker *worker, Error *error);
 

@@ -10,7 +10,8 @@ typedef struct {
     OverwriteCheck check;
 } Scan;
 
-FrameStatus frame_status(const Selection *selection, int frame, const ExistingFile *found) {
+FrameStatus frame_status(const Selection *selection, const ScannedFrame *file) {
+    const ExistingFile *found = &file->found;
     if (found->state == FILE_ABSENT)
         return FRAME_MISSING;
     if (found->state == FILE_BROKEN)
@@ -18,7 +19,10 @@ FrameStatus frame_status(const Selection *selection, int frame, const ExistingFi
     if (found->state == FILE_ALTERED)
         return FRAME_ALTERED;
     const Scene *scene = selection->scene;
-    const Stamp wanted = stamp_for_picture(scene, frame, selection->time);
+    const bool is_exr = path_is_exr(file->path);
+    if (found->contents.is_exr != is_exr)
+        return FRAME_STALE;
+    const Stamp wanted = stamp_for_picture(scene, file->frame, selection->time, is_exr);
     // A version 1 stamp has no checksum that would reveal a resized picture.
     const bool same_size = found->contents.width == scene->format.width &&
                            found->contents.height == scene->format.height;

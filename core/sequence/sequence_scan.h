@@ -14,8 +14,6 @@ typedef enum {
     FRAME_STATUS_COUNT,
 } FrameStatus;
 
-FrameStatus frame_status(const Selection *selection, int frame, const ExistingFile *found);
-
 // The file of selection->frames.items[index].
 typedef struct {
     int index, frame;
@@ -23,6 +21,8 @@ typedef struct {
     ExistingFile found;
     FileVersion version;
 } ScannedFrame;
+
+FrameStatus frame_status(const Selection *selection, const ScannedFrame *file);
 
 typedef bool FrameVisitor(void *context, const ScannedFrame *frame, Error *error);
 

@@ -55,9 +55,26 @@ double sheet_picture_time(const Sheet *sheet, int cell) {
            (double)(numerator % count) / (double)count / ratio_value(scene->fps);
 }
 
+double sheet_playback_rate(const Sheet *sheet) {
+    const Scene *scene = sheet->selection->scene;
+    const int count = sheet_picture_count(sheet), *frames = sheet->selection->frames.items;
+    if (sheet->evenly)
+        return ratio_value(scene->fps) * count / scene->frame_count;
+    return ratio_value(scene->fps) * int_max(count - 1, 1) /
+           int_max(frames[count - 1] - frames[0], 1);
+}
+
+// A copy that borrows all of the scene, and in which motion leads to the next cell.
+static Scene scene_as_played(const Sheet *sheet) {
+    Scene scene = *sheet->selection->scene;
+    scene.motion_interval = 1 / sheet_playback_rate(sheet);
+    return scene;
+}
+
 bool sheet_check_times(const Sheet *sheet, Error *error) {
+    const Scene scene = scene_as_played(sheet);
     for (int cell = 0; cell < sheet_picture_count(sheet); cell++)
-        if (!exposure_check(sheet->selection->scene, sheet_picture_time(sheet, cell), error))
+        if (!exposure_check(&scene, sheet_picture_time(sheet, cell), error))
             return fail_within(error, "cell %d of a %dx%d sheet", cell, sheet->layout.columns,
                                sheet->layout.rows);
     return true;
@@ -77,17 +94,20 @@ static bool draw_cell(void *context, int cell, FrameWorker *worker, Error *error
 
 // Release the image after a failure too.
 static bool draw(const Sheet *sheet, Image *image, Ticker ticker, Error *error) {
-    const Scene *scene = sheet->selection->scene;
+    const Scene scene = scene_as_played(sheet);
     const SheetLayout layout = sheet->layout;
     const int count = sheet_picture_count(sheet);
-    const ImageFormat format = {
-        layout.columns * layout.cell_width, layout.rows * layout.cell_height, scene->format.depth,
-        scene->format.has_alpha || layout.pad > 0 || count < layout.columns * layout.rows};
+    ImageFormat format = scene.format;
+    format.width = layout.columns * layout.cell_width;
+    format.height = layout.rows * layout.cell_height;
+    format.has_alpha |= layout.pad > 0 || count < layout.columns * layout.rows;
+    if (format.has_alpha && format.content == IMAGE_GREY_DATA)
+        format.content = IMAGE_DATA;
     if (!image_create(image, format, error))
         return false;
     memset(image->pixels, 0, image_bytes(format));
     Drawing drawing = {sheet, image};
-    return frame_loop(scene, count, 2, draw_cell, &drawing, ticker, error);
+    return frame_loop(&scene, count, 2, draw_cell, &drawing, ticker, error);
 }
 
 // A sheet that is spread evenly counts as covering every frame of the scene.
@@ -99,6 +119,7 @@ static Contents contents_of_sheet(const Sheet *sheet) {
                       .width = layout.columns * layout.cell_width,
                       .height = layout.rows * layout.cell_height,
                       .depth = selection->scene->format.depth,
+                      .aovs = selection->scene->aovs,
                       .frame = FRAME_AT_TIME,
                       .cell_width = layout.cell_width,
                       .cell_height = layout.cell_height,

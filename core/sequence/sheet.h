@@ -23,6 +23,9 @@ Area sheet_picture_area(SheetLayout layout, int cell);
 int sheet_picture_count(const Sheet *sheet);
 double sheet_picture_time(const Sheet *sheet, int cell);
 
+// The cells a second that play the sheet at the scene's speed.
+double sheet_playback_rate(const Sheet *sheet);
+
 // Fails as drawing would, if the camera is impossible in one of the pictures.
 bool sheet_check_times(const Sheet *sheet, Error *error);
 

@@ -81,7 +81,7 @@ static bool feed_ffmpeg(const Selection *selection, Subprocess *ffmpeg, Feed *fe
 static ImageFormat format_sent(const Scene *scene, const VideoFormat *format) {
     const ImageFormat drawn = scene->format;
     return (ImageFormat){drawn.width + drawn.width % 2, drawn.height + drawn.height % 2,
-                         drawn.depth, drawn.has_alpha && format->keeps_alpha};
+                         drawn.depth, drawn.has_alpha && format->keeps_alpha, drawn.content};
 }
 
 // `sound` is a WAV file, or -1.
@@ -132,6 +132,7 @@ static Contents contents_of_video(const Selection *selection, const VideoFormat 
     const ImageFormat sent = format_sent(selection->scene, format);
     Contents contents = contents_of_image(OUTPUT_VIDEO, sent, FRAME_AT_TIME);
     contents.depth = format->keeps_depth ? sent.depth : 8;
+    contents.aovs = selection->scene->aovs;
     contents.pictures = (int)selection->frames.count;
     if (!selection_is_at_time(selection))
         contents.frames = selection->frames;

@@ -7,7 +7,7 @@
 
 #include "core/output/video_stamp.h"
 
-_Static_assert(VIDEO_STAMP_BYTES == 0xa0, "the wrappers spell out the mark's size");
+_Static_assert(VIDEO_STAMP_BYTES == 0xb0, "the wrappers spell out the mark's size");
 
 // What stands around the mark: a "free" box, an EBML Void element, or a comment extension and the
 // GIF's trailer.
@@ -18,9 +18,9 @@ typedef struct {
 } Wrapper;
 
 static const Wrapper wrappers[] = {
-    [CONTAINER_QUICKTIME] = {"\0\0\0\250free", "", 8, 0, 0},
-    [CONTAINER_WEBM] = {"\xec\x40\xa0", "", 3, 0, 0},
-    [CONTAINER_GIF] = {"\x21\xfe\xa0", "\0;", 3, 2, 1},
+    [CONTAINER_QUICKTIME] = {"\0\0\0\270free", "", 8, 0, 0},
+    [CONTAINER_WEBM] = {"\xec\x40\xb0", "", 3, 0, 0},
+    [CONTAINER_GIF] = {"\x21\xfe\xb0", "\0;", 3, 2, 1},
 };
 
 static bool append(const OutputFile *file, const char *bytes, size_t size, Error *error) {

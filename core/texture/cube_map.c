@@ -56,7 +56,8 @@ static bool project_row(void *context, int index, Error *error) {
 bool cube_faces_from_panorama(Image faces[CUBE_FACES], const Image *panorama, Error *error) {
     const int side = divide_up(panorama->format.width, 4);
     for (int i = 0; i < CUBE_FACES; i++)
-        if (!image_create(&faces[i], (ImageFormat){side, side, 16, panorama->format.has_alpha},
+        if (!image_create(&faces[i],
+                          (ImageFormat){side, side, 16, panorama->format.has_alpha, IMAGE_COLOR},
                           error))
             return false;
     return parallel_for(CUBE_FACES * side, project_row, &(Projection){faces, panorama}, error);

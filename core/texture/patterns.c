@@ -246,7 +246,8 @@ static const struct {
 
 bool pattern_draw(Image *image, Pattern pattern, uint32_t seed, Error *error) {
     const ImageFormat format = {painters[pattern].width, painters[pattern].height, 16,
-                                pattern == PATTERN_SEA_MAP || pattern == PATTERN_RANDOM};
+                                pattern == PATTERN_SEA_MAP || pattern == PATTERN_RANDOM,
+                                IMAGE_COLOR};
     Canvas canvas = {image, random_stream(seed, pattern),
                      memory_aligned(FIELDS, sizeof(NoiseField), error)};
     const bool ok = canvas.fields && image_create(image, format, error);

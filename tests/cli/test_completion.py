@@ -33,6 +33,8 @@ def offered(*words):
     (["check", "--tol"], ""),
     (["init", "s"], "sonar stage"),
     (["effects", "oc"], "ocean"),
+    (["sheet", "--passes", "n"], "normal"),
+    (["render", "--passes", "color,d"], "color,depth"),
     (["render", "--png", ""], "fast small"),
     (["render", "--depth", "=", "1"], "16"),
 ])

@@ -44,7 +44,7 @@ def test_output_names(sonarfx, output, expected):
     (["-o", "s.json/out/"], "Not a directory"),
     (["-o", "a_##.png", "--time", "1"], "no frame number"),
     (["-o", "-", "--json"], "cannot share"),
-    (["-o", "-", "--resume"], "is for PNG files"),
+    (["-o", "-", "--resume"], "is for PNG and EXR files"),
     (["-o", "a.mp4", "--frames", "1,3"], "unbroken"),
     (["--time", "1", "--frames", "1"], "together"),
     (["--time", "nan"], "not a number"),

@@ -13,7 +13,8 @@ static Error error;
 
 static Image random_image(int width, int height, int depth) {
     Image image;
-    assert_true(image_create(&image, (ImageFormat){width, height, depth, true}, &error));
+    assert_true(
+        image_create(&image, (ImageFormat){width, height, depth, true, IMAGE_COLOR}, &error));
     Random random = {width};
     for (size_t i = 0; i < image_bytes(image.format); i++)
         image.pixels[i] = (uint8_t)random_bits(&random);

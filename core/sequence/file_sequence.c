@@ -1,5 +1,5 @@
 // Checking the files that a render would replace or remove, and writing its frames.
-#include "core/sequence/png_sequence.h"
+#include "core/sequence/file_sequence.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -8,18 +8,24 @@
 
 // A scan that takes some frames out of a list.
 typedef struct {
-    const PngSequence *sequence;
+    const FileSequence *sequence;
     bool *dropped; // for each frame
 } Filter;
 
-static Contents contents_of_frame(const PngSequence *sequence, const char *path, int frame) {
+static Contents contents_of_frame(const FileSequence *sequence, const char *path, int frame) {
     const OutputKind kind =
         sequence->pattern->digits > 0 ? OUTPUT_FRAME : picture_kind_by_name(path, frame);
-    return contents_of_image(kind, sequence->selection->scene->format, frame);
+    const Scene *scene = sequence->selection->scene;
+    Contents contents = contents_of_image(kind, scene->format, frame);
+    contents.aovs = scene->aovs;
+    contents.is_exr = path_is_exr(path);
+    if (contents.is_exr)
+        contents.depth = 0;
+    return contents;
 }
 
 // `versions`, unless NULL, has an item for each frame and is compacted with them.
-static bool filter_frames(const PngSequence *sequence, Selection *selection, FrameVisitor *visit,
+static bool filter_frames(const FileSequence *sequence, Selection *selection, FrameVisitor *visit,
                           FileVersion *versions, Ticker ticker, Error *error) {
     FrameList *frames = &selection->frames;
     Filter filter = {sequence, memory_new(frames->count, sizeof(bool), error)};
@@ -43,7 +49,7 @@ static bool filter_frames(const PngSequence *sequence, Selection *selection, Fra
 // Cleaning loses as much as replacing the frame with one of this scene would.
 static bool keep_own_extra(void *context, const ScannedFrame *extra, Error *error) {
     const Filter *filter = context;
-    const PngSequence *sequence = filter->sequence;
+    const FileSequence *sequence = filter->sequence;
     const int stamped = extra->found.contents.frame;
     const Contents next = contents_of_frame(sequence, extra->path, stamped);
     filter->dropped[extra->index] = stamped == FRAME_AT_TIME;
@@ -52,7 +58,7 @@ static bool keep_own_extra(void *context, const ScannedFrame *extra, Error *erro
 }
 
 // Release extras->frames.items, after a failure too.
-static bool find_own_extras(const PngSequence *sequence, Selection *extras, Error *error) {
+static bool find_own_extras(const FileSequence *sequence, Selection *extras, Error *error) {
     *extras = (Selection){.scene = sequence->selection->scene};
     return sequence_scan_extras(extras->scene, sequence->pattern, &extras->frames, error) &&
            filter_frames(sequence, extras, keep_own_extra, NULL, (Ticker){0}, error);
@@ -69,7 +75,7 @@ static bool refuse_extras(const FrameList *frames, const NamePattern *pattern, E
     return false;
 }
 
-static bool check_extras(const PngSequence *sequence, Error *error) {
+static bool check_extras(const FileSequence *sequence, Error *error) {
     Selection extras;
     const bool ok = find_own_extras(sequence, &extras, error) &&
                     (sequence->clean || extras.frames.count == 0 ||
@@ -79,7 +85,7 @@ static bool check_extras(const PngSequence *sequence, Error *error) {
 }
 
 // They are scanned anew, as one may have been edited during the render.
-bool png_sequence_clean(PngSequence *sequence, size_t *removed, Error *error) {
+bool file_sequence_clean(FileSequence *sequence, size_t *removed, Error *error) {
     Selection extras = {0};
     bool ok = !sequence->clean || find_own_extras(sequence, &extras, error);
     char path[PATH_MAX];
@@ -94,9 +100,8 @@ bool png_sequence_clean(PngSequence *sequence, size_t *removed, Error *error) {
 
 static bool keep_unfinished(void *context, const ScannedFrame *old, Error *error) {
     const Filter *filter = context;
-    const PngSequence *sequence = filter->sequence;
-    if (sequence->resume &&
-        frame_status(sequence->selection, old->frame, &old->found) == FRAME_DONE) {
+    const FileSequence *sequence = filter->sequence;
+    if (sequence->resume && frame_status(sequence->selection, old) == FRAME_DONE) {
         filter->dropped[old->index] = true;
         return true;
     }
@@ -105,7 +110,7 @@ static bool keep_unfinished(void *context, const ScannedFrame *old, Error *error
     return overwrite_permit(&sequence->check, old->path, &old->found, &next, error);
 }
 
-bool png_sequence_prepare(PngSequence *sequence, Ticker ticker, Error *error) {
+bool file_sequence_prepare(FileSequence *sequence, Ticker ticker, Error *error) {
     Selection *selection = sequence->selection;
     const FrameList *frames = &selection->frames;
     const bool looks_for_extras = sequence->clean || selection_is_whole(selection);
@@ -122,7 +127,7 @@ bool png_sequence_prepare(PngSequence *sequence, Ticker ticker, Error *error) {
 }
 
 static bool render_frame(void *context, int index, FrameWorker *worker, Error *error) {
-    const PngSequence *sequence = context;
+    const FileSequence *sequence = context;
     const Selection *selection = sequence->selection;
     const int frame = selection->frames.items[index];
     char path[PATH_MAX];
@@ -133,22 +138,27 @@ static bool render_frame(void *context, int index, FrameWorker *worker, Error *e
         return false;
     // The file may have been edited, or written by another process, since the scan.
     const bool ok =
-        frame_worker_write_png(worker, selection, frame, sequence->small, &file, error) &&
+        (contents.is_exr
+             ? frame_worker_write_exr(worker, selection, frame, &file, error)
+             : frame_worker_write_png(worker, selection, frame, sequence->small, &file, error)) &&
         overwrite_check(&sequence->check, path, &contents, &sequence->approved[index], error);
     return output_file_close(&file, ok, error);
 }
 
-bool png_sequence_render(PngSequence *sequence, Ticker ticker, Error *error) {
+bool file_sequence_render(FileSequence *sequence, Ticker ticker, Error *error) {
     assert(sequence->approved);
-    // The fast encoder holds the compressed bands. The small one needs the picture, its filtered
-    // rows, their compressed form and the compressor's tables.
-    const int image_copies = sequence->small ? 4 : 1;
+    // The fast PNG encoder holds the compressed bands. The small one needs the picture, its
+    // filtered rows, their compressed form and the compressor's tables.
+    const int png_copies = sequence->small ? 4 : 1;
     const Selection *selection = sequence->selection;
+    const int image_copies = path_is_exr(sequence->pattern->text)
+                                 ? frame_worker_exr_copies(selection->scene)
+                                 : png_copies;
     return frame_loop(selection->scene, (int)selection->frames.count, image_copies, render_frame,
                       sequence, ticker, error);
 }
 
-void png_sequence_free(PngSequence *sequence) {
+void file_sequence_free(FileSequence *sequence) {
     overwrite_check_free(&sequence->check);
     free(sequence->approved);
 }
