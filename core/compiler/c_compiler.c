@@ -39,7 +39,7 @@ static const struct {
 enum { MAX_LIBRARY_BYTES = 256 << 20 };
 
 // The user's flags come between these. Equal pixels depend on the second set.
-#define DEFAULT_FLAGS "-O1 -std=gnu11 -pipe -w -shared -fPIC -nostartfiles -fno-stack-protector"
+#define DEFAULT_FLAGS "-O2 -std=gnu11 -pipe -shared -fPIC -nostartfiles -fno-stack-protector"
 #define REQUIRED_FLAGS "-ffp-contract=off -fno-fast-math -fno-math-errno -I. -o shader.so shader.c"
 
 static const char *const isa_flags[ISA_COUNT] = {
@@ -120,30 +120,36 @@ static bool find_or_compile(const Bytes *source, size_t max_frame_bytes, Bytes *
     return compiled;
 }
 
-static bool open_binary(Library *library, const Bytes *binary, void **shade, Error *error) {
+static bool fail_to_load(const char *cause, Error *error) {
+    return fail_system(error, "cannot load compiled code: %s", cause);
+}
+
+static bool open_binary(Library *library, const Bytes *binary, Error *error) {
     const int file = memfd_create("shader", MFD_CLOEXEC);
     if (file < 0)
-        return fail_system(error, "cannot load compiled code: %s", strerror(errno));
+        return fail_to_load(strerror(errno), error);
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     const bool written = write(file, binary->items, binary->count) == (ssize_t)binary->count;
     *library = (Library){written ? dlopen(path, RTLD_NOW) : NULL, file};
-    *shade = library->handle ? dlsym(library->handle, "shade") : NULL;
-    if (!*shade)
-        error_set(error, ERROR_SYSTEM, "cannot load compiled code: %s",
-                  written ? dlerror() : "out of memory");
     if (!library->handle)
         close(file);
-    return *shade != NULL;
+    return library->handle || fail_to_load(written ? dlerror() : "out of memory", error);
 }
 
-bool library_load(Library *library, const Bytes *source, size_t max_frame_bytes, void **shade,
-                  Error *error) {
+bool library_load(Library *library, const Bytes *source, size_t max_frame_bytes, Error *error) {
     Bytes binary = {0};
     const bool loaded = find_or_compile(source, max_frame_bytes, &binary, error) &&
-                        open_binary(library, &binary, shade, error);
+                        open_binary(library, &binary, error);
     free(binary.items);
     return loaded;
+}
+
+void *library_symbol(const Library *library, const char *name, Error *error) {
+    void *symbol = dlsym(library->handle, name);
+    if (!symbol)
+        fail_to_load(dlerror(), error);
+    return symbol;
 }
 
 void library_close(Library *library) {

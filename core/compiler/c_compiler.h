@@ -8,10 +8,10 @@ typedef struct {
     int file; // in memory; it stays open, so that no other library gets its name
 } Library;
 
-// Compiles for isa_current(), and finds the function "shade". A function whose stack frame would
-// be over `max_frame_bytes` is refused.
-bool library_load(Library *library, const Bytes *source, size_t max_frame_bytes, void **shade,
-                  Error *error);
+// Compiles for isa_current(). A function whose stack frame would be over `max_frame_bytes` is
+// refused.
+bool library_load(Library *library, const Bytes *source, size_t max_frame_bytes, Error *error);
+void *library_symbol(const Library *library, const char *name, Error *error);
 
 // Does nothing for all zeros.
 void library_close(Library *library);

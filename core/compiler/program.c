@@ -11,6 +11,10 @@
 #include "core/compiler/tuning.h"
 #include "core/compiler/validate.h"
 
+// Of all the calls in progress. With the state's megabyte, that fits the least stack that glibc
+// gives a thread by default, 2 MB.
+enum { MAX_FRAME_BYTES = 768 << 10 };
+
 struct Program {
     Shader shader; // its arena holds all that the program points to
     ShaderInterface interface;
@@ -60,21 +64,31 @@ const ProgramUsage *program_usage(const Program *program) {
     return &program->usage;
 }
 
-bool program_load(Program *program, double invocations, Error *error) {
-    if (program->code.shade)
-        return true;
+static bool compile(Program *program, CodeOptions options, Error *error) {
     const Shader *shader = &program->shader;
-    CodeOptions options;
-    if (!choose_code_options(shader, invocations, &options, error))
-        return false;
-    program->code = (ShaderCode){NULL, options.interleave, program->interface.outputs.words,
-                                 shader->derivatives};
     Bytes source = {0};
     const bool loaded =
         generate_c(shader, options, &source, error) &&
-        library_load(&program->library, &source, 1 << 21, &program->code.shade, error);
+        library_load(&program->library, &source, MAX_FRAME_BYTES / (shader->call_depth + 1), error);
     free(source.items);
     return loaded;
+}
+
+bool program_load(Program *program, double invocations, Error *error) {
+    if (program->code.shade)
+        return true;
+    CodeOptions options;
+    library_close(&program->library);
+    if (!choose_code_options(&program->shader, invocations, &options, error) ||
+        !compile(program, options, error))
+        return false;
+    const size_t *state_bytes = library_symbol(&program->library, "state_bytes", error);
+    if (!state_bytes)
+        return false;
+    program->code = (ShaderCode){library_symbol(&program->library, "shade", error), *state_bytes,
+                                 options.interleave, program->interface.outputs.words,
+                                 program->shader.derivatives};
+    return program->code.shade != NULL;
 }
 
 const ProgramFrame *program_prepare(const Program *program, const ProgramBindings *bindings,

@@ -10,6 +10,7 @@
 
 enum {
     WIDEST_CHOSEN = 4,
+    INLINE_RUNS = 999999,
     MAX_STATEMENTS = 40000,       // beyond them, compiling takes more than in proportion
     MAX_INTERLEAVED_WORDS = 4096, // of arrays, so that they stay in the second-level cache
 };
@@ -37,6 +38,8 @@ bool choose_code_options(const Shader *shader, double invocations, CodeOptions *
     if (forced && (forced[0] < '1' || forced[0] > '0' + MAX_INTERLEAVE || forced[1]))
         return fail_input(error, "SONARFX_INTERLEAVE must be from 1 to %d", MAX_INTERLEAVE);
     options->interleave = forced ? forced[0] - '0' : choose_interleave(shader, invocations);
-    options->inline_runs = 2;
+    while (options->interleave * shader->array_words > SHADER_MAX_ARRAY_WORDS)
+        options->interleave--; // bounds the stack
+    options->inline_runs = INLINE_RUNS;
     return true;
 }

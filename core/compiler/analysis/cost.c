@@ -25,10 +25,27 @@ static int64_t region_cost(Region *region) {
     return region->cost = cost < max_cost ? cost : max_cost;
 }
 
+static int count_live(Nodes nodes) {
+    int count = 0;
+    for (int i = 0; i < nodes.count; i++)
+        count += nodes.items[i] && nodes.items[i]->live;
+    return count;
+}
+
+// The words that a node hands on.
+static int count_copies(const Node *node) {
+    const bool goes = node->op == OP_JUMP || node->op == OP_CALL;
+    return count_live(node->results) + (goes ? count_live(node->target->results) : 0);
+}
+
 static void note_runs(Node *node, void *context) {
     Shader *shader = context;
-    if (node->op == OP_FUNCTION)
+    if (node->op == OP_FUNCTION) {
+        shader->array_words += count_live(node->results);
         return;
+    }
+    if (node->op == OP_RETURN && node != shader->functions->exit)
+        shader->array_words += count_live(node->operands);
     const double runs = node->region->runs;
     if (node->op == OP_CALL)
         node->target->body->runs += runs;
@@ -37,7 +54,7 @@ static void note_runs(Node *node, void *context) {
     if (node->otherwise)
         node->otherwise->runs = runs;
     shader->work += runs * node_cost(node);
-    shader->operation_count++;
+    shader->operation_count += 1 + count_copies(node);
     shader->derivatives |= node->op == OP_STEP_X || node->op == OP_STEP_Y ||
                            (node->op == OP_LOOKUP && node->number & LOOKUP_QUAD);
 }

@@ -1,5 +1,5 @@
 // The file and its functions. Nothing is recursive, so each function's parameters and results, and
-// each array, have one place in a struct on main's stack. A function gives false if the shader has
+// each array, have one place in the struct State. A function gives false if the shader has
 // run out of steps.
 #include "core/compiler/codegen/writer.h"
 
@@ -124,11 +124,8 @@ bool generate_c(const Shader *shader, CodeOptions options, Bytes *text, Error *e
         line(&writer, "SHADER_FUNCTION(f%d) {", function->id);
         write_body(&writer, function, text_of("s->mask%d[@]", function->id));
     }
-    line(&writer, "bool shade(const Environment *restrict environment, Group *restrict group) {");
-    line(&writer, "const Pun *const restrict words = (const Pun *)environment->words;");
-    line(&writer, "State state, *const s = &state;");
-    line(&writer, "s->environment = environment, s->group = group, s->steps = %d;",
-         SHADER_MAX_STEPS);
+    line(&writer, "SHADER_MAIN {");
     write_body(&writer, main, text_of("group->active[@]"));
+    line(&writer, "SHADER_EXPORTS(%d)", SHADER_MAX_STEPS);
     return !writer.failed;
 }

@@ -138,7 +138,8 @@ typedef struct {
     int node_count, array_count;
 
     // ---- Set by the analyses
-    int frame_words, array_words, call_depth;
+    int frame_words, call_depth;
+    int array_words;     // with the parameters and results of functions, which are in memory too
     int operation_count; // the live nodes in regions
     double work;         // about how many instructions one invocation runs
     bool derivatives;

@@ -23,6 +23,14 @@ static bool has_exact_reciprocal(const Node *node) {
            exponent > -120 && exponent < 120;
 }
 
+static bool is_below_sign_bit(const Node *node) {
+    const Node *second = node->operands.count == 2 ? node->operands.items[1] : NULL;
+    if (!second || second->op != OP_CONSTANT)
+        return false;
+    return (node->op == OP_SHIFT_RIGHT && second->number % 32 != 0) ||
+           (node->op == OP_BIT_AND && word_of(second).integer >= 0);
+}
+
 static Node *simplify_product(Builder *builder, Node *a, Node *b) {
     if (is_float(b, 0) || is_float(b, 1))
         return is_float(b, 0) ? constant_float(builder, 0) : a;
@@ -33,15 +41,6 @@ static Node *simplify_product(Builder *builder, Node *a, Node *b) {
     if (a->op == OP_NEGATE && is_frame_constant(b) && !is_frame_constant(a))
         return build2(builder, OP_MULTIPLY, a->operands.items[0], build1(builder, OP_NEGATE, b));
     return NULL;
-}
-
-// One instruction serves if the second operand is a number.
-static Node *simplify_extreme(Builder *builder, Op with_limit, Node *a, Node *b) {
-    if (a == b)
-        return a;
-    if (b->never_nan)
-        return build2(builder, with_limit, a, b);
-    return a->never_nan ? build2(builder, with_limit, b, a) : NULL;
 }
 
 static Node *simplify_float(Builder *builder, Op op, Node *a, Node *b) {
@@ -69,10 +68,8 @@ static Node *simplify_float(Builder *builder, Op op, Node *a, Node *b) {
                                                      : NULL;
     case OP_FLOOR:
         return a->op == OP_FLOOR || a->op == OP_FROM_INT ? a : NULL;
-    case OP_MIN:
-        return simplify_extreme(builder, OP_AT_MOST_LIMIT, a, b);
-    case OP_MAX:
-        return simplify_extreme(builder, OP_AT_LEAST_LIMIT, a, b);
+    case OP_FROM_UINT:
+        return is_below_sign_bit(a) ? build1(builder, OP_FROM_INT, a) : NULL;
     case OP_STEP_X:
     case OP_STEP_Y:
         return is_frame_constant(a) ? constant_float(builder, 0) : NULL;

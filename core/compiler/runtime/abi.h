@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const uint32_t *words;       // what is constant for the frame
     const int *inputs, *outputs; // byte offsets; negative if absent
+    void *state;                 // scratch memory, aligned as a vector
     const void *textures;
     void (*look_up)(const void *textures, uint32_t kind, unsigned channels, int count,
                     Lookup *lookup);
@@ -31,5 +32,6 @@ typedef struct {
     Mask discarded[MAX_INTERLEAVE]; // a result
 } Group;
 
-// A library exports one, as "shade". If its loops run too long, it fails and writes nothing.
+// A library exports one as "shade", and the size of the `state` that it needs as "state_bytes". If
+// its loops run too long, it fails and writes nothing.
 typedef bool ShadeFunction(const Environment *environment, Group *group);

@@ -31,15 +31,6 @@
 #define op_at_most_limit lanes_min
 #define op_at_least_limit lanes_max
 
-// As on a GPU, a NaN gives way to the other operand.
-LANES_INLINE Floats op_min(Floats a, Floats b) {
-    return lanes_select(is_number(b), lanes_min(a, b), a);
-}
-
-LANES_INLINE Floats op_max(Floats a, Floats b) {
-    return lanes_select(is_number(b), lanes_max(a, b), a);
-}
-
 LANES_INLINE Uints sign_bit(Floats x) {
     return (Uints)x & 0x80000000;
 }
@@ -94,6 +85,7 @@ LANES_COMPARE(op_equal, Floats, ==, _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ))
 // ---- Conversions
 
 #define op_from_int(a) __builtin_convertvector((Ints)a, Floats)
+#define op_from_uint(a) __builtin_convertvector(a, Floats)
 #define op_from_bits(a) ((Floats)a)
 #define op_to_bits(a) ((Uints)a)
 #define scalar_from_int(a) ((float)(int32_t)a)
@@ -105,16 +97,9 @@ typedef union {
     uint32_t bits;
 } Pun;
 
-// Both halves convert exactly, so the sum is rounded once.
-LANES_INLINE Floats op_from_uint(Uints x) {
-    return to_floats((Ints)(x >> 16)) * 65536.0f + to_floats((Ints)(x & 0xffff));
-}
-
-// Toward zero. What is too large gives the nearest int, and NaN gives 0.
+// Toward zero. What is too large gives the nearest int that a float holds, and NaN the least.
 LANES_INLINE Uints op_to_int(Floats x) {
-    const Floats number = lanes_select(is_number(x), x, splat(0));
-    const Ints whole = __builtin_convertvector(lanes_clamp(number, -0x1p31f, 0x1.fffffep30f), Ints);
-    return (Uints)select_ints(at_most(splat(0x1p31f), x), splat_int(INT32_MAX), whole);
+    return (Uints) __builtin_convertvector(lanes_clamp(x, -0x1p31f, 0x1.fffffep30f), Ints);
 }
 
 // A negative number goes by way of int.

@@ -12,6 +12,7 @@
 #include <avx2intrin.h>
 #ifdef LANES_AVX512
 #include <avx512fintrin.h>
+typedef unsigned int __mmask32; // gcc has this in a part that we do not need
 #include <avx512bwintrin.h>
 #endif
 // clang-format on
@@ -49,8 +50,22 @@ LANES_CALLED Uints gather_words(const uint32_t *words, Uints index) {
     return (Uints){EACH_LANE(SHARED_WORD)};
 }
 
+// ---- Functions. The generated file defines State.
+
 #define SHADER_FUNCTION(name)                                                                      \
     static __attribute__((noinline)) bool name(State *restrict s, const Pun *restrict words)
+
+#define SHADER_MAIN                                                                                \
+    static bool run_main(State *restrict s, const Pun *restrict words,                             \
+                         const Environment *restrict environment, Group *restrict group)
+
+#define SHADER_EXPORTS(max_steps)                                                                  \
+    const size_t state_bytes = sizeof(State);                                                      \
+    bool shade(const Environment *environment, Group *group) {                                     \
+        State *s = environment->state;                                                             \
+        s->environment = environment, s->group = group, s->steps = max_steps;                      \
+        return run_main(s, (const Pun *)environment->words, environment, group);                   \
+    }
 
 // ---- The LARGE operations as calls
 

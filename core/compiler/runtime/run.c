@@ -82,8 +82,9 @@ static bool run_group(const ShaderRun *run, const Environment *environment, Grou
 
 bool LANES_NAME(run_vectors)(const ShaderRun *run, char *vectors, int count) {
     const ProgramLayout *layout = run->layout;
-    const Environment environment = {run->words, layout->inputs, layout->outputs, run->textures,
-                                     look_up_texture};
+    Floats state[run->code->state_bytes / sizeof(Floats)];
+    const Environment environment = {run->words, layout->inputs, layout->outputs,
+                                     state,      run->textures,  look_up_texture};
     Group group;
     int filled = 0;
     for (int i = 0; i < count; i++) {

@@ -6,6 +6,7 @@
 
 typedef struct {
     void *shade; // abi.h's ShadeFunction
+    size_t state_bytes;
     int interleave;
     int output_words;
     bool derivatives;

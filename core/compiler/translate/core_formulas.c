@@ -10,6 +10,16 @@ Node *dot_product(Builder *builder, Node *const *a, int a_stride, Node *const *b
     return sum;
 }
 
+// One instruction serves if an operand is known to be a number. Another makes it one.
+Node *extreme(Builder *builder, Op with_limit, Node *a, Node *b) {
+    const bool b_is_limit = b->never_nan || (!a->never_nan && is_frame_constant(b));
+    Node *limit = b_is_limit ? b : a;
+    if (!limit->never_nan)
+        limit = build2(builder, with_limit, limit,
+                       NUMBER(with_limit == OP_AT_MOST_LIMIT ? INFINITY : -INFINITY));
+    return build2(builder, with_limit, b_is_limit ? a : b, limit);
+}
+
 Node *float_bits(Builder *builder, Node *x) {
     if (x->op == OP_FROM_BITS || x->never_nan)
         return UNARY(TO_BITS, x);

@@ -15,6 +15,8 @@
 #define SUBTRACT(a, b) BINARY(SUBTRACT, a, b)
 #define MULTIPLY(a, b) BINARY(MULTIPLY, a, b)
 #define DIVIDE(a, b) BINARY(DIVIDE, a, b)
+#define LESSER(a, b) extreme(builder, OP_AT_MOST_LIMIT, a, b)
+#define GREATER(a, b) extreme(builder, OP_AT_LEAST_LIMIT, a, b)
 #define SELECT(condition, yes, no) build_select(builder, condition, yes, no)
 
 enum { MAX_FORMULA_OPERANDS = 4 };
@@ -23,6 +25,9 @@ enum { MAX_FORMULA_OPERANDS = 4 };
 // MAX_FORMULA_OPERANDS operands.
 Node *core_formula(Builder *builder, uint32_t op, Node *const x[]);
 Node *glsl_formula(Builder *builder, uint32_t function, Node *const x[]);
+
+// min or max. As on a GPU, a NaN gives way to the other operand; two give an infinity.
+Node *extreme(Builder *builder, Op with_limit, Node *a, Node *b);
 
 // The sum of a[i * a_stride] * b[i].
 Node *dot_product(Builder *builder, Node *const *a, int a_stride, Node *const *b, int count);

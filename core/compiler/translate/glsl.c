@@ -140,8 +140,8 @@ static Node *pack(Builder *builder, Packing packing, Node *const *values) {
     const int bits = 32 / packing.count;
     Node *word = INTEGER(0);
     for (int i = 0; i < packing.count; i++) {
-        Node *unit = BINARY(MAX, values[i], NUMBER(packing.form == SIGNED_UNIT ? -1 : 0));
-        Node *scaled = MULTIPLY(BINARY(MIN, unit, NUMBER(1)), NUMBER(greatest_field(packing)));
+        Node *unit = GREATER(values[i], NUMBER(packing.form == SIGNED_UNIT ? -1 : 0));
+        Node *scaled = MULTIPLY(LESSER(unit, NUMBER(1)), NUMBER(greatest_field(packing)));
         Node *field =
             packing.form == HALF ? UNARY(TO_HALF, values[i]) : UNARY(TO_INT, UNARY(ROUND, scaled));
         field = BINARY(BIT_AND, field, INTEGER((1 << bits) - 1));
@@ -160,7 +160,7 @@ static Nodes unpack(Builder *builder, Packing packing, Node *word) {
                    INTEGER(32 - bits));
         Node *unit = DIVIDE(UNARY(FROM_INT, field), NUMBER(greatest_field(packing)));
         values.items[i] =
-            packing.form == HALF ? UNARY(FROM_HALF, field) : BINARY(MAX, unit, NUMBER(-1));
+            packing.form == HALF ? UNARY(FROM_HALF, field) : GREATER(unit, NUMBER(-1));
     }
     return values;
 }

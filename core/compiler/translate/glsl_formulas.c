@@ -15,7 +15,7 @@ static Node *logarithm(Builder *builder, Node *x) {
 
 // NaN gives `low`.
 static Node *clamp(Builder *builder, Node *x, Node *low, Node *high) {
-    return BINARY(MIN, BINARY(MAX, x, low), high);
+    return LESSER(GREATER(x, low), high);
 }
 
 static Node *with_sign_of(Builder *builder, Node *size, Node *x) {
@@ -42,7 +42,7 @@ static Node *power(Builder *builder, Node *base, Node *exponent) {
 // The other side of a right triangle whose hypotenuse is 1, or 0 if there is none.
 static Node *other_side(Builder *builder, Node *x) {
     Node *square = MULTIPLY(SUBTRACT(NUMBER(1), x), ADD(x, NUMBER(1)));
-    return UNARY(SQRT, BINARY(MAX, square, NUMBER(0)));
+    return UNARY(SQRT, GREATER(square, NUMBER(0)));
 }
 
 // The formulas for odd functions cancel near 0, where x + cubic * x^3 serves better.
@@ -191,10 +191,10 @@ Node *glsl_formula(Builder *builder, uint32_t function, Node *const x[]) {
         return DIVIDE(NUMBER(1), UNARY(SQRT, a));
     case GLSLstd450FMin:
     case GLSLstd450NMin:
-        return BINARY(MIN, a, b);
+        return LESSER(a, b);
     case GLSLstd450FMax:
     case GLSLstd450NMax:
-        return BINARY(MAX, a, b);
+        return GREATER(a, b);
     case GLSLstd450FClamp:
     case GLSLstd450NClamp:
         return clamp(builder, a, b, c);
