@@ -111,9 +111,11 @@ $(BUILD)/obj/%.$(1).o: %.c $(CONFIG)
 endef
 $(foreach isa,$(ISAS),$(eval $(call ISA_RULE,$(isa))))
 
-# The compiler's lists of dependencies leave out the files that EMBED_TEXT builds in.
-$(foreach source,$(shell grep -l '^EMBED_TEXT' $(CORE_SOURCES) $(wildcard cmd/*.c)),$(eval \
+# Neither the compiler's lists of dependencies nor ccache see the files that EMBED_TEXT builds in.
+EMBEDDING_SOURCES := $(shell grep -l '^EMBED_TEXT' $(CORE_SOURCES) $(wildcard cmd/*.c))
+$(foreach source,$(EMBEDDING_SOURCES),$(eval \
 	$(BUILD)/obj/$(source:.c=.o): $(shell grep '^EMBED_TEXT' $(source) | cut -d '"' -f 2)))
+$(EMBEDDING_SOURCES:%.c=$(BUILD)/obj/%.o): private export CCACHE_DISABLE := 1
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

@@ -5,6 +5,7 @@
 
 #include "core/compiler/analysis/analysis.h"
 #include "core/compiler/c_compiler.h"
+#include "core/compiler/codegen/codegen.h"
 #include "core/compiler/frame.h"
 #include "core/compiler/runtime/run.h"
 #include "core/compiler/translate/translate.h"
@@ -64,11 +65,11 @@ const ProgramUsage *program_usage(const Program *program) {
     return &program->usage;
 }
 
-static bool compile(Program *program, CodeOptions options, Error *error) {
+static bool compile(Program *program, int interleave, Error *error) {
     const Shader *shader = &program->shader;
     Bytes source = {0};
     const bool loaded =
-        generate_c(shader, options, &source, error) &&
+        generate_c(shader, interleave, &source, error) &&
         library_load(&program->library, &source, MAX_FRAME_BYTES / (shader->call_depth + 1), error);
     free(source.items);
     return loaded;
@@ -77,17 +78,17 @@ static bool compile(Program *program, CodeOptions options, Error *error) {
 bool program_load(Program *program, double invocations, Error *error) {
     if (program->code.shade)
         return true;
-    CodeOptions options;
+    int interleave;
     library_close(&program->library);
-    if (!choose_code_options(&program->shader, invocations, &options, error) ||
-        !compile(program, options, error))
+    if (!choose_interleave(&program->shader, invocations, &interleave, error) ||
+        !compile(program, interleave, error))
         return false;
     const size_t *state_bytes = library_symbol(&program->library, "state_bytes", error);
     if (!state_bytes)
         return false;
-    program->code = (ShaderCode){library_symbol(&program->library, "shade", error), *state_bytes,
-                                 options.interleave, program->interface.outputs.words,
-                                 program->shader.derivatives};
+    program->code =
+        (ShaderCode){library_symbol(&program->library, "shade", error), *state_bytes, interleave,
+                     program->interface.outputs.words, program->shader.derivatives};
     return program->code.shade != NULL;
 }
 

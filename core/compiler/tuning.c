@@ -1,4 +1,4 @@
-// Wider groups and inlined functions run faster, and take longer to compile. The figures are gcc's
+// Wider groups run faster, and take longer to compile. The figures are gcc's
 // on a recent x86 core.
 #include "core/compiler/tuning.h"
 
@@ -10,7 +10,6 @@
 
 enum {
     WIDEST_CHOSEN = 4,
-    INLINE_RUNS = 999999,
     MAX_STATEMENTS = 40000,       // beyond them, compiling takes more than in proportion
     MAX_INTERLEAVED_WORDS = 4096, // of arrays, so that they stay in the second-level cache
 };
@@ -19,7 +18,7 @@ static const double seconds_a_statement = 100e-6;
 static const double seconds_an_instruction = 0.5e-9; // with no interleaving
 static const double gain_of_doubling = 0.3;          // of that time
 
-static int choose_interleave(const Shader *shader, double invocations) {
+static int worthwhile_interleave(const Shader *shader, double invocations) {
     const int lanes = 4 << isa_current();
     double saved = invocations / lanes * shader->work * seconds_an_instruction * gain_of_doubling;
     int interleave = 1;
@@ -32,14 +31,12 @@ static int choose_interleave(const Shader *shader, double invocations) {
     return interleave;
 }
 
-bool choose_code_options(const Shader *shader, double invocations, CodeOptions *options,
-                         Error *error) {
+bool choose_interleave(const Shader *shader, double invocations, int *interleave, Error *error) {
     const char *forced = getenv("SONARFX_INTERLEAVE");
     if (forced && (forced[0] < '1' || forced[0] > '0' + MAX_INTERLEAVE || forced[1]))
         return fail_input(error, "SONARFX_INTERLEAVE must be from 1 to %d", MAX_INTERLEAVE);
-    options->interleave = forced ? forced[0] - '0' : choose_interleave(shader, invocations);
-    while (options->interleave * shader->array_words > SHADER_MAX_ARRAY_WORDS)
-        options->interleave--; // bounds the stack
-    options->inline_runs = INLINE_RUNS;
+    *interleave = forced ? forced[0] - '0' : worthwhile_interleave(shader, invocations);
+    while (*interleave * shader->array_words > SHADER_MAX_ARRAY_WORDS)
+        --*interleave; // bounds the stack
     return true;
 }

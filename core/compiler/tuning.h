@@ -1,7 +1,7 @@
 // Chooses how much compiling a job is worth.
 #pragma once
 
-#include "core/compiler/codegen/codegen.h"
+#include "core/compiler/ir/ir.h"
 
-bool choose_code_options(const Shader *shader, double invocations, CodeOptions *options,
-                         Error *error);
+// How many vectors to compute side by side.
+bool choose_interleave(const Shader *shader, double invocations, int *interleave, Error *error);

@@ -30,7 +30,7 @@ static void finish(const Shader *shader, const ShaderInterface *interface, Error
     Bytes text = {0};
     visit_shader(shader, true, check_operands, NULL);
     evaluate_frame(shader, &(ProgramBindings){uniforms, .textures = textures}, words);
-    generate_c(shader, (CodeOptions){.interleave = 1}, &text, error);
+    generate_c(shader, 1, &text, error);
     free(text.items);
     free(words);
     free(uniforms);

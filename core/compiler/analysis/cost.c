@@ -3,27 +3,9 @@
 #include "core/compiler/analysis/analysis.h"
 #include "core/compiler/runtime/lookup_kind.h"
 
-enum { LOOP_COST = 32, GUESSED_ROUNDS = 12 };
+enum { LOOP_COST = 32, COPY_COST = 2, GUESSED_ROUNDS = 12 };
 
 static const int64_t max_cost = INT64_C(1) << 40;
-
-static int64_t region_cost(Region *region);
-
-static int64_t whole_cost(const Node *node) {
-    Region *body = node->op == OP_CALL ? node->target->body : node->body;
-    return node_cost(node) + (node->op == OP_LOOP ? LOOP_COST : 0) +
-           (node->op == OP_CALL ? body->cost
-            : body              ? region_cost(body)
-                                : 0) +
-           (node->otherwise ? region_cost(node->otherwise) : 0);
-}
-
-static int64_t region_cost(Region *region) {
-    int64_t cost = whole_cost(region->end);
-    for (const Node *node = region->first; node; node = node->next)
-        cost += node->live ? whole_cost(node) : 0;
-    return region->cost = cost < max_cost ? cost : max_cost;
-}
 
 static int count_live(Nodes nodes) {
     int count = 0;
@@ -36,6 +18,25 @@ static int count_live(Nodes nodes) {
 static int count_copies(const Node *node) {
     const bool goes = node->op == OP_JUMP || node->op == OP_CALL;
     return count_live(node->results) + (goes ? count_live(node->target->results) : 0);
+}
+
+static int64_t region_cost(Region *region);
+
+static int64_t whole_cost(const Node *node) {
+    Region *body = node->op == OP_CALL ? node->target->body : node->body;
+    return node_cost(node) + COPY_COST * count_copies(node) +
+           (node->op == OP_LOOP ? LOOP_COST : 0) +
+           (node->op == OP_CALL ? body->cost
+            : body              ? region_cost(body)
+                                : 0) +
+           (node->otherwise ? region_cost(node->otherwise) : 0);
+}
+
+static int64_t region_cost(Region *region) {
+    int64_t cost = whole_cost(region->end);
+    for (const Node *node = region->first; node; node = node->next)
+        cost += node->live ? whole_cost(node) : 0;
+    return region->cost = cost < max_cost ? cost : max_cost;
 }
 
 static void note_runs(Node *node, void *context) {

@@ -72,7 +72,7 @@ void write_return(Writer *writer, const Node *exit) {
 // ---- The file
 
 static void write_fields(Writer *writer, const Node *function) {
-    line(writer, "    Mask mask%d[%d];", function->id, writer->options.interleave);
+    line(writer, "    Mask mask%d[%d];", function->id, writer->interleave);
     for (int i = 0; i < function->results.count; i++)
         if (function->results.items[i]->live)
             write_field(writer, function->results.items[i], "in", function->id, i);
@@ -91,8 +91,7 @@ static void write_state(Writer *writer) {
             write_fields(writer, function);
     for (const Array *array = shader->arrays; array; array = array->next)
         if (array->live && array->varying)
-            line(writer, "    Uints a%d[%d][%d];", array->id, array->words,
-                 writer->options.interleave);
+            line(writer, "    Uints a%d[%d][%d];", array->id, array->words, writer->interleave);
         else if (array->live)
             line(writer, "    uint32_t a%d[%d];", array->id, array->words);
     line(writer, "} State;");
@@ -100,6 +99,7 @@ static void write_state(Writer *writer) {
 
 static void write_body(Writer *writer, const Node *function, Text mask) {
     writer->function = function;
+    line(writer, "Floats results[2 * INTERLEAVE];");
     for (int i = 0; i < function->results.count; i++) {
         const Node *parameter = function->results.items[i];
         if (parameter->live)
@@ -110,9 +110,11 @@ static void write_body(Writer *writer, const Node *function, Text mask) {
     line(writer, "return true;\n}");
 }
 
-bool generate_c(const Shader *shader, CodeOptions options, Bytes *text, Error *error) {
-    Writer writer = {shader, options, text, .error = error};
+bool generate_c(const Shader *shader, int interleave, Bytes *text, Error *error) {
+    Writer writer = {shader, interleave, text, .error = error};
     const Node *main = shader->functions;
+    line(&writer, "#define INTERLEAVE %d\n#define EACH_MEMBER(f) %.*s", interleave,
+         5 * interleave - 1, "f(0),f(1),f(2),f(3),f(4),f(5),f(6),f(7)");
     line(&writer, "#include \"core/compiler/runtime/prelude.h\"");
     write_state(&writer);
     for (const Node *function = main->next; function; function = function->next)

@@ -7,8 +7,8 @@
 #include "core/compiler/codegen/writer.h"
 
 enum {
-    MAX_UNGUARDED_COST = 12, // cheaper than finding out that no lane is there
-    HELPER_ROUNDS = 1024,    // after which lanes that are not live leave a loop
+    MAX_UNGUARDED_COST = 6, // cheaper than finding out that no lane is there
+    HELPER_ROUNDS = 1024,   // after which lanes that are not live leave a loop
 };
 
 static LaneMask mask_of(const Node *label) {

@@ -12,13 +12,41 @@ static void write_operation(Writer *writer, const Node *node) {
         operands[i] = text_of("%s%s", i ? ", " : "",
                               (scalar ? name_of(operand) : vector_of(writer, operand)).text);
     }
-    const bool called = operation->traits & LARGE &&
-                        (!node->varying || node->region->runs < writer->options.inline_runs);
-    const char *prefix = called ? "called" : scalar && operation->traits & SCALAR ? "scalar" : "op";
+    const char *prefix = operation->traits & LARGE              ? "called"
+                         : scalar && operation->traits & SCALAR ? "scalar"
+                                                                : "op";
     const Text narrow =
         text_of(node->varying || scalar ? "%.0s" : "first_%s", type_name(node->type));
     line(writer, "%s %s = %s(%s_%s(%s%s%s));", c_type(node), name_of(node).text, narrow.text,
          prefix, operation->name, operands[0].text, operands[1].text, operands[2].text);
+}
+
+// The cosine of a sine's angle, or the reverse, if it comes soon after.
+static Node *partner_of(const Node *node) {
+    enum { REACH = 64 };
+    const Op wanted = node->op == OP_SIN ? OP_COS : node->op == OP_COS ? OP_SIN : OPERATION_COUNT;
+    Node *next = node->next;
+    for (int i = 0; next && i < REACH; i++, next = next->next)
+        if (next->op == wanted && next->live && next->operands.items[0] == node->operands.items[0])
+            return next;
+    return NULL;
+}
+
+static void write_grouped(Writer *writer, const Node *node) {
+    Node *partner = partner_of(node);
+    const bool swapped = partner && node->op == OP_COS;
+    const Node *both[] = {swapped ? partner : node, swapped ? node : partner};
+    Text operands[2];
+    for (int i = 0; i < node->operands.count; i++)
+        operands[i] = vector_of(writer, node->operands.items[i]);
+    line(writer, "grouped_%s(results", partner ? "sin_cos" : operations[node->op].name);
+    for (int i = 0; i < node->operands.count; i++)
+        line(writer, "    , %s /* @ */", operands[i].text);
+    line(writer, ");");
+    for (int i = 0; i < 2 && both[i]; i++)
+        line(writer, "Floats %s = results[%d + @];", name_of(both[i]).text, i * writer->interleave);
+    if (partner)
+        partner->written = true;
 }
 
 // ---- Memory
@@ -36,7 +64,7 @@ static void write_load(Writer *writer, const Node *node) {
         write_shared_load(writer, node, text_of("s->a%d + %u", array, node->number));
     else if (index->varying)
         line(writer, "Uints %s = gather_items(&s->a%d[%u][@], %d, %s);", name_of(node).text, array,
-             node->number, writer->options.interleave, name_of(index).text);
+             node->number, writer->interleave, name_of(index).text);
     else
         line(writer, "Uints %s = s->a%d[%u + %s][@];", name_of(node).text, array, node->number,
              name_of(index).text);
@@ -54,7 +82,7 @@ static void write_store(Writer *writer, const Node *node, LaneMask mask) {
     const Text item = text_of("s->a%d[%u + %s][@]", array, node->number,
                               index->varying ? "0" : name_of(index).text);
     if (index->varying)
-        line(writer, "scatter_items(&%s, %d, %s, %s, %s);", item.text, writer->options.interleave,
+        line(writer, "scatter_items(&%s, %d, %s, %s, %s);", item.text, writer->interleave,
              name_of(index).text, vector.text, mask.name.text);
     else if (mask.partial)
         line(writer, "put_ints((Ints *)&%s, %s, (Ints)%s);", item.text, mask.name.text,
@@ -77,7 +105,7 @@ static void write_lookup(Writer *writer, const Node *node) {
     for (int c = 0; c < 4; c++)
         channels |= (node->results.items[c]->live > 0) << c;
     line(writer, "s->environment->look_up(s->environment->textures, 0x%x, %u, %d, &s->lookup);",
-         node->number, channels, writer->options.interleave);
+         node->number, channels, writer->interleave);
     for (int c = 0; c < 4; c++)
         if (channels >> c & 1)
             line(writer, "Floats %s = s->lookup.results[@][%d];",
@@ -109,6 +137,9 @@ void write_value(Writer *writer, const Node *node, LaneMask mask) {
         write_call(writer, node, mask);
         break;
     default:
-        write_operation(writer, node);
+        if (!node->varying || !(operations[node->op].traits & GROUPED))
+            write_operation(writer, node);
+        else if (!node->written)
+            write_grouped(writer, node);
     }
 }

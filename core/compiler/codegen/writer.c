@@ -22,7 +22,7 @@ void line(Writer *writer, const char *format, ...) {
     const size_t length = vsnprintf(pattern, sizeof pattern, format, arguments);
     va_end(arguments);
     assert(length < sizeof pattern);
-    const int copies = strchr(pattern, '@') ? writer->options.interleave : 1;
+    const int copies = strchr(pattern, '@') ? writer->interleave : 1;
     for (int k = 0; k < copies && !writer->failed; k++) {
         for (size_t i = 0; i < length; i++)
             copy[i] = pattern[i] == '@' ? '0' + k : pattern[i];

@@ -8,7 +8,7 @@
 
 typedef struct {
     const Shader *shader;
-    CodeOptions options;
+    int interleave;
     Bytes *text;
     Error *error;
     bool failed;

@@ -53,7 +53,7 @@ typedef enum {
     LOOKUP_OPERANDS = 12,
 } LookupOperand;
 
-enum { PLAIN = 1, SCALAR = 2, COMMUTES = 4, LARGE = 8 };
+enum { PLAIN = 1, SCALAR = 2, COMMUTES = 4, LARGE = 8, GROUPED = 16 };
 
 typedef struct {
     const char *name;
@@ -114,7 +114,10 @@ struct Node {
     bool effects; // of a function: it matters even if its results do not
     int depth;    // of a function: the most calls in progress while it runs
     int slot;     // of a frame constant, in the frame's words
-    int guards;   // of a BLOCK, while its code is written: see codegen/control.c
+
+    // ---- For the code generator
+    int guards;   // of a BLOCK: see codegen/control.c
+    bool written; // its code came with that of an earlier node
 };
 
 struct Region {

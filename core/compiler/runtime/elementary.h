@@ -1,13 +1,19 @@
 // Elementary functions on the whole range of floats, to nearly their last bit. Those of
 // lanes_math.h are faster, but made for the narrow ranges of the built-in effects.
+//
+// Each works in place on `count` vectors, a step at a time for all of them: one vector's steps wait
+// for each other, and the CPU cannot look far enough ahead to overlap whole functions.
 #pragma once
 
+#include "core/compiler/runtime/lookup_kind.h"
 #include "core/simd/lanes_math.h"
 
 // Not inlined, so that generated code stays small.
 #define LANES_CALLED static __attribute__((noinline, unused))
 
 typedef double Doubles __attribute__((vector_size(8 * LANES)));
+
+#define FOR_EACH_K UNROLLED for (int k = 0; k < count; k++)
 
 #define FLOAT_INFINITY __builtin_inff()
 #define FLOAT_NAN __builtin_nanf("")
@@ -38,76 +44,132 @@ LANES_CALLED Floats reduce_far_angle(Floats x) {
     return lanes_select(less(splat(NEAR_ANGLE), lanes_abs(x)), far, x);
 }
 
-// x less the nearest multiple of pi. The top bit of `odd` says whether that multiple is odd.
-LANES_INLINE Floats reduce_angle(Floats x, Uints *odd) {
-    if (__builtin_expect(any(less(splat(NEAR_ANGLE), lanes_abs(x))), 0))
-        x = reduce_far_angle(x);
-    const Floats shifted = x * 0.318309886f + 0x1.8p23f, halves = shifted - 0x1.8p23f;
-    *odd = (Uints)shifted << 31;
-    return x - halves * (201.0f / 64) - halves * (127.0f / 131072) + halves * 1.27951568e-6f;
+// Takes off the nearest multiple of pi. The top bit of `odd` says whether that multiple is odd.
+LANES_INLINE void reduce_angles(Floats *x, Uints *odd, int count) {
+    Floats farthest = splat(NEAR_ANGLE), halves[MAX_INTERLEAVE];
+    FOR_EACH_K farthest = lanes_max(lanes_abs(x[k]), farthest);
+    if (__builtin_expect(any(less(splat(NEAR_ANGLE), farthest)), 0))
+        FOR_EACH_K x[k] = reduce_far_angle(x[k]);
+    FOR_EACH_K halves[k] = x[k] * 0.318309886f + 0x1.8p23f;
+    FOR_EACH_K odd[k] = (Uints)halves[k] << 31;
+    FOR_EACH_K halves[k] -= 0x1.8p23f;
+    FOR_EACH_K x[k] -= halves[k] * (201.0f / 64);
+    FOR_EACH_K x[k] -= halves[k] * (127.0f / 131072);
+    FOR_EACH_K x[k] += halves[k] * 1.27951568e-6f;
+}
+
+// By Horner's rule. The terms begin with the highest.
+LANES_INLINE void polynomials(Floats *sums, const Floats *x, const float *terms, int term_count,
+                              int count) {
+    FOR_EACH_K sums[k] = splat(terms[0]);
+    UNROLLED for (int i = 1; i < term_count; i++) {
+        FOR_EACH_K sums[k] = sums[k] * x[k] + terms[i];
+    }
+}
+
+LANES_INLINE void sines_of_reduced(Floats *x, const Uints *odd, int count) {
+    static const float terms[] = {2.60209868e-6f, -0.000198080088f, 0.00833304506f, -0.166666582f};
+    Floats squares[MAX_INTERLEAVE], sums[MAX_INTERLEAVE];
+    FOR_EACH_K squares[k] = x[k] * x[k];
+    FOR_EACH_K x[k] = flip_sign(x[k], odd[k]);
+    polynomials(sums, squares, terms, 4, count);
+    FOR_EACH_K x[k] += x[k] * squares[k] * sums[k];
+}
+
+LANES_INLINE void cosines_of_reduced(Floats *results, const Floats *x, const Uints *odd,
+                                     int count) {
+    static const float terms[] = {2.31560334e-5f, -0.00138543185f, 0.0416637883f, -0.499999255f, 1};
+    Floats squares[MAX_INTERLEAVE];
+    FOR_EACH_K squares[k] = x[k] * x[k];
+    polynomials(results, squares, terms, 5, count);
+    FOR_EACH_K results[k] = flip_sign(results[k], odd[k]);
 }
 
 // Both have an absolute error below 4e-7 and never leave -1 to 1.
-LANES_INLINE Floats precise_sin(Floats angle) {
-    Uints odd;
-    const Floats x = reduce_angle(angle, &odd), x2 = x * x;
-    const Floats low = 0.0083330432f * x2 - 0.166666582f;
-    const Floats high = 2.60209868e-6f * x2 - 0.000198080088f;
-    return flip_sign(x + x * x2 * (high * (x2 * x2) + low), odd);
+LANES_INLINE void each_sin(Floats *x, int count) {
+    Uints odd[MAX_INTERLEAVE];
+    reduce_angles(x, odd, count);
+    sines_of_reduced(x, odd, count);
 }
 
-LANES_INLINE Floats precise_cos(Floats angle) {
-    Uints odd;
-    const Floats x = reduce_angle(angle, &odd), x2 = x * x;
-    const Floats low = 0.0416637883f * x2 - 0.499999255f;
-    const Floats high = 2.31560334e-5f * x2 - 0.00138543185f;
-    return flip_sign(1 + x2 * (high * (x2 * x2) + low), odd);
+LANES_INLINE void each_cos(Floats *x, int count) {
+    Uints odd[MAX_INTERLEAVE];
+    reduce_angles(x, odd, count);
+    cosines_of_reduced(x, x, odd, count);
+}
+
+// The same bits as those two give. The cosines come after the sines.
+LANES_INLINE void each_sin_cos(Floats *x, int count) {
+    Uints odd[MAX_INTERLEAVE];
+    reduce_angles(x, odd, count);
+    cosines_of_reduced(x + count, x, odd, count);
+    sines_of_reduced(x, odd, count);
 }
 
 // ---- Powers and logarithms
 
 // Relative error 3e-7, and exact for whole numbers. What would be subnormal is 0.
-LANES_INLINE Floats precise_exp2(Floats x) {
-    x = lanes_max(splat(-127), lanes_min(splat(128), x));
+LANES_INLINE void each_exp2(Floats *x, int count) {
+    static const float terms[] = {0.00186714588f, 0.00901699718f, 0.0557999387f,
+                                  0.240164444f,   0.693151295f,   1};
+    Floats wholes[MAX_INTERLEAVE], sums[MAX_INTERLEAVE];
+    FOR_EACH_K x[k] = lanes_max(splat(-127), lanes_min(splat(128), x[k]));
+    FOR_EACH_K wholes[k] = lanes_floor(x[k]);
+    FOR_EACH_K x[k] -= wholes[k];
+    polynomials(sums, x, terms, 6, count);
     // A NaN's exponent differs between CPUs, but its fraction makes the product NaN on all.
-    const Floats whole = lanes_floor(x), f = x - whole, f2 = f * f;
-    const Floats scale = (Floats)(((Uints)round_to_ints(whole) + 127) << 23);
-    const Floats low = 0.693151295f * f + 1, middle = 0.0557999387f * f + 0.240164444f;
-    const Floats high = 0.00186714588f * f + 0.00901699718f;
-    return ((high * f2 + middle) * f2 + low) * scale;
+    FOR_EACH_K x[k] = sums[k] * (Floats)(((Uints)round_to_ints(wholes[k]) + 127) << 23);
 }
 
-// Relative error 3e-7, and exact for powers of two. All below 2^-126 gives `of_zero`.
-LANES_INLINE Floats log2_of_positive(Floats x, Floats of_zero) {
+// Relative error 3e-7, and exact for powers of two. It means nothing below 2^-126.
+LANES_INLINE void logarithms(Floats *results, const Floats *x, int count) {
+    static const float terms[] = {0.431743294f, 0.576714098f, 0.961798847f, 2.88539004f};
     enum { SQRT_HALF = 0x3f3504f3, MANTISSA = 0x7fffff };
-    const Uints bits = (Uints)x - SQRT_HALF;
-    const Floats m = (Floats)((bits & MANTISSA) + SQRT_HALF), s = (m - 1) / (m + 1), s2 = s * s;
-    const Floats low = 0.961798847f * s2 + 2.88539004f, high = 0.431743294f * s2 + 0.576714098f;
-    const Floats sum = to_floats((Ints)bits >> 23) + s * (high * (s2 * s2) + low);
-    return lanes_select(less(x, splat(0x1p-126f)), of_zero,
-                        lanes_select(less(x, splat(FLOAT_INFINITY)), sum, x));
+    Floats s[MAX_INTERLEAVE], squares[MAX_INTERLEAVE];
+    FOR_EACH_K s[k] = (Floats)((((Uints)x[k] - SQRT_HALF) & MANTISSA) + SQRT_HALF);
+    FOR_EACH_K s[k] = (s[k] - 1) / (s[k] + 1);
+    FOR_EACH_K squares[k] = s[k] * s[k];
+    polynomials(results, squares, terms, 4, count);
+    FOR_EACH_K results[k] = to_floats((Ints)((Uints)x[k] - SQRT_HALF) >> 23) + s[k] * results[k];
+    FOR_EACH_K results[k] = lanes_select(less(x[k], splat(FLOAT_INFINITY)), results[k], x[k]);
 }
 
-LANES_INLINE Floats precise_log2(Floats x) {
-    return log2_of_positive(
-        x, lanes_select(less(x, splat(0)), splat(FLOAT_NAN), splat(-FLOAT_INFINITY)));
+LANES_INLINE Mask is_tiny(Floats x) {
+    return less(x, splat(0x1p-126f));
 }
 
-// For pow. The logarithm of 0 is finite, so that 0 to the power of 0 is 1.
-LANES_INLINE Floats log2_of_base(Floats x) {
-    return log2_of_positive(lanes_abs(x), splat(-0x1p100f));
+LANES_INLINE void each_log2(Floats *x, int count) {
+    Floats logs[MAX_INTERLEAVE];
+    logarithms(logs, x, count);
+    FOR_EACH_K x[k] = lanes_select(less(x[k], splat(0)), splat(FLOAT_NAN),
+                                   lanes_select(is_tiny(x[k]), splat(-FLOAT_INFINITY), logs[k]));
+}
+
+// For pow. All below 0 counts as 0, whose logarithm is finite, so that 0 to the power of 0 is 1.
+LANES_INLINE void each_log2_of_base(Floats *x, int count) {
+    Floats logs[MAX_INTERLEAVE];
+    logarithms(logs, x, count);
+    FOR_EACH_K x[k] = lanes_select(is_tiny(x[k]), splat(-0x1p100f), logs[k]);
 }
 
 // ---- Angles
 
-// Relative error 5e-7. The origin gives 0.
-LANES_INLINE Floats precise_atan2(Floats y, Floats x) {
-    static const float terms[] = {-0.333323926f,  0.199742123f,  -0.14041318f,   0.0996844247f,
-                                  -0.0602026209f, 0.0247336533f, -0.00482240599f};
-    const Floats across = lanes_abs(x), up = lanes_abs(y);
-    const Floats t = positive(lanes_min(across, up) / lanes_max(across, up)), t2 = t * t;
-    Floats angle = t + t * t2 * polynomial(t2, terms, 7);
-    angle = lanes_select(less(across, up), 1.57079633f - angle, angle);
-    angle = lanes_select(less(x, splat(0)), 3.14159265f - angle, angle);
-    return lanes_select(less(y, splat(0)), -angle, angle);
+// Relative error 5e-7. The origin gives 0. The x coordinates come after the y.
+LANES_INLINE void each_atan2(Floats *y, int count) {
+    static const float terms[] = {-0.00482240599f, 0.0247336533f, -0.0602026209f, 0.0996844247f,
+                                  -0.14041318f,    0.199742123f,  -0.333323926f};
+    const Floats *x = y + count;
+    Floats t[MAX_INTERLEAVE], squares[MAX_INTERLEAVE], angles[MAX_INTERLEAVE];
+    FOR_EACH_K {
+        const Floats across = lanes_abs(x[k]), up = lanes_abs(y[k]);
+        t[k] = positive(lanes_min(across, up) / lanes_max(across, up));
+        squares[k] = t[k] * t[k];
+    }
+    polynomials(angles, squares, terms, 7, count);
+    FOR_EACH_K {
+        Floats angle = t[k] + t[k] * squares[k] * angles[k];
+        angle = lanes_select(less(lanes_abs(x[k]), lanes_abs(y[k])), 1.57079633f - angle, angle);
+        angle = lanes_select(less(x[k], splat(0)), 3.14159265f - angle, angle);
+        y[k] = lanes_select(less(y[k], splat(0)), -angle, angle);
+    }
 }

@@ -18,14 +18,22 @@
 #define op_abs(a) ((Floats)((Ints)a & INT32_MAX))
 #define op_floor lanes_floor
 #define op_sqrt lanes_sqrt
-#define op_sin precise_sin
-#define op_cos precise_cos
-#define op_exp2 precise_exp2
-#define op_log2 precise_log2
-#define op_log2_of_base log2_of_base
-#define op_atan2 precise_atan2
 #define op_select lanes_select
 #define scalar_select(mask, a, b) (mask ? a : b)
+
+// A function of elementary.h, on one vector.
+#define ON_ONE(name, ...)                                                                          \
+    ({                                                                                             \
+        Floats operands_[] = {__VA_ARGS__};                                                        \
+        each_##name(operands_, 1);                                                                 \
+        operands_[0];                                                                              \
+    })
+#define op_sin(a) ON_ONE(sin, a)
+#define op_cos(a) ON_ONE(cos, a)
+#define op_exp2(a) ON_ONE(exp2, a)
+#define op_log2(a) ON_ONE(log2, a)
+#define op_log2_of_base(a) ON_ONE(log2_of_base, a)
+#define op_atan2(a, b) ON_ONE(atan2, a, b)
 
 // min and max where the second operand is not NaN.
 #define op_at_most_limit lanes_min

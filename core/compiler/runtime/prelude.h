@@ -1,4 +1,5 @@
-// The first line of every generated file includes this.
+// Every generated file includes this, once it has defined INTERLEAVE, and EACH_MEMBER(f) as f(0),
+// f(1) and so on for each vector of a group.
 #pragma once
 
 // Reading all of immintrin.h takes longer than compiling most shaders. With its guard defined, it
@@ -91,3 +92,28 @@ CALLED_1(reverse_bits, Uints, Uints)
 CALLED_1(highest_bit, Uints, Uints)
 CALLED_1(from_half, Floats, Uints)
 CALLED_1(to_half, Uints, Floats)
+
+// Operands come in registers, and the results go to memory.
+#define FIRST_PARAMETER(k) Floats a##k
+#define SECOND_PARAMETER(k) Floats b##k
+#define FIRST_ARGUMENT(k) a##k
+#define SECOND_ARGUMENT(k) b##k
+#define GROUPED(name, result_count, parameters, ...)                                               \
+    LANES_CALLED void grouped_##name parameters {                                                  \
+        Floats x[2 * INTERLEAVE] = {__VA_ARGS__};                                                  \
+        each_##name(x, INTERLEAVE);                                                                \
+        UNROLLED for (int k = 0; k < (result_count)*INTERLEAVE; k++) {                             \
+            results[k] = x[k];                                                                     \
+        }                                                                                          \
+    }
+#define GROUPED_1(name, result_count)                                                              \
+    GROUPED(name, result_count, (Floats * results, EACH_MEMBER(FIRST_PARAMETER)),                  \
+            EACH_MEMBER(FIRST_ARGUMENT))
+GROUPED_1(sin, 1)
+GROUPED_1(cos, 1)
+GROUPED_1(sin_cos, 2)
+GROUPED_1(exp2, 1)
+GROUPED_1(log2, 1)
+GROUPED_1(log2_of_base, 1)
+GROUPED(atan2, 1, (Floats * results, EACH_MEMBER(FIRST_PARAMETER), EACH_MEMBER(SECOND_PARAMETER)),
+        EACH_MEMBER(FIRST_ARGUMENT), EACH_MEMBER(SECOND_ARGUMENT))

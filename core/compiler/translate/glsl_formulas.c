@@ -29,13 +29,14 @@ static Node *whole_power(Builder *builder, Node *base, int exponent) {
     return exponent % 2 ? MULTIPLY(square, base) : square;
 }
 
-// GPUs' compilers multiply out small powers, and shaders rely on that for negative bases.
+// GPUs' compilers multiply out small powers, and shaders rely on that for negative bases. Any
+// other power of one is NaN there, which shaders clamp to 0 or show as black.
 static Node *power(Builder *builder, Node *base, Node *exponent) {
     const float value = exponent->op == OP_CONSTANT ? word_of(exponent).real : NAN;
     if (value >= 0 && value <= MAX_MULTIPLIED_POWER && value == floorf(value))
         return whole_power(builder, base, (int)value);
     if (value == 0.5f)
-        return UNARY(SQRT, UNARY(ABS, base));
+        return UNARY(SQRT, GREATER(base, NUMBER(0)));
     return UNARY(EXP2, MULTIPLY(UNARY(LOG2_OF_BASE, base), exponent));
 }
 
@@ -43,6 +44,11 @@ static Node *power(Builder *builder, Node *base, Node *exponent) {
 static Node *other_side(Builder *builder, Node *x) {
     Node *square = MULTIPLY(SUBTRACT(NUMBER(1), x), ADD(x, NUMBER(1)));
     return UNARY(SQRT, GREATER(square, NUMBER(0)));
+}
+
+// Shaders rely on NaN beyond -1 and 1, but a little way beyond is only a rounding error.
+static Node *if_within_one(Builder *builder, Node *x, Node *result) {
+    return SELECT(BINARY(AT_MOST, UNARY(ABS, x), NUMBER(1.0001f)), result, NUMBER(NAN));
 }
 
 // The formulas for odd functions cancel near 0, where x + cubic * x^3 serves better.
@@ -138,9 +144,9 @@ static Node *transcendental(Builder *builder, enum GLSLstd450 function, Node *a,
     case GLSLstd450Tan:
         return DIVIDE(UNARY(SIN, a), UNARY(COS, a));
     case GLSLstd450Asin:
-        return BINARY(ATAN2, a, other_side(builder, a));
+        return if_within_one(builder, a, BINARY(ATAN2, a, other_side(builder, a)));
     case GLSLstd450Acos:
-        return BINARY(ATAN2, other_side(builder, a), a);
+        return if_within_one(builder, a, BINARY(ATAN2, other_side(builder, a), a));
     case GLSLstd450Atan:
         return BINARY(ATAN2, a, NUMBER(1));
     case GLSLstd450Atan2:

@@ -2,7 +2,7 @@
 // becomes a LOOP, whose results are the words that it may write.
 #include "core/compiler/translate/translator.h"
 
-enum { MAX_UNROLLED_COUNT = 32, MAX_UNROLLED_SIZE = 300, MAX_STRAIGHT_BLOCKS = 4 };
+enum { MAX_UNROLLED_COUNT = 32, MAX_UNROLLED_SIZE = 200, MAX_STRAIGHT_BLOCKS = 4 };
 
 // glslang writes a loop's blocks together: the header, the test, the body, the continuation.
 typedef struct {
