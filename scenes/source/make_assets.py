@@ -7,10 +7,12 @@ import numpy as np
 from numpy.random import default_rng
 from PIL import Image
 
+import choreography
 import landscape
 import music
 import props
 import textures
+from dancer import dancer
 from modelling import Array
 
 SCENES = Path(__file__).resolve().parents[1]
@@ -24,6 +26,14 @@ def save_music(samples: Array, path: Path) -> None:
     subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "s16le", "-ar", str(music.RATE), "-i", "-",
                     "-bitexact", "-compression_level", "12", str(path)],
                    input=(samples * 32767).round().astype("<i2").tobytes(), check=True)
+
+
+def save_dancer(path: Path) -> None:
+    figure = dancer()
+    figure.stand(choreography.standing())
+    for name, clip in choreography.CLIPS.items():
+        figure.add_clip(name, clip)
+    figure.save(path)
 
 
 def main() -> None:
@@ -41,12 +51,11 @@ def main() -> None:
         "koi": props.koi(),
         "bars": props.bars(default_rng(1)),
         "crystal": props.crystal(),
-        "soloist": props.dancer(((-0.2, 2, 0), (0.7, 1.55, 0)), (0.55, 0.42, 0.35), "#ff3d8b", "#ffe3f0"),
-        "dancer": props.dancer(((-0.62, 1.75, 0), (0.14, 1.06, 0)), (0.06, 0.42, 0.1), "#22b8ff", "#e0fbff"),
     }
     for name, mesh in faceted.items():
         mesh.save(SCENES / f"models/{name}.obj")
     landscape.trench(default_rng(5)).save(SCENES / "models/trench.obj", smooth=True)
+    save_dancer(SCENES / "models/dancer.glb")
 
     pictures = {
         "shock-front": textures.shock_front(),

@@ -76,30 +76,6 @@ def koi() -> Mesh:
     return join(body, *fins)
 
 
-def dancer(hands: tuple[Point, Point], foot: Point, dress: str, hem: str) -> Mesh:
-    """A figure 1.75 high that faces -z, balanced on one leg. `foot` places the other."""
-    skin, hair = "#ffd9c4", "#4a2f66"
-
-    def limb(start: Point, end: Point, bend: Point, radius: float, cuff: str) -> Mesh:
-        path = np.linspace(start, end, 5) + np.outer([0, 0.6, 1, 0.2, 0], bend)
-        return tube(path, [radius * share for share in (1, 0.9, 0.65, 0.5, 0.15)],
-                    [skin, skin, skin, cuff, cuff])
-
-    arms = [limb((side * 0.11, 1.39, 0), hand, (side * 0.09, -0.03, 0), 0.042, skin)
-            for side, hand in zip((-1, 1), hands)]
-    legs = [limb((-0.06, 0.95, 0), (0, 0, 0), (0, 0, -0.02), 0.08, dress),
-            limb((0.06, 0.95, 0), foot, (0.1, 0.06, -0.08), 0.08, dress)]
-    skirt = lathe([(0, 0.92, dress), (0.42, 0.8, hem), (0.24, 0.98, dress), (0.085, 1.12, dress)], 20)
-    skirt.points[20:40:2] *= [0.84, 0.97, 0.84]
-    bodice = lathe([(0.09, 1.1, dress), (0.13, 1.29, dress), (0.14, 1.4, dress), (0.04, 1.45, hem),
-                    (0.035, 1.45, skin), (0.035, 1.54, skin)], 8).placed(scale=[1, 1, 0.72])
-    ponytail = tube([(0, 1.7, 0.06), (0.08, 1.76, 0.16), (0.2, 1.62, 0.22), (0.33, 1.42, 0.2)],
-                    [0.02, 0.05, 0.06, 0], [hair, hair, dress, hem], 5)
-    return join(*arms, *legs, skirt, bodice, ponytail,
-                ball(skin).placed((0, 1.6, 0), scale=[0.085, 0.105, 0.09]),
-                ball(hair).placed((0, 1.635, 0.025), scale=0.1))
-
-
 def bars(rng: Generator) -> Mesh:
     """Half a ring of radius 1, on the side of +z, of thin bars up to 1 high."""
     angles = np.radians(np.arange(-10, 191, 4))
