@@ -115,6 +115,9 @@ static void watch_log(const char *message, char *context) {
         const char *sign, *cause;
     } faults[] = {
         {"out-of-range indices", "a face has a vertex index that is out of range"},
+        {"Invalid accessor without data",
+         "has a Draco mesh of over 65536 vertices, which assimp 5.2 "
+         "cannot decode; export it without Draco"},
         {"File extension not known", "is damaged: its header is not valid"},
     };
     Error *trouble = &((Import *)context)->trouble;

@@ -1,91 +1,154 @@
 // lambert, unlit and holdout: the plain surfaces that the other effects are seen among.
+#include "core/effects/map_sampler.h"
 #include "core/effects/surface_material.h"
-#include "core/effects/uv_sampler.h"
 #include "core/simd/lanes.h"
 
-// unlit has all but the last.
-static const Param params[] = {
-    {PARAM(SurfaceMaterial, color, PARAM_COLOR, "[1, 1, 1]"), .flags = PARAM_MODEL,
-     .help = "multiplies the texture", .unity = "_Color"},
-    {PARAM(SurfaceMaterial, texture, PARAM_TEXTURE, "\"white\""), .flags = PARAM_MODEL,
-     .help = "the surface's colours", .unity = "_MainTex"},
-    {PARAM(SurfaceMaterial, emission, PARAM_COLOR, "[0, 0, 0]"),
-     .help = "light that the surface gives", .unity = "_EmissionColor"},
+// The rows that lambert and unlit share.
+// clang-format off
+#define SURFACE_ROWS(emission_flags)                                                               \
+    {PARAM(SurfaceMaterial, color, PARAM_COLOR, "[1, 1, 1]"), .flags = PARAM_MODEL,                \
+     .help = "multiplies the texture", .unity = "_Color"},                                         \
+    {PARAM(SurfaceMaterial, texture, PARAM_TEXTURE, "\"white\""), .flags = PARAM_MODEL,            \
+     .help = "the surface's colours", .unity = "_MainTex"},                                        \
+    {PARAM(SurfaceMaterial, emission, PARAM_COLOR, "[0, 0, 0]"),                                   \
+     .flags = PARAM_MODEL | (emission_flags), .from_model = FROM_EMISSION,                         \
+     .help = "light that the surface gives", .unity = "_EmissionColor"},                           \
+    {PARAM(SurfaceMaterial, emission_texture, PARAM_TEXTURE, "\"white\""),                         \
+     .flags = PARAM_MODEL | PARAM_ADDED, .from_model = FROM_EMISSION,                              \
+     .help = "multiplies the emission", .unity = "_EmissionMap"},                                  \
+    {PARAM(SurfaceMaterial, cutoff, PARAM_NUMBER, "0"), .min = 0, .max = 2,                        \
+     .flags = PARAM_MODEL | PARAM_ADDED, .from_model = FROM_ALPHA_CUTOFF,                          \
+     .help = "where alpha is below this, there is a hole", .unity = "_Cutoff"}
+// clang-format on
+
+static const Param unlit_params[] = {SURFACE_ROWS(PARAM_ADDED)};
+
+static const Param lambert_params[] = {
+    SURFACE_ROWS(0),
+    {PARAM(SurfaceMaterial, two_sided, PARAM_BOOL, "false"), .flags = PARAM_MODEL | PARAM_ADDED,
+     .from_model = FROM_DOUBLE_SIDED,
+     .help = "a back face, which \"cull\": \"none\" shows, takes the light on its own side"},
+    {PARAM(SurfaceMaterial, lit, PARAM_BOOL, "true"), .flags = PARAM_MODEL | PARAM_ADDED,
+     .from_model = FROM_LIT, .help = "false ignores the lights, as unlit does"},
 };
 
 typedef struct {
-    Sampler texture;
-    float color[4], ambient[4], emission[4];
-    bool tinted;
+    MapSampler texture, emission_texture;
+    float color[4], ambient[4], emission[4], cutoff;
+    bool tinted, emits, lit;
 } Surface;
+
+static bool emits(const SurfaceMaterial *s) {
+    return s->emission.r != 0 || s->emission.g != 0 || s->emission.b != 0;
+}
 
 static const void *prepare(const void *settings, const PipelineContext *context) {
     const SurfaceMaterial *s = settings;
     Surface *surface = NEW_UNIFORMS(Surface, context);
     if (!surface)
         return NULL;
-    surface->tinted = context->target.has_vertex_colors;
-    surface->texture = sampler_for(&s->texture);
+    *surface = (Surface){map_sampler_for(&s->texture),
+                         map_sampler_for(&s->emission_texture),
+                         .cutoff = (float)s->cutoff,
+                         .tinted = context->target.has_vertex_colors,
+                         .emits = emits(s),
+                         .lit = s->lit};
     set_color(surface->color, s->color, 1);
     set_color(surface->ambient, context->ambient, 1);
     set_color(surface->emission, s->emission, 1);
     return surface;
 }
 
-static void shade_unlit(const void *uniforms, Fragments *fragments, int count) {
-    const Surface surface = *(const Surface *)uniforms;
+// ---- The material
+
+static void shade_albedo(const Surface *uniforms, Fragments *fragments, int count) {
+    const Surface surface = *uniforms;
     Texels texels[MAX_VECTORS];
-    sample_uv(&surface.texture, fragments, all_vectors(count), RGBA, texels);
+    sample_map(&surface.texture, fragments, count, RGBA, texels);
     for (int i = 0; i < count; i++) {
         UNROLLED for (int c = 0; c < 4; c++) {
             const Floats color = surface.color[c] * texels[i].channel[c];
             fragments[i].color[c] = surface.tinted ? color * fragments[i].vertex_color[c] : color;
         }
     }
+    for (int i = 0; surface.cutoff > 0 && i < count; i++)
+        fragments[i].kept = at_most(splat(surface.cutoff), fragments[i].color[3]);
 }
 
-static void shade_lambert(const void *uniforms, Fragments *fragments, int count) {
-    const Surface surface = *(const Surface *)uniforms;
-    shade_unlit(uniforms, fragments, count);
-    for (Fragments *f = fragments; f < fragments + count; f++) {
+// Adds the emission to three fields of each fragment, from `field` on.
+static void add_emission(const Surface *surface, Fragments *fragments, int count, int field) {
+    if (!surface->emits)
+        return;
+    Texels texels[MAX_VECTORS];
+    sample_map(&surface->emission_texture, fragments, count, RGB, texels);
+    for (int i = 0; i < count; i++) {
         UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] = matt_light(f->color[c], surface.ambient[c], f->diffuse[c],
-                                     splat(surface.emission[c]));
+            fragments[i].fields[field + c] += surface->emission[c] * texels[i].channel[c];
         }
     }
 }
 
 static void shade_material(const void *uniforms, Fragments *fragments, int count) {
-    const Surface surface = *(const Surface *)uniforms;
-    shade_unlit(uniforms, fragments, count);
+    const Surface *surface = uniforms;
+    shade_albedo(surface, fragments, count);
     for (Fragments *f = fragments; f < fragments + count; f++) {
         UNROLLED for (int c = 0; c < 3; c++) {
-            f->varyings[MATERIAL_EMISSION + c] = splat(surface.emission[c]);
+            f->varyings[MATERIAL_EMISSION + c] = surface->lit ? splat(0) : f->color[c];
+            f->color[c] = surface->lit ? f->color[c] : splat(0);
         }
         f->varyings[MATERIAL_METALLIC] = splat(0);
         f->varyings[MATERIAL_ROUGHNESS] = splat(1);
     }
+    add_emission(surface, fragments, count, FIELD_VARYINGS + MATERIAL_EMISSION);
+}
+
+static void describe_material(const void *settings, const PipelineTarget *target,
+                              Pipeline *pipeline) {
+    const SurfaceMaterial *s = settings;
+    pipeline->prepare = prepare;
+    pipeline->fragment = shade_material;
+    pipeline->inputs = map_inputs(&s->texture) | (emits(s) ? map_inputs(&s->emission_texture) : 0) |
+                       (target->has_vertex_colors ? INPUT_VERTEX_COLOR : 0);
+    pipeline->uses |= s->cutoff > 0 ? USES_DISCARD : 0;
+    pipeline->flips_back_normals = s->two_sided && s->lit;
+}
+
+const EffectType LANES_NAME(surface_material) = {
+    .params = PARAM_TABLE(SurfaceMaterial, lambert_params),
+    .describe = describe_material,
+};
+
+// ---- The effects
+
+static void shade_unlit(const void *uniforms, Fragments *fragments, int count) {
+    shade_albedo(uniforms, fragments, count);
+    add_emission(uniforms, fragments, count, FIELD_COLOR);
+}
+
+static void shade_lambert(const void *uniforms, Fragments *fragments, int count) {
+    const Surface *surface = uniforms;
+    const float ambient[3] = {surface->ambient[0], surface->ambient[1], surface->ambient[2]};
+    shade_albedo(surface, fragments, count);
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        UNROLLED for (int c = 0; c < 3; c++) {
+            f->color[c] = matt_light(f->color[c], ambient[c], f->diffuse[c], splat(0));
+        }
+    }
+    add_emission(surface, fragments, count, FIELD_COLOR);
 }
 
 static void describe_unlit(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
-    const TextureUse *texture = &((const SurfaceMaterial *)settings)->texture;
-    pipeline->prepare = prepare;
+    describe_material(settings, target, pipeline);
     pipeline->fragment = shade_unlit;
-    pipeline->inputs = (texture->texture->solid ? 0 : INPUT_UV) |
-                       (target->has_vertex_colors ? INPUT_VERTEX_COLOR : 0);
 }
 
 static void describe_lambert(const void *settings, const PipelineTarget *target,
                              Pipeline *pipeline) {
     describe_unlit(settings, target, pipeline);
-    pipeline->fragment = shade_lambert;
-    pipeline->inputs |= INPUT_DIFFUSE;
-}
-
-static void describe_material(const void *settings, const PipelineTarget *target,
-                              Pipeline *pipeline) {
-    describe_unlit(settings, target, pipeline);
-    pipeline->fragment = shade_material;
+    if (((const SurfaceMaterial *)settings)->lit) {
+        pipeline->fragment = shade_lambert;
+        pipeline->inputs |= INPUT_DIFFUSE;
+    }
 }
 
 static void describe_holdout(const void *settings, const PipelineTarget *target,
@@ -94,22 +157,17 @@ static void describe_holdout(const void *settings, const PipelineTarget *target,
     pipeline->state = render_state_for(BLEND_OPAQUE);
 }
 
-const EffectType LANES_NAME(surface_material) = {
-    .params = PARAM_TABLE(SurfaceMaterial, params),
-    .describe = describe_material,
-};
-
 EFFECT(lambert) = {
     .name = "lambert",
     .summary = "a matt, lit surface",
-    .params = PARAM_TABLE(SurfaceMaterial, params),
+    .params = PARAM_TABLE(SurfaceMaterial, lambert_params),
     .describe = describe_lambert,
 };
 
 EFFECT(unlit) = {
     .name = "unlit",
     .summary = "a colour or texture that ignores the lights",
-    .params = {params, COUNT_OF(params) - 1, sizeof(SurfaceMaterial)},
+    .params = PARAM_TABLE(SurfaceMaterial, unlit_params),
     .describe = describe_unlit,
 };
 

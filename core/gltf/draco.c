@@ -115,8 +115,9 @@ static void write_mesh(Draco *draco, const Compressed *primitive, size_t index,
 }
 
 static void write_accessors(Draco *draco, const Compressed *primitive) {
-    write_text(draco, "{\"componentType\":5125,\"type\":\"SCALAR\",\"count\":%d},",
-               primitive->index_count);
+    // assimp 5.2 loses 32-bit indices, so they are asked for only where 16 bits will not do.
+    write_text(draco, "{\"componentType\":%d,\"type\":\"SCALAR\",\"count\":%d},",
+               primitive->vertex_count <= UINT16_MAX + 1 ? 5123 : 5125, primitive->index_count);
     write_text(draco, "{\"componentType\":5126,\"type\":\"VEC2\",\"count\":%d,\"bufferView\":0},",
                primitive->vertex_count);
     for (int i = 0; i < primitive->attribute_count; i++) {

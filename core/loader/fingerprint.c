@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/loader/read_texture.h"
 #include "core/loader/table.h"
 
 static void digest_numbers(Digest *digest, int count, Builder field) {
@@ -26,6 +27,12 @@ static void digest_texture(Digest *digest, Builder field) {
         digest_add(digest, &((const StoredTexture *)use->texture)->digest, sizeof(Digest));
     else
         DIGEST_ADD_NUMBERS(digest, use->word);
+    if (use->mapping) {
+        const Affine *map = &use->mapping->transform;
+        DIGEST_ADD_NUMBERS(digest, use->mapping->uv_set, use->mapping->wrap[0],
+                           use->mapping->wrap[1], map->x.x, map->x.y, map->y.x, map->y.y,
+                           map->origin.x, map->origin.y);
+    }
     digest_numbers(digest, 2, builder_at(field, offsetof(TextureUse, tiling)));
     digest_numbers(digest, 2, builder_at(field, offsetof(TextureUse, offset)));
     const Builder color = builder_at(field, texture_color.offset);
@@ -55,12 +62,33 @@ static void digest_field(const Loader *loader, Digest *digest, const Param *row,
     }
 }
 
+static Digest choice_digest(const Loader *loader, const TextureChoice *choice) {
+    Digest digest = {0};
+    if (choice) {
+        DIGEST_ADD_NUMBERS(&digest, choice->kind, choice->plain.r, choice->plain.g, choice->plain.b,
+                           choice->plain.a);
+        builder_digest(loader, &digest, &texture_keys, choice->builder);
+    }
+    return digest;
+}
+
+// No default names a file, so the paths need no comparing.
+static bool has_default_texture(const Loader *loader, Builder field, Builder standard) {
+    const TextureUse *use = (const TextureUse *)field.fields;
+    const Digest actual = choice_digest(loader, field.info->texture);
+    const Digest expected = choice_digest(loader, standard.info->texture);
+    return memcmp(&actual, &expected, sizeof actual) == 0 &&
+           use->word == ((const TextureUse *)standard.fields)->word &&
+           !builder_at(field, offsetof(TextureUse, color)).info->animated &&
+           !(use->texture && ((const StoredTexture *)use->texture)->from_model);
+}
+
 // A default that the loader has since completed, with a rate's track or a texture's texels, is
 // still the default. One that follows the audio is not, as the audio must be in the fingerprint.
 static bool has_default(const Loader *loader, const Param *row, Builder field, Builder standard) {
     const Animated *animated = field.info->animated;
     if (row->kind == PARAM_TEXTURE)
-        return field.info->texture == standard.info->texture;
+        return has_default_texture(loader, field, standard);
     if (param_components(row) > 0 && !field.info->given)
         return !animated || !animated->track.soundtrack;
     Digest actual = {0}, expected = {0};

@@ -20,14 +20,14 @@ const MeshAsset *library_shape(Loader *loader, const Node *mesh);
 typedef struct {
     const StoredModel *file;
     int image;
-    TextureWrap wrap;
     TextureFilter filter;
+    UvMapping mapping;
 } ModelTexture;
 
 // The texture is empty until it is built. `own`, unless it is NULL, takes the place of the chosen
 // picture, and of the wrap and the filter if they were not chosen.
 const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
-                                     const ModelTexture *own);
+                                     bool premultiplies, const ModelTexture *own);
 
 // A model's material that is drawn but was not found. It is reported with the textures.
 bool library_add_missing(Loader *loader, const ModelMaterial *material);

@@ -75,19 +75,27 @@ static void set_digest(StoredTexture *stored, const TextureSource *source) {
     DIGEST_ADD_NUMBERS(&stored->digest, stored->wrap, stored->filter, stored->decodes);
     if (stored->flips)
         digest_add_text(&stored->digest, "flipped");
+    if (stored->premultiplies)
+        digest_add_text(&stored->digest, "premultiplied");
+}
+
+// Of two wraps, the texture has the one that a shader could not imitate.
+static TextureWrap wrap_of(const UvMapping *mapping) {
+    const TextureWrap u = mapping->wrap[0], v = mapping->wrap[1];
+    return u == WRAP_CLAMP || v == WRAP_REPEAT ? v : u;
 }
 
 const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
-                                     const ModelTexture *own) {
+                                     bool premultiplies, const ModelTexture *own) {
     const TextureKeys *keys = keys_of(choice);
-    const TextureWrap wrap = own && !choice->sets_wrap ? own->wrap : keys->wrap;
+    const TextureWrap wrap = own && !choice->sets_wrap ? wrap_of(&own->mapping) : keys->wrap;
     const TextureFilter filter = own && !choice->sets_filter ? own->filter : keys->filter;
     TextureSource *source = find_source(loader, choice, own);
     if (!source)
         return NULL;
     for (StoredTexture *stored = source->textures; stored; stored = stored->next)
         if (stored->wrap == wrap && stored->filter == filter && stored->decodes == decodes &&
-            stored->flips == keys->flip)
+            stored->flips == keys->flip && stored->premultiplies == premultiplies)
             return stored;
     StoredTexture *stored = loader_lasting(loader, 1, sizeof *stored);
     if (!stored || !loader_append(loader, &loader->store->textures, stored))
@@ -95,6 +103,8 @@ const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice
     *stored = (StoredTexture){
         .next = source->textures, .wrap = wrap, .filter = filter, .decodes = decodes};
     stored->flips = keys->flip;
+    stored->premultiplies = premultiplies;
+    stored->from_model = own != NULL;
     set_digest(stored, source);
     source->textures = stored;
     return stored;
@@ -140,7 +150,9 @@ static bool build_source(void *context, int index, Error *error) {
     bool ok = make_image(source, &image);
     for (StoredTexture *stored = source->textures; ok && stored; stored = stored->next) {
         ok = texture_from_image(&stored->texture, &image, stored->wrap, stored->filter,
-                                stored->decodes, &source->error);
+                                stored->decodes, &source->error) &&
+             (!stored->premultiplies || texture_premultiply(&stored->texture, &source->error));
+        stored->premultiplies = stored->texture.premultiplied;
         set_digest(stored, source);
         if (ok && stored->flips)
             texture_flip(&stored->texture);

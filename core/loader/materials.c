@@ -39,9 +39,23 @@ static bool set_offset_period(Loader *loader, const Param *row, TextureWrap wrap
     return true;
 }
 
+static bool set_mapping(Loader *loader, UvMapping mapping, const StoredTexture *stored,
+                        Builder field) {
+    if (field.info->texture->sets_wrap)
+        mapping.wrap[0] = mapping.wrap[1] = stored->wrap;
+    if (mapping.uv_set == 0 && mapping.wrap[0] == mapping.wrap[1] &&
+        affine_equal(&mapping.transform, &AFFINE_IDENTITY))
+        return true;
+    UvMapping *kept = loader_lasting(loader, 1, sizeof *kept);
+    if (kept)
+        *kept = mapping;
+    ((TextureUse *)field.fields)->mapping = kept;
+    return kept != NULL;
+}
+
 // `own` is NULL unless a model's texture is to be used.
 static bool complete_texture(Loader *loader, const Param *row, const ModelTexture *own,
-                             Builder field) {
+                             bool premultiplies, Builder field) {
     const TextureChoice *choice = field.info->texture;
     const bool is_audio =
         row->flags & PARAM_CHANNEL && ((TextureUse *)field.fields)->word == CHANNEL_AUDIO;
@@ -51,50 +65,41 @@ static bool complete_texture(Loader *loader, const Param *row, const ModelTextur
     const bool decodes = choice->sets_srgb ? ((const TextureKeys *)choice->builder.fields)->srgb
                                            : loader->scene->color_space == COLOR_SPACE_LINEAR &&
                                                  !(row->flags & PARAM_DATA);
-    const StoredTexture *stored = is_audio                         ? library_audio(loader)
-                                  : choice->kind == TEXTURE_BUFFER ? library_buffer(loader, choice)
-                                  : row->flags & PARAM_CUBE
-                                      ? library_cube_map(loader, choice, decodes)
-                                      : library_texture(loader, choice, decodes, own);
-    if (!stored)
+    const StoredTexture *stored =
+        is_audio                         ? library_audio(loader)
+        : choice->kind == TEXTURE_BUFFER ? library_buffer(loader, choice)
+        : row->flags & PARAM_CUBE        ? library_cube_map(loader, choice, decodes)
+                                  : library_texture(loader, choice, decodes, premultiplies, own);
+    if (!stored || (own && !set_mapping(loader, own->mapping, stored, field)))
         return false;
     ((TextureUse *)field.fields)->texture = &stored->texture;
     return set_offset_period(loader, row, stored->wrap, field);
 }
 
-// `part` is NULL for a built-in mesh.
-static bool complete(Loader *loader, const Effect *effect, const MeshAsset *asset,
-                     const ModelPart *part, MaterialBuilder *material) {
+static bool complete(Loader *loader, const Effect *effect, const PartUse *use,
+                     MaterialBuilder *material) {
     const ParamTable *table = &effect->type->params;
     builder_copy(material->builder, effect->builder, table->struct_size);
-    const ModelMaterial *own = part ? &asset->file->model.materials.items[part->material] : NULL;
-    int model_rows = 0, rows_taken = 0;
+    bool takes_color;
+    if (!model_values_apply(loader, use, table, material->builder, &takes_color))
+        return false;
+    material->vertex_colors = takes_color && use->asset->parts[use->part].mesh->color[0];
     for (ParamWalk walk = param_walk(table); param_next_leaf(&walk);) {
         const Param *row = walk.row;
         const Builder field = builder_at(material->builder, walk.offset);
-        const bool from_model = own && row->flags & PARAM_MODEL && !field.info->given;
-        model_rows += (row->flags & PARAM_MODEL) != 0;
-        rows_taken += from_model;
-        if (from_model && row->kind == PARAM_COLOR) {
-            *(Color *)field.fields = own->base_color;
-            material->vertex_colors = part->mesh->color[0] != NULL;
-        } else if (from_model && row->kind == PARAM_TEXTURE &&
-                   own->maps[MAP_BASE_COLOR].image != MODEL_NONE) {
-            const MaterialMap *map = &own->maps[MAP_BASE_COLOR];
-            const ModelTexture texture = {asset->file, map->image, part->wrap[MAP_BASE_COLOR],
-                                          map->filter};
-            if (!complete_texture(loader, row, &texture, field))
-                return false;
-        } else if (row->kind == PARAM_TEXTURE) {
-            if (!complete_texture(loader, row, NULL, field))
+        if (row->kind == PARAM_TEXTURE) {
+            ModelTexture own;
+            const bool from_model =
+                !field.info->given && model_texture_for(use, table, effect->builder, row, &own);
+            const bool is_base = row->flags & PARAM_MODEL && row->from_model == FROM_BASE_COLOR;
+            if (!complete_texture(loader, row, from_model ? &own : NULL,
+                                  is_base && shows_alpha(use, table, material->builder), field))
                 return false;
         } else if (row->flags & PARAM_BANDS && !follow_bands(loader, effect, row, field)) {
             return false;
         }
     }
-    // A material that was not found matters only if the scene says nothing in its place.
-    return rows_taken == 0 || rows_taken < model_rows || !own->missing ||
-           library_add_missing(loader, own);
+    return true;
 }
 
 static Digest digest_of(const Loader *loader, const MaterialBuilder *material) {
@@ -115,13 +120,12 @@ static Digest digest_of(const Loader *loader, const MaterialBuilder *material) {
     return digest;
 }
 
-static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect,
-                                         const MeshAsset *asset, const ModelPart *part) {
+static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect, const PartUse *use) {
     const MaterialBuilder *buffers[MAX_BUFFERS] = {0};
     for (int i = 0; i < MAX_BUFFERS; i++) {
         const Effect *buffer = effect->buffers[i] ? effect_buffer(loader, effect, i) : NULL;
         if (effect->buffers[i] &&
-            !(buffer && (buffers[i] = find_equal(loader, buffer, NULL, NULL))))
+            !(buffer && (buffers[i] = find_equal(loader, buffer, &(PartUse){0}))))
             return NULL;
     }
     // Most materials turn out to exist already, so each is first made in its type's spare builder.
@@ -133,7 +137,7 @@ static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect,
         return NULL;
     MaterialBuilder wanted = {type, *spare, .index = (int)loader->materials.count};
     memcpy(wanted.buffers, buffers, sizeof buffers);
-    if (!complete(loader, effect, asset, part, &wanted) ||
+    if (!complete(loader, effect, use, &wanted) ||
         !builder_add_rates(loader, &type->params, effect->place, wanted.builder))
         return NULL;
     MaterialBuilder *material =
@@ -146,14 +150,17 @@ static const MaterialBuilder *find_equal(Loader *loader, const Effect *effect,
     return ok ? material : NULL;
 }
 
-int material_for(Loader *loader, const Effect *effect, const MeshAsset *asset, size_t index) {
-    const ModelPart *part = asset && asset->file ? &asset->parts[index] : NULL;
-    const void *const pair[] = {effect, part};
+int material_for(Loader *loader, const Effect *effect, const PartUse *use) {
+    const bool is_model = use->asset && use->asset->file;
+    const uintptr_t identity[] = {(uintptr_t)effect,
+                                  is_model ? (uintptr_t)&use->asset->parts[use->part] : 0,
+                                  use->blend, use->cull, use->sets_blend};
     bool is_new;
-    const MaterialBuilder **known = loader_cached(loader, cache_key("pair", pair, sizeof pair),
-                                                  sizeof(const MaterialBuilder *), &is_new);
+    const MaterialBuilder **known =
+        loader_cached(loader, cache_key("use", identity, sizeof identity),
+                      sizeof(const MaterialBuilder *), &is_new);
     if (known && is_new)
-        *known = find_equal(loader, effect, asset, part);
+        *known = find_equal(loader, effect, use);
     return known && *known ? (*known)->index : -1;
 }
 

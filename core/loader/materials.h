@@ -2,9 +2,10 @@
 #pragma once
 
 #include "core/loader/effects.h"
+#include "core/loader/model_values.h"
 
-// The number of the material that draws an asset's part `index` with an effect, or -1.
-int material_for(Loader *loader, const Effect *effect, const MeshAsset *asset, size_t index);
+// The number of the material that draws a part with an effect, or -1.
+int material_for(Loader *loader, const Effect *effect, const PartUse *use);
 
 // Fills in Scene.materials, once the textures are built.
 bool materials_finish(Loader *loader);

@@ -114,8 +114,8 @@ static bool refuse_keys(Loader *loader, const Node *node, const char *const *key
 }
 
 static bool shows_model_colors(const EffectType *type) {
-    PARAM_FOR_EACH (row, &type->params)
-        if (row->flags & PARAM_MODEL)
+    for (ParamWalk walk = param_walk(&type->params); param_next_leaf(&walk);)
+        if (walk.row->flags & PARAM_MODEL)
             return true;
     return false;
 }
@@ -134,13 +134,15 @@ static bool choose_style(Loader *loader, const MeshReading *reading, const MeshA
     const bool blends = translucent || (own && own->alpha_mode == MATERIAL_BLEND &&
                                         shows_model_colors(effect->type));
     *style = (PartStyle){
-        .material = material_for(loader, effect, asset, part),
         .blend = node_has(reading->node, "blend") ? keys->blend
                  : blends                         ? BLEND_ALPHA
                                                   : BLEND_OPAQUE,
         .cull =
             own && own->double_sided && !node_has(reading->node, "cull") ? CULL_NONE : keys->cull,
         .reflect = node_has(reading->node, "reflect") ? keys->reflect : !translucent};
+    style->material = material_for(
+        loader, effect,
+        &(PartUse){asset, part, style->blend, style->cull, node_has(reading->node, "blend")});
     return style->material >= 0;
 }
 

@@ -6,7 +6,7 @@
 
 static int read_picture(Loader *loader, const Node *node, PipelineRole role) {
     const Effect *effect = effect_read_picture(loader, node, role);
-    return effect ? material_for(loader, effect, NULL, 0) : -1;
+    return effect ? material_for(loader, effect, &(PartUse){0}) : -1;
 }
 
 // Where the scene has no list, --set post.effects[0]=... makes a patch whose keys are the indices.

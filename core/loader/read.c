@@ -67,6 +67,7 @@ bool read_value(Loader *loader, const Node *node, const Param *param, Builder fi
     }
     if (param->kind == PARAM_OBJECTS)
         return read_items(loader, node, param, read_value, field);
+    field.info->given |= (param->flags & PARAM_MODEL) != 0;
     return read_plain(loader, node, param, field);
 }
 

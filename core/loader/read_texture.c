@@ -8,7 +8,7 @@
 #include "core/texture/patterns.h"
 
 static bool reject_texture(Loader *loader, const Node *node, const Param *param) {
-    Phrase allowed = {"a PNG or JPEG file, a colour, an object with \"file\" or \"pattern\""};
+    Phrase allowed = {"a picture file, a colour, an object with \"file\" or \"pattern\""};
     const char *const *lists[] = {param->choices, plain_texture_names};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const char *const *word = lists[i]; word && *word; word++)

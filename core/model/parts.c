@@ -185,9 +185,9 @@ static bool add_part(PartsBuilder *builder, ModelPart part, Box bounds, Error *e
     ModelParts *parts = builder->parts;
     for (int kind = 0; kind < MAP_COUNT; kind++) {
         const MaterialMap *map = &builder->model->materials.items[part.material].maps[kind];
-        part.wrap[kind] =
-            map->wrap[map->wrap[0] != map->wrap[1] && leaves_texture(part.mesh, map, 1) &&
-                      !leaves_texture(part.mesh, map, 0)];
+        const bool v_matters = map->wrap[0] != map->wrap[1] && leaves_texture(part.mesh, map, 1);
+        part.wrap[kind][0] = map->wrap[v_matters && !leaves_texture(part.mesh, map, 0)];
+        part.wrap[kind][1] = map->wrap[v_matters];
     }
     parts->bounds = parts->list.count ? box_union(parts->bounds, bounds) : bounds;
     return list_append(&parts->list, part, error);

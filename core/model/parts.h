@@ -15,11 +15,11 @@ typedef struct {
     PartKind kind;
     const Mesh *mesh; // parts may share one
     int material;
-    TextureWrap wrap[MAP_COUNT]; // a texture has one wrap: that of the axis along which it matters
-    int node;                    // MODEL_NONE if PART_STILL
-    bool moves;                  // false for PART_STILL, and for a PART_RIGID that no clip moves
-    Affine transform;            // from `mesh` to the model's space, unless it moves
-    const Deformer *deformer;    // if PART_DEFORMED
+    TextureWrap wrap[MAP_COUNT][2]; // the maps', made equal unless it matters along both axes
+    int node;                       // MODEL_NONE if PART_STILL
+    bool moves;                     // false for PART_STILL, and for a PART_RIGID that no clip moves
+    Affine transform;               // from `mesh` to the model's space, unless it moves
+    const Deformer *deformer;       // if PART_DEFORMED
 } ModelPart;
 
 // All zeros draws the whole model in its saved pose.

@@ -35,7 +35,7 @@ typedef enum {
     PARAM_NONZERO = 1 << 4,  // a direction: its components must not all be 0
     PARAM_RISING = 1 << 5,   // a pair whose first component is below its second
     PARAM_BANDS = 1 << 6,    // left out in a scene with audio: the bands, scaled to a length <= 1
-    PARAM_MODEL = 1 << 7,    // left out: the model's own colour or texture, if it has one
+    PARAM_MODEL = 1 << 7,    // left out: the value of a model's material that `from_model` names
     PARAM_UNIFORM = 1 << 8,  // a vector for which one number stands for all components
     PARAM_WHOLE = 1 << 9,    // a vector of whole numbers
     PARAM_ANGLE = 1 << 10,   // degrees: 360 more is the same
@@ -48,6 +48,19 @@ typedef enum {
     PARAM_CUBE = 1 << 17,      // a texture that is a cube map
     PARAM_OR_EFFECT = 1 << 18, // an effect may stand in its place, for the table's owner to read
 } ParamFlag;
+
+// A PARAM_MODEL row takes the factor or, if it is a texture, the map.
+typedef enum {
+    FROM_BASE_COLOR,
+    FROM_EMISSION,
+    FROM_METALLIC, // as a texture, both this and the next are glTF's metallic-roughness map
+    FROM_ROUGHNESS,
+    FROM_NORMAL,       // as a number, the map's scale
+    FROM_OCCLUSION,    // as a number, the map's strength
+    FROM_ALPHA_CUTOFF, // 0 unless the material is a cut-out
+    FROM_DOUBLE_SIDED,
+    FROM_LIT,
+} ModelValue;
 
 // The least value of a PARAM_POSITIVE row: its reciprocal is still within LIMIT_NUMBER.
 #define PARAM_LEAST_POSITIVE 1e-9
@@ -65,6 +78,7 @@ typedef struct {
     const struct ParamTable *section;
     const char *form; // of a PARAM_JSON row; on another, a further form that its owner reads
     double period;    // of a rate, if its row knows it: the travel after which the picture repeats
+    ModelValue from_model;
 } Param;
 
 typedef struct ParamTable {

@@ -280,7 +280,7 @@ static const Param shape_rows[] = {
 const ParamTable shape_keys = PARAM_TABLE(ShapeKeys, shape_rows);
 
 static const Param texture_rows[] = {
-    {PARAM(TextureKeys, file, PARAM_PATH, NULL), .help = "A PNG or JPEG file."},
+    {PARAM(TextureKeys, file, PARAM_PATH, NULL), .help = "A picture file."},
     {PARAM(TextureKeys, pattern, PARAM_CHOICE, NULL), .choices = pattern_names,
      .help = "A built-in picture that tiles without seams, in place of a file."},
     {PARAM(TextureKeys, seed, PARAM_INTEGER, "0"), .help = "Chooses a variant of the pattern."},

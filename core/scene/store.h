@@ -32,6 +32,8 @@ typedef struct StoredTexture {
     TextureWrap wrap;
     TextureFilter filter;
     bool decodes, flips;
+    bool from_model;
+    bool premultiplies; // its alpha is drawn
     Digest digest; // unique in the scene: of its file's name, and of its contents once it is built
 } StoredTexture;
 

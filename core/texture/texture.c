@@ -261,3 +261,33 @@ bool texture_from_image(Texture *texture, const Image *image, TextureWrap wrap,
     texture->opaque = !format.has_alpha || is_opaque(&texture->levels[0]);
     return true;
 }
+
+static bool color_and_alpha_vary(const TextureLevel *level) {
+    const Texel *first = texture_row(level, 0);
+    bool color = false, alpha = false;
+    for (int y = 0; y < level->height && !(color && alpha); y++)
+        for (const Texel *row = texture_row(level, y), *at = row; at < row + level->width; at++) {
+            color |= memcmp(at->channel, first->channel, 3 * sizeof *at->channel) != 0;
+            alpha |= at->channel[3] != first->channel[3];
+        }
+    return color && alpha;
+}
+
+static void premultiply_row(const LevelFill *fill, int y) {
+    for (Texel *row = texture_row(fill->level, y), *at = row; at < row + fill->level->width; at++)
+        for (int c = 0; c < 3; c++) {
+            const uint32_t product =
+                (uint32_t)(at->channel[c] + TEXEL_BIAS) * (at->channel[3] + TEXEL_BIAS);
+            at->channel[c] = (int16_t)((int)((product + UINT16_MAX / 2) / UINT16_MAX) - TEXEL_BIAS);
+        }
+}
+
+bool texture_premultiply(Texture *texture, Error *error) {
+    assert(texture->format == TEXTURE_RGBA_16 && !texture->premultiplied);
+    if (texture->opaque || texture->filter == FILTER_NEAREST ||
+        !color_and_alpha_vary(texture->levels))
+        return true;
+    texture->premultiplied = true;
+    return fill_level(&(LevelFill){premultiply_row, texture, .level = texture->levels}, error) &&
+           texture_update(texture, error);
+}

@@ -42,8 +42,9 @@ typedef struct Texture {
     TextureFormat format;
     TextureWrap wrap;
     TextureFilter filter;
-    bool opaque;     // alpha is 1 everywhere
-    bool solid;      // all texels are equal
+    bool opaque;        // alpha is 1 everywhere
+    bool premultiplied; // by alpha, so that clear texels add no colour when they are filtered
+    bool solid;         // all texels are equal
     int level_count; // 1 unless trilinear; each level is half the one before, rounded down, to 1x1
     TextureLevel levels[TEXTURE_MAX_LEVELS];
     struct Texture *faces; // a cube map has these, in the order of cube_map.h, and no levels
@@ -80,17 +81,29 @@ typedef enum {
     CHANNEL_BUFFER_A, // the other buffers follow
 } ChannelSource;
 
+// How a model's map finds its coordinates, before an effect's tiling and offset.
+typedef struct {
+    int uv_set;          // 1 for the mesh's second set
+    Affine transform;    // of (u, v, 0)
+    TextureWrap wrap[2]; // along u and v; one may differ from the texture's
+} UvMapping;
+
 // A texture as an effect's parameter. It is sampled at uv * tiling + offset.
 typedef struct {
     const Texture *texture; // NULL where a word stands in its place
     int word;               // then that word's index in the parameter's choices
     Vec2 tiling, offset;
     Color color; // of a plain texture that is animated, from which each frame makes its texels
+    const UvMapping *mapping; // NULL for the mesh's first set as it is
 } TextureUse;
 
 // `decode_srgb` converts the colour channels to linear light before the mipmaps are averaged.
 bool texture_from_image(Texture *texture, const Image *image, TextureWrap wrap,
                         TextureFilter filter, bool decode_srgb, Error *error);
+
+// For a texture from an image whose alpha is coverage. It does nothing where that would change no
+// look-up: if alpha, or the colour, is the same everywhere.
+bool texture_premultiply(Texture *texture, Error *error);
 
 // Makes `texture`, which is all zeros or an earlier one, a clamped texture for the caller to fill
 // in. One that already has this form keeps its memory and its texels; a new one holds zero bytes.

@@ -1,6 +1,5 @@
-"""glTF and FBX models, models' textures, and JPEG files, as they come out in a picture."""
+"""Model files, the files that they name, and JPEG files, as they come out in a picture."""
 
-import base64
 import io
 import json
 import struct
@@ -9,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from gltf_files import glb
 
 # Its rows run from the top, so the picture of a square that wears it is equal to it.
 SWATCH = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
@@ -59,46 +59,6 @@ def square(corners=CORNERS, indices=(0, 1, 2, 0, 2, 3), colors=None, image=None,
                          "byteLength": len(chunk)} for i, chunk in enumerate(chunks)],
         "buffers": [{"byteLength": sum(map(len, chunks))}], **top}
     return document, b"".join(chunks)
-
-
-def glb(document, buffer):
-    text = json.dumps(document).encode()
-    text, buffer = text + b" " * (-len(text) % 4), buffer + b"\0" * (-len(buffer) % 4)
-    body = (struct.pack("<I4s", len(text), b"JSON") + text +
-            struct.pack("<I4s", len(buffer), b"BIN") + buffer)
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
-
-
-def fbx(texture=""):
-    """The square, half as large and scaled back by its node, as one polygon."""
-    def numbers(rows):
-        flat = np.ravel(rows)
-        return f"*{len(flat)} {{\na: {','.join(map(str, flat))}\n}}"
-    links = 'C: "OP",4,3,"DiffuseColor"\nC: "OO",5,4' if texture else ""
-    return f"""; FBX 7.4.0 project file
-FBXHeaderExtension: {{\nFBXVersion: 7400\n}}
-Objects: {{
-Geometry: 1, "Geometry::", "Mesh" {{
-Vertices: {numbers(np.divide(CORNERS, 2))}
-PolygonVertexIndex: {numbers([0, 1, 2, -4])}
-LayerElementUV: 0 {{
-MappingInformationType: "ByPolygonVertex"\nReferenceInformationType: "Direct"
-UV: {numbers([[u, 1 - v] for u, v in UVS])}\n}}
-LayerElementMaterial: 0 {{
-MappingInformationType: "AllSame"\nReferenceInformationType: "IndexToDirect"
-Materials: {numbers([0])}\n}}
-Layer: 0 {{
-LayerElement: {{\nType: "LayerElementUV"\nTypedIndex: 0\n}}
-LayerElement: {{\nType: "LayerElementMaterial"\nTypedIndex: 0\n}}\n}}\n}}
-Model: 2, "Model::square", "Mesh" {{
-Properties70: {{\nP: "Lcl Scaling", "Lcl Scaling", "", "A",2,2,2\n}}\n}}
-Material: 3, "Material::paint", "" {{
-Properties70: {{\nP: "DiffuseColor", "Color", "", "A",1,0.4,0.2\n}}\n}}
-Texture: 4, "Texture::t", "" {{\nRelativeFilename: "maps\\swatch.png"\n}}
-Video: 5, "Video::t", "Clip" {{\nRelativeFilename: "maps\\swatch.png"\n{texture}\n}}
-}}
-Connections: {{\nC: "OO",2,0\nC: "OO",1,2\nC: "OO",3,2\n{links}\n}}
-"""
 
 
 def test_a_glb_wears_its_embedded_texture_the_right_way_round(sonarfx):
@@ -192,16 +152,6 @@ def test_pixel_art_stays_sharp_unless_the_effect_says_otherwise(sonarfx):
     assert (sonarfx.picture(scene("a.glb", effect=smooth))[..., :3] != TEXTURE).any()
 
 
-def test_an_fbx_has_its_colour_or_its_texture(sonarfx):
-    sonarfx.write("a.FBX", fbx())
-    assert (quarters(sonarfx, "a.FBX") == [255, 102, 51]).all()
-    sonarfx.write("a.FBX", fbx(f'Content: , "{base64.b64encode(encoded(TEXTURE)).decode()}"'))
-    assert (quarters(sonarfx, "a.FBX") == SWATCH).all()
-    sonarfx.write("a.FBX", fbx(" "))
-    sonarfx.write("Maps/Swatch.PNG", encoded(TEXTURE[::-1]))
-    assert (quarters(sonarfx, "a.FBX") == SWATCH[::-1]).all()
-
-
 def with_accessor(index, **changes):
     document, buffer = square()
     document["accessors"][index].update(changes)
@@ -215,7 +165,6 @@ DAMAGED = {
     "future.glb": (glb(*square(extensionsRequired=["EXT_future"])), "the extension EXT_future"),
     "cut.glb": (glb(*square())[:-30], "cut off"),
     "cut.gltf": (json.dumps(square()[0])[:-30], "cut off"),
-    "cut.fbx": (fbx()[:300], "cut off"),
     "version.glb": (b"glTF\7" + glb(*square())[5:], "its header"),
     "obj.glb": ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "not a glTF file"),
     "old.gltf": ({"asset": {"version": "1.0"}}, "not a glTF 2 file"),

@@ -12,6 +12,8 @@ EFFECTS = json.loads(subprocess.run([PROGRAM, "effects", "--json"], capture_outp
 
 # What else must be set for a parameter to matter.
 CONDITIONS = {
+    **{(kind, name): {"color": [0.2, 0.2, 0.2, 0.2], "emission": [0.5, 0.5, 0.5]}
+       for kind in ("lambert", "unlit") for name in ("emission", "emission_texture", "cutoff")},
     ("sonar", "origin"): {"mode": "spherical"},
     ("sonar", "width"): {"pings": [{"time": 2}]},
     ("sonar", "reach"): {"pings": [{"time": 2}]},
@@ -37,9 +39,10 @@ def other_value(parameter):
 
 
 def floor_with_a_block(effect):
-    """The block gives a mirror something to show, and water a shore."""
+    """The block gives a mirror something to show, and water a shore. The quad shows its back."""
     return {"size": [96, 64], "camera": {"position": [1, 4, -5]}, "objects": [
         {"mesh": "disc", "scale": 6, "effect": effect},
+        {"mesh": "quad", "position": [2, 1, 0], "rotation": [0, 180, 0], "cull": "none", "effect": effect},
         {"mesh": "cube", "scale": [1, 3, 1], "effect": {"type": "unlit", "color": "#ffc080"}}]}
 
 

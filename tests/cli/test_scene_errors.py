@@ -105,7 +105,7 @@ BAD_FORMS = [
     (effect("ocean", shore_cells=[[1]]), "shore_cells[0]: expected [i, j]"),
     (effect("ocean", shore_cells="some"), '"all" or a list'),
     (effect("ripple", noise="cloud"), 'did you mean "clouds"?'),
-    (effect("ripple", noise=3), "expected a PNG or JPEG file"),
+    (effect("ripple", noise=3), "expected a picture file"),
 ]
 
 BAD_MEANINGS = [
