@@ -1,7 +1,7 @@
 // The child's half of assimp_run: loading the library and keeping it within limits.
 #pragma once
 
-#include "core/assimp/child.h"
+#include "core/assimp/job.h"
 
 // Sets limits on the whole process and frees nothing, so only a process that is about to end may
 // call it.

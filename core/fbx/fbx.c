@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/assimp/child.h"
 #include "core/fbx/convert.h"
 #include "core/fbx/transfer.h"
 #include "core/os/file.h"

@@ -1,7 +1,7 @@
 // Sending a Model from assimp's child process.
 #pragma once
 
-#include "core/assimp/child.h"
+#include "core/assimp/channel.h"
 
 // All but its path and sources, which both ends have. After a failure it can still be freed.
 bool model_transfer(Channel *channel, void *model);

@@ -1,7 +1,7 @@
 // The vector half of mesh_deform.
 #pragma once
 
-#include "core/mesh/deform.h"
+#include "core/mesh/deformer.h"
 #include "core/simd/isa.h"
 
 // Deforms the blocks from `first` up to `end`, and returns their bounds.
