@@ -3,12 +3,13 @@
 #include "core/import/import.h"
 #include "core/model/parts.h"
 
-enum { MIN_SECONDS = 6, MAX_SECONDS = 600, FPS = 30 }; // of one turn
+enum { MIN_SECONDS = 6, MAX_SECONDS = 600 }; // of one turn
+enum { FPS = 30 };                           // a scene's default
 
 // A model's front is toward +z, so the camera and the key light are there.
 #define TURNTABLE                                                                                  \
     "{\n"                                                                                          \
-    "  \"size\": [1280, 720], \"fps\": %d, \"frames\": %.0f, \"color_space\": \"linear\",\n"       \
+    "  \"size\": [1280, 720], \"duration\": %.10g, \"color_space\": \"linear\",\n"                 \
     "  \"camera\": {\"position\": [-3, 2.5, 8], \"fov\": 30, \"frame\": \"model\"},\n"             \
     "  \"background\": \"#383e4c\", \"ambient\": \"#848894\",\n"                                   \
     "  \"lights\": [\n"                                                                            \
@@ -25,10 +26,10 @@ enum { MIN_SECONDS = 6, MAX_SECONDS = 600, FPS = 30 }; // of one turn
 
 // One turn lasts a whole number of clips, to the nearest frame, so that the last leads to the
 // first.
-static double turn_frames(const Model *model) {
+static double turn_seconds(const Model *model) {
     const double clip = model->clips.count > 0 ? model->clips.items[0].duration : 0;
     const double seconds = clip > 0 ? clip * ceil(MIN_SECONDS / clip - 1e-3) : MIN_SECONDS;
-    return round(FPS * fmin(seconds, MAX_SECONDS));
+    return round(FPS * fmin(seconds, MAX_SECONDS)) / FPS;
 }
 
 // A model turns about its own origin if that is well inside it, as a character's is whatever it
@@ -49,10 +50,10 @@ static const char *write_scene(const char *path, const char *reference, Arena *a
     const char *text = NULL;
     if (model_parts_build(&parts, &model, &(PartOptions){0}, error)) {
         const Vec3 to_axis = shift_to_axis(parts.bounds);
-        const double frames = turn_frames(&model);
-        text = arena_format(arena, error, TURNTABLE, FPS, frames, reference,
+        const double seconds = turn_seconds(&model);
+        text = arena_format(arena, error, TURNTABLE, seconds, reference,
                             model.clips.count > 0 ? " \"animation\": 0," : "", to_axis.x, to_axis.z,
-                            360 * FPS / frames);
+                            360 / seconds);
         model_parts_free(&parts);
     }
     model_free(&model);

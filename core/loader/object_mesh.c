@@ -91,8 +91,9 @@ static bool read_model(Loader *loader, MeshReading *reading, const StoredModel *
     ok &= !keys->materials || (reading->effect && read_overrides(loader, reading, model, &options));
     if (!ok)
         return false;
-    for (; options.clip_count < playback.player_count; options.clip_count++)
-        played[options.clip_count] = playback.players[options.clip_count].clip;
+    options.clip_count = playback.player_count;
+    for (int i = 0; playback.players && i < playback.player_count; i++)
+        played[i] = playback.players[i].clip;
     if (playback.player_count > 0)
         digest_add(&object->digest, &clips, sizeof clips);
     const MeshAsset *asset =

@@ -71,8 +71,10 @@ static bool split_path(Loader *loader, const char *place, char *text, Path *path
             return loader_fail(loader, place, "deeper than the limit of %d", LIMIT_NESTING);
         char *end = text + strcspn(text, opener == '[' ? "]" : ".[]");
         char *next = end + (opener == '[' && *end == ']');
-        if (end == text || (opener == '[' && next == end) || !strchr(".[", *next))
-            return loader_fail(loader, place, "expected a path such as objects[2].effect.speed");
+        if (end == text || (opener == '[' && next == end) || !strchr(".[", *next)) {
+            loader_fail(loader, place, "expected a path such as objects[2].effect.speed");
+            return false;
+        }
         if (opener == '[' && end - text >= 2 && *text == '"' && end[-1] == '"') {
             text++;
             end--;
