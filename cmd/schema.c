@@ -167,6 +167,8 @@ static void add_forms(cJSON *forms, cJSON *definitions, const Param *row) {
             table_schema(definitions, row->section));
         break;
     case PARAM_SECTION:
+        if (row->flags & PARAM_SWITCH)
+            add(forms, NULL, parsed("{'type': 'boolean'}"));
         add(definitions, row->name, table_schema(definitions, row->section));
         // fall through
     case PARAM_JSON:

@@ -94,7 +94,8 @@ static bool make_part(Loader *loader, const ListedObject *object, const SceneNod
                           .material = style->material,
                           .blend = style->blend,
                           .cull = style->cull,
-                          .reflect = style->reflect};
+                          .reflect = style->reflect,
+                          .casts_shadows = style->casts_shadows};
     if (node->moves || part->moves) {
         Motion *motion = loader_lasting(loader, 1, sizeof *motion);
         if (motion)

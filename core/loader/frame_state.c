@@ -57,6 +57,10 @@ bool frame_state_read(Loader *loader, const Node *root, Builder builder) {
     FrameStateKeys *frame_state = &keys->frame_state;
     *frame_state = written->frame_state;
     frame_state->camera.effect = NULL;
+    const Node ambient = node_member(root, "ambient"), fog = node_member(root, "fog");
+    const Node fog_color = node_member(&fog, "color");
+    frame_state->ambient_is_sky = node_is_sky(&ambient);
+    frame_state->fog_is_sky = node_is_sky(&fog_color);
     frame_state->post.effects = NULL;
     builder_decode_colors(loader, &scene_keys, keys);
     for (int i = 0; i < frame_state->light_count; i++)

@@ -77,6 +77,9 @@ static Digest digest_of_keys(const Loader *loader, Builder builder) {
     DIGEST_ADD_NUMBERS(&digest, LOOK_VERSION, scene->fps.numerator, scene->fps.denominator,
                        keys->frame_state.light_count);
     builder_digest(loader, &digest, &scene_keys, builder);
+    const FrameStateKeys *state = loader->store->frame_state;
+    if (state->ambient_is_sky || state->fog_is_sky)
+        DIGEST_ADD_NUMBERS(&digest, state->ambient_is_sky, state->fog_is_sky);
     for (int i = 0; i < keys->frame_state.light_count; i++)
         builder_digest(loader, &digest, &light_keys, frame_state_light(builder, i));
     return digest;

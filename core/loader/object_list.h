@@ -14,7 +14,7 @@ typedef struct {
     int material;
     Blend blend;
     Cull cull;
-    bool reflect;
+    bool reflect, casts_shadows;
 } PartStyle;
 
 typedef struct ListedObject {

@@ -140,6 +140,7 @@ static bool choose_style(Loader *loader, const MeshReading *reading, const MeshA
                                                   : BLEND_OPAQUE,
         .cull =
             own && own->double_sided && !node_has(reading->node, "cull") ? CULL_NONE : keys->cull,
+        .casts_shadows = keys->cast_shadows,
         .reflect = node_has(reading->node, "reflect") ? keys->reflect : !translucent};
     style->material = material_for(
         loader, effect,
@@ -176,8 +177,9 @@ static bool read_asset(Loader *loader, MeshReading *reading, ListedObject *objec
 
 bool object_mesh_read(Loader *loader, ObjectKeys *keys, const Effect *camera_effect,
                       ListedObject *object) {
-    static const char *const mesh_keys[] = {"effect",    "blend", "cull",      "reflect",
-                                            "animation", "hide",  "materials", NULL};
+    static const char *const mesh_keys[] = {"effect",  "blend",        "cull",
+                                            "reflect", "cast_shadows", "animation",
+                                            "hide",    "materials",    NULL};
     const Node *node = &object->node;
     object->is_group = !keys->mesh;
     if (object->is_group)

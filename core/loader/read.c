@@ -1,6 +1,7 @@
 #include "core/loader/read.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "core/effects/registry.h"
 #include "core/loader/read_items.h"
@@ -32,7 +33,11 @@ static bool read_merged(Loader *loader, const Node *node, const Param *param, Bu
 static bool read_section(Loader *loader, const Node *node, const Param *param, Builder field) {
     if (param->flags & PARAM_MERGED)
         return read_merged(loader, node, param, field);
-    if (json_is_none(node->json) && !param->default_json) {
+    const bool switches = param->flags & PARAM_SWITCH;
+    if (switches && cJSON_IsTrue(node->json))
+        return builder_reset(loader, param->section, field);
+    if ((json_is_none(node->json) && !param->default_json) ||
+        (switches && cJSON_IsFalse(node->json))) {
         builder_clear(field, param->section->struct_size);
         return true;
     }
@@ -52,7 +57,14 @@ bool node_is_effect(const Loader *loader, const Node *node) {
            (named.json && node_has(&named, name));
 }
 
+bool node_is_sky(const Node *node) {
+    return cJSON_IsString(node->json) && strcasecmp(node->json->valuestring, "sky") == 0;
+}
+
 bool read_value(Loader *loader, const Node *node, const Param *param, Builder field) {
+    if (param->kind == PARAM_COLOR && node_is_sky(node) &&
+        param_find_word(param->choices, "sky") >= 0)
+        return true;
     if (param->flags & PARAM_OR_EFFECT && node_is_effect(loader, node))
         return true;
     if (param_components(param) > 0)

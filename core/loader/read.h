@@ -20,3 +20,6 @@ bool read_value(Loader *loader, const Node *node, const Param *param, Builder fi
 
 // Whether the value of a PARAM_OR_EFFECT row, a member of the scene, is an effect.
 bool node_is_effect(const Loader *loader, const Node *node);
+
+// Whether it is the word that some colours may be, for the table's owner to read.
+bool node_is_sky(const Node *node);

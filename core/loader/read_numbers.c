@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/loader/edit.h"
 #include "core/loader/overrides.h"
@@ -10,7 +11,7 @@
 #include "core/params/spelling.h"
 
 static bool parse_color_text(const char *text, const Param *param, Components *components) {
-    if (param_find_word(param->choices, text) >= 0) { // "transparent"
+    if (param_find_word(param->choices, text) >= 0 && strcasecmp(text, "transparent") == 0) {
         *components = (Components){0};
         return true;
     }

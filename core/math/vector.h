@@ -37,6 +37,8 @@ typedef struct {
     Vec3 min, max;
 } Box;
 
+#define BOX_EMPTY ((const Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
 static inline int int_min(int a, int b) {
     return a < b ? a : b;
 }
@@ -143,6 +145,14 @@ static inline Affine affine_inverse(const Affine *map) {
     Affine inverse = {.x = {a.x, b.x, c.x}, .y = {a.y, b.y, c.y}, .z = {a.z, b.z, c.z}};
     inverse.origin = vec3_scale(affine_direction(&inverse, map->origin), -1);
     return inverse;
+}
+
+// Where the map takes a plane. The normal has a length of 1, and stays on the same side.
+static inline Plane affine_plane(const Affine *map, Plane plane) {
+    const Affine for_normals = affine_for_normals(map);
+    const Vec3 normal = vec3_unit(affine_direction(&for_normals, plane.normal));
+    const Vec3 point = affine_point(map, vec3_scale(plane.normal, -plane.offset));
+    return (Plane){normal, -vec3_dot(normal, point)};
 }
 
 static inline Box box_union(Box a, Box b) {

@@ -144,6 +144,8 @@ Phrase param_describe(const Param *param) {
         phrase_add(&phrase, "%s", param->kind == PARAM_JSON ? param->form : plain[param->kind]);
     }
     add_choices(&phrase, param);
+    if (param->flags & PARAM_SWITCH)
+        phrase_add(&phrase, ", true or false");
     if (param->form && param_components(param) > 0)
         phrase_add(&phrase, ", %s", param->form);
     return phrase;

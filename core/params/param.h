@@ -47,6 +47,7 @@ typedef enum {
     PARAM_CHANNEL = 1 << 16,   // a texture that may also be a buffer
     PARAM_CUBE = 1 << 17,      // a texture that is a cube map
     PARAM_OR_EFFECT = 1 << 18, // an effect may stand in its place, for the table's owner to read
+    PARAM_SWITCH = 1 << 24,    // a section that may be written true, for its defaults, or false
 } ParamFlag;
 
 // A PARAM_MODEL row takes the factor or, if it is a texture, the map.

@@ -11,7 +11,10 @@ static TileView tile_view(const View *view) {
     const Affine from_screen = {vec3_scale(m->x, 1 / view->zoom.x),
                                 vec3_scale(m->y, -1 / view->zoom.y), m->z,
                                 vec3_sub(m->origin, view->origin)};
-    return (TileView){view->orthographic, view->width, view->height, matrix_from(&from_screen)};
+    const Affine for_normals = {
+        .x = vec3_scale(m->x, view->zoom.x), .y = vec3_scale(m->y, -view->zoom.y), .z = m->z};
+    return (TileView){view->orthographic, view->width, view->height, matrix_from(&from_screen),
+                      matrix_from(&for_normals)};
 }
 
 bool LANES_NAME(draw_band)(void *context, int index, Error *error) {

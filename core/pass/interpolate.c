@@ -2,6 +2,12 @@
 #include "core/pass/tile.h"
 #include "core/simd/lanes.h"
 
+typedef struct {
+    const Tile *tile;
+    const Batch *batch;
+    Fragments *fragments;
+} Job;
+
 // Words of each lane's Triangle.planes: one triangle's for all lanes, or else gathered.
 typedef struct {
     bool mixed;
@@ -16,25 +22,25 @@ LANES_INLINE Floats word(Words words, int index) {
 }
 
 // `count` of packet i's, from `first` on.
-LANES_INLINE Words load_words(const Tile *tile, int i, bool mixed, int first, int count,
+LANES_INLINE Words load_words(Job job, int i, bool mixed, int first, int count,
                               Ints gathered[MAX_GATHERED]) {
-    const Slot *slots = tile->visibility.triangles;
+    const Slot *slots = job.tile->visibility.triangles;
     if (!mixed)
         return (Words){.shared =
-                           band_triangle(slots, tile->batch.packets[i].triangle)->planes + first};
-    gather_rows(band_triangle(slots, 0)->planes + first, &tile->batch.lane_triangles[i],
+                           band_triangle(slots, job.batch->packets[i].triangle)->planes + first};
+    gather_rows(band_triangle(slots, 0)->planes + first, &job.batch->lane_triangles[i],
                 divide_up(count, 4), gathered);
     return (Words){true, .gathered = gathered};
 }
 
 // Runs the statement for each packet `i`, in two loops, so that `mixed` is a constant in each.
-#define FOR_EACH_PACKET(tile, STATEMENT)                                                           \
+#define FOR_EACH_PACKET(job, STATEMENT)                                                            \
     do {                                                                                           \
-        FOR_EACH_VECTOR (i, all_vectors((tile)->batch.count) & ~(tile)->batch.mixed) {             \
+        FOR_EACH_VECTOR (i, all_vectors((job).batch->count) & ~(job).batch->mixed) {               \
             const bool mixed = false;                                                              \
             STATEMENT;                                                                             \
         }                                                                                          \
-        FOR_EACH_VECTOR (i, (tile)->batch.mixed) {                                                 \
+        FOR_EACH_VECTOR (i, (job).batch->mixed) {                                                  \
             const bool mixed = true;                                                               \
             STATEMENT;                                                                             \
         }                                                                                          \
@@ -68,12 +74,11 @@ typedef struct {
     PlanePoint *points; // for later loops, or NULL
 } FirstLoop;
 
-LANES_INLINE void begin_packet(Tile *tile, int i, bool mixed, const TileView *view,
-                               FirstLoop loop) {
+LANES_INLINE void begin_packet(Job job, int i, bool mixed, const TileView *view, FirstLoop loop) {
     Ints gathered[MAX_GATHERED];
     const Words words =
-        load_words(tile, i, mixed, 0, PLANES_VARYINGS + loop.count * (loop.flat ? 1 : 3), gathered);
-    Fragments *f = &tile->fragments[i];
+        load_words(job, i, mixed, 0, PLANES_VARYINGS + loop.count * (loop.flat ? 1 : 3), gathered);
+    Fragments *f = &job.fragments[i];
     const int copied = loop.flat ? loop.count : 0;
     UNROLLED for (int k = 0; k < copied; k++) {
         f->fields[loop.fields[k]] = word(words, PLANES_VARYINGS + k);
@@ -81,7 +86,7 @@ LANES_INLINE void begin_packet(Tile *tile, int i, bool mixed, const TileView *vi
     if (loop.flat && !loop.position && !loop.eye_depth && !loop.points)
         return;
 
-    const Floats2 screen = screen_position(&tile->batch.packets[i]);
+    const Floats2 screen = screen_position(&job.batch->packets[i]);
     PlanePoint at = {.dx = screen.x - word(words, PLANES_ORIGIN_X),
                      .dy = screen.y - word(words, PLANES_ORIGIN_Y)};
     const Floats depth = word(words, PLANES_DEPTH) + word(words, PLANES_DEPTH_DX) * at.dx +
@@ -101,47 +106,46 @@ LANES_INLINE void begin_packet(Tile *tile, int i, bool mixed, const TileView *vi
                                              (screen.y - 0.5f * view->height) * at.w, eye_depth});
 }
 
-LANES_INLINE void begin_packets(Tile *tile, FirstLoop loop, int count, bool flat) {
-    const TileView view = tile->view;
+LANES_INLINE void begin_packets(Job job, FirstLoop loop, int count, bool flat) {
+    const TileView view = job.tile->view;
     loop.count = count;
     loop.flat = flat;
-    FOR_EACH_PACKET(tile, begin_packet(tile, i, mixed, &view, loop));
+    FOR_EACH_PACKET(job, begin_packet(job, i, mixed, &view, loop));
 }
 
-LANES_INLINE void read_extra(Tile *tile, int i, bool mixed, PipelineKey key, PlanePoint *at) {
+LANES_INLINE void read_extra(Job job, int i, bool mixed, PipelineKey key, PlanePoint *at) {
     Ints gathered[MAX_GATHERED];
-    const Words extra = load_words(tile, i, mixed, planes_extra_start(key), EXTRA_WORDS, gathered);
-    tile->fragments[i].facing = word(extra, EXTRA_FACING);
+    const Words extra = load_words(job, i, mixed, planes_extra_start(key), EXTRA_WORDS, gathered);
+    job.fragments[i].facing = word(extra, EXTRA_FACING);
     if (key & KEY_CLIP_SPACE)
         at->w = 1 / (word(extra, EXTRA_INVERSE_W) + word(extra, EXTRA_INVERSE_W_DX) * at->dx +
                      word(extra, EXTRA_INVERSE_W_DY) * at->dy);
 }
 
-LANES_INLINE void interpolate_later_group(Tile *tile, int group, int count,
-                                          const PlanePoint *points) {
+LANES_INLINE void interpolate_later_group(Job job, int group, int count, const PlanePoint *points) {
     uint8_t fields[VARYING_GROUP];
-    memcpy(fields, tile->batch.pipeline->varying_fields + group * VARYING_GROUP, sizeof fields);
+    memcpy(fields, job.batch->pipeline->varying_fields + group * VARYING_GROUP, sizeof fields);
     Ints gathered[MAX_GATHERED];
-    FOR_EACH_PACKET(tile, interpolate_group(&tile->fragments[i], fields,
-                                            load_words(tile, i, mixed, planes_group_start(group),
-                                                       3 * count, gathered),
-                                            0, count, points[i]));
+    FOR_EACH_PACKET(job, interpolate_group(&job.fragments[i], fields,
+                                           load_words(job, i, mixed, planes_group_start(group),
+                                                      3 * count, gathered),
+                                           0, count, points[i]));
 }
 
-static void interpolate_planes(Tile *tile) {
-    const LinkedPipeline *pipeline = tile->batch.pipeline;
+static void interpolate_planes(Job job, unsigned inputs, int varyings) {
+    const LinkedPipeline *pipeline = job.batch->pipeline;
     const PipelineKey key = pipeline->key;
+    const int groups = divide_up(varyings, VARYING_GROUP);
     // With a w of their own, varyings must wait until that is known.
-    const int early_groups = key & KEY_CLIP_SPACE ? 0 : int_min(1, key_groups(key));
+    const int early_groups = key & KEY_CLIP_SPACE ? 0 : int_min(1, groups);
     PlanePoint points[MAX_VECTORS];
-    FirstLoop loop = {.position = pipeline->fragment_inputs & INPUT_POSITION,
-                      .eye_depth = pipeline->fragment_inputs & INPUT_EYE_DEPTH,
-                      .points =
-                          key_groups(key) > early_groups || planes_have_extra(key) ? points : NULL};
+    FirstLoop loop = {.position = inputs & INPUT_POSITION,
+                      .eye_depth = inputs & INPUT_EYE_DEPTH,
+                      .points = groups > early_groups || planes_have_extra(key) ? points : NULL};
     memcpy(loop.fields, pipeline->varying_fields, sizeof loop.fields);
 
-#define BEGIN_FLAT(count) begin_packets(tile, loop, count, true)
-#define BEGIN_SLOPED(count) begin_packets(tile, loop, count, false)
+#define BEGIN_FLAT(count) begin_packets(job, loop, count, true)
+#define BEGIN_SLOPED(count) begin_packets(job, loop, count, false)
     if (early_groups == 0 && (loop.position || loop.eye_depth || loop.points))
         BEGIN_FLAT(0);
     else if (early_groups > 0 && key & KEY_FLAT)
@@ -150,10 +154,30 @@ static void interpolate_planes(Tile *tile) {
         WITH_GROUP_SIZE(key, 0, BEGIN_SLOPED)
 
     if (planes_have_extra(key))
-        FOR_EACH_PACKET(tile, read_extra(tile, i, mixed, key, &points[i]));
-#define LATER_GROUP(count) interpolate_later_group(tile, group, count, points)
-    for (int group = early_groups; group < key_groups(key); group++)
+        FOR_EACH_PACKET(job, read_extra(job, i, mixed, key, &points[i]));
+#define LATER_GROUP(count) interpolate_later_group(job, group, count, points)
+    for (int group = early_groups; group < groups; group++)
         WITH_GROUP_SIZE(key, group, LATER_GROUP)
+}
+
+// In perspective, a plane's depth is linear in the ray's slopes, and its coefficients are the
+// normal.
+LANES_INLINE void find_face_normal(Job job, int i, bool mixed) {
+    const TileView *view = &job.tile->view;
+    Ints gathered[MAX_GATHERED];
+    const Words words = load_words(job, i, mixed, 0, PLANES_VARYINGS, gathered);
+    const Floats dx = word(words, PLANES_DEPTH_DX), dy = word(words, PLANES_DEPTH_DY);
+    const Floats at_centre = word(words, PLANES_DEPTH) +
+                             dx * (0.5f * view->width - word(words, PLANES_ORIGIN_X)) +
+                             dy * (0.5f * view->height - word(words, PLANES_ORIGIN_Y));
+    job.fragments[i].face_normal = matrix_apply_to_direction(
+        &view->to_world_normals, (Floats3){dx, dy, view->orthographic ? splat(1) : at_centre});
+}
+
+LANES_INLINE void flip_back_normal(Fragments *f, unsigned inputs) {
+    f->normal = scale3(f->normal, f->facing);
+    if (inputs & INPUT_PLANE_OFFSET)
+        f->plane_offset *= f->facing;
 }
 
 // ---- What needs no triangle
@@ -175,15 +199,20 @@ LANES_INLINE Mask covered_lanes(const Tile *tile, const Packet *packet) {
            less(screen.y, splat(tile->view.height));
 }
 
-void LANES_NAME(interpolate)(Tile *tile) {
-    const Batch *batch = &tile->batch;
-    const unsigned inputs = batch->pipeline->fragment_inputs;
+void LANES_NAME(interpolate)(const Tile *tile, const Batch *batch, unsigned inputs, int varyings,
+                             Fragments *fragments) {
+    const Job job = {tile, batch, fragments};
     assert(batch->count > 0 && batch->count <= MAX_VECTORS);
-    interpolate_planes(tile);
+    interpolate_planes(job, inputs, varyings);
+    if (inputs & INPUT_FACE_NORMAL)
+        FOR_EACH_PACKET(job, find_face_normal(job, i, mixed));
+    for (int i = 0;
+         batch->pipeline->flips_back_normals && inputs & INPUT_NORMAL && i < batch->count; i++)
+        flip_back_normal(&fragments[i], inputs);
     for (int i = 0; inputs & INPUT_SCREEN && i < batch->count; i++)
-        tile->fragments[i].screen = screen_position(&batch->packets[i]);
+        fragments[i].screen = screen_position(&batch->packets[i]);
     for (int i = 0; inputs & INPUT_VIEW && i < batch->count; i++)
-        tile->fragments[i].view = toward_camera(&tile->view, screen_position(&batch->packets[i]));
+        fragments[i].view = toward_camera(&tile->view, screen_position(&batch->packets[i]));
     for (int i = 0; inputs & INPUT_COVERED && i < batch->count; i++)
-        tile->fragments[i].covered = covered_lanes(tile, &batch->packets[i]);
+        fragments[i].covered = covered_lanes(tile, &batch->packets[i]);
 }

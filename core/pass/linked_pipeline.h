@@ -49,6 +49,7 @@ typedef struct {
     RenderState state;
     bool derivatives; // all lanes of a quad must share a triangle
     bool discards;
+    bool shades_per_pixel, flips_back_normals; // see Pipeline
 
     // The vertex program's results become Fragments with the fields `vertex_inputs`. Stages that
     // give the same all over a triangle, or that ask to, run there. Then `varying_fields` are
@@ -58,8 +59,16 @@ typedef struct {
     unsigned vertex_inputs, fragment_inputs; // FragmentInput
     int varying_count;                       // of the vertex function's own
     bool normalizes;                         // the normals, after the stages on the vertices
+    bool vertices_in_world; // their `position` there; otherwise it is in clip space
     StageList per_vertex, per_fragment;
     uint8_t varying_fields[MAX_INTERPOLATED + 1];
+
+    // Stages that run before `per_fragment`, at the pixel's centre even where each sample is
+    // shaded. The samples then get the fields `pixel_results`, and need only the first varyings.
+    StageList per_pixel;
+    unsigned pixel_inputs;
+    int sample_varyings, pixel_result_count;
+    uint8_t pixel_results[MAX_LIGHTS + 4];
 } LinkedPipeline;
 
 // Whether the depth test can be made while visibility is found, before any shading.

@@ -11,10 +11,19 @@ static void run_batch(Tile *tile) {
     const Batch *batch = &tile->batch;
     if (failure_is_raised(tile->pass->failure))
         return;
-    LANES_NAME(interpolate)(tile);
-    stage_list_run(&batch->pipeline->per_fragment, tile->fragments, batch->count);
-    const VectorSet set = pipeline_is_layered(batch->pipeline) ? LANES_NAME(test_fragments)(tile)
-                                                               : all_vectors(batch->count);
+    const LinkedPipeline *pipeline = batch->pipeline;
+    if (pipeline->per_pixel.count > 0 && batch->packets->point.sample != EVERY_SAMPLE) {
+        LANES_NAME(interpolate)
+        (tile, batch, pipeline->fragment_inputs, pipeline->sample_varyings, tile->fragments);
+        LANES_NAME(run_pixel_stages)(tile);
+    } else {
+        const unsigned inputs = pipeline->fragment_inputs | pipeline->pixel_inputs;
+        LANES_NAME(interpolate)(tile, batch, inputs, key_varyings(pipeline->key), tile->fragments);
+        stage_list_run(&pipeline->per_pixel, tile->fragments, batch->count);
+    }
+    stage_list_run(&pipeline->per_fragment, tile->fragments, batch->count);
+    const VectorSet set = pipeline_is_layered(pipeline) ? LANES_NAME(test_fragments)(tile)
+                                                        : all_vectors(batch->count);
     if (attachments_have_color(&tile->pass->attachments))
         LANES_NAME(blend_fragments)(tile, set);
 }
@@ -140,7 +149,8 @@ void LANES_NAME(shade_run)(Tile *tile, const LinkedPipeline *pipeline, const Tri
     // Where a triangle has one colour, the pixel's centre gives what each sample would.
     if (tile->visibility.samples == 1)
         shade_blocks(tile, pipeline, *run, 1, false);
-    else if (tile->pass->shades_each_sample && !pipeline_is_plain(pipeline))
+    else if (tile->pass->shades_each_sample && !pipeline->shades_per_pixel &&
+             !pipeline_is_plain(pipeline))
         shade_blocks(tile, pipeline, *run, ROUND_SAMPLES, true);
     else
         shade_blocks(tile, pipeline, *run, ROUND_SAMPLES, false);

@@ -38,6 +38,7 @@ typedef struct {
     bool orthographic;
     float width, height; // pixels
     Matrix to_world; // from (x * w, y * w, eye depth, 1), with x and y in pixels from the centre
+    Matrix to_world_normals; // from the coefficients of a triangle's depth about the centre
 } TileView;
 
 typedef struct {
@@ -54,7 +55,7 @@ typedef struct {
     Colors sums[TILE_BLOCKS];                      // of several rounds of samples
 
     Batch batch;
-    Fragments fragments[MAX_VECTORS];
+    Fragments fragments[MAX_VECTORS], pixel_fragments[MAX_VECTORS];
 } Tile;
 
 // How many of the tile's samples a packet stands for.
@@ -68,9 +69,13 @@ Colors *LANES_NAME(draw_tile)(Tile *tile, const SamplePattern *pattern, const Tr
 // Shades the samples that see a run's triangles, and lays their colours on the tile.
 void LANES_NAME(shade_run)(Tile *tile, const LinkedPipeline *pipeline, const TriangleRun *run);
 
+// Gives a batch's fragments their FragmentInputs, and at least so many of their varyings.
+void LANES_NAME(interpolate)(const Tile *tile, const Batch *batch, unsigned inputs, int varyings,
+                             Fragments *fragments);
+
 // The steps before and after the stages of the tile's batch. The tests, which a layered pipeline
 // needs, narrow the packets' coverage, write depth and stencil, and return the packets that remain.
-void LANES_NAME(interpolate)(Tile *tile);
+void LANES_NAME(run_pixel_stages)(Tile *tile);
 VectorSet LANES_NAME(test_fragments)(Tile *tile);
 void LANES_NAME(blend_fragments)(Tile *tile, VectorSet set);
 

@@ -99,7 +99,7 @@ VertexArray LANES_NAME(place_vertices)(const VertexProgram *program, const Mesh 
 
 // Each is made only if an input needs it.
 typedef struct {
-    Matrix normals, tangents, to_clip;
+    Matrix normals, tangents, positions;
     float handedness;
 } Transforms;
 
@@ -113,7 +113,8 @@ static Matrix direction_matrix(const Affine *map) {
 }
 
 LANES_INLINE void make_transforms(Transforms *transforms, const View *view, const Affine *to_world,
-                                  unsigned inputs) {
+                                  const LinkedPipeline *pipeline) {
+    const unsigned inputs = pipeline->vertex_inputs;
     if (inputs & INPUT_NORMAL) {
         const Affine for_normals = affine_for_normals(to_world);
         transforms->normals = direction_matrix(&for_normals);
@@ -122,11 +123,15 @@ LANES_INLINE void make_transforms(Transforms *transforms, const View *view, cons
         transforms->tangents = direction_matrix(to_world);
         transforms->handedness = affine_mirrors(to_world) ? -1 : 1;
     }
-    if (inputs & INPUT_POSITION) {
+    if (inputs & INPUT_POSITION && pipeline->vertices_in_world) {
+        Affine from_origin = *to_world;
+        from_origin.origin = vec3_sub(to_world->origin, view->origin);
+        transforms->positions = matrix_from(&from_origin);
+    } else if (inputs & INPUT_POSITION) {
         const Affine projection = view_to_clip(view);
         const Affine to_eye = affine_compose(&view->to_eye, to_world);
         const Affine to_clip = affine_compose(&projection, &to_eye);
-        transforms->to_clip = matrix_from(&to_clip);
+        transforms->positions = matrix_from(&to_clip);
     }
 }
 
@@ -143,7 +148,7 @@ LANES_INLINE void fill_inputs(Fragments *f, const Attributes *from, int i, unsig
     if (inputs & INPUT_LOCAL)
         f->local = load_vector3(&from->position, i);
     if (inputs & INPUT_POSITION)
-        f->position = matrix_apply(&transforms->to_clip, load_vector3(&from->position, i));
+        f->position = matrix_apply(&transforms->positions, load_vector3(&from->position, i));
     if (inputs & INPUT_TANGENT) {
         const Floats3 tangent = normalize3(
             matrix_apply_to_direction(&transforms->tangents, load_vector3(&from->tangent, i)));
@@ -179,7 +184,7 @@ void LANES_NAME(run_vertex_stage)(const void *context, const BinnedGeometry *geo
     const VertexProgram *program = &pipeline->vertex;
     assert(first % MESH_PADDING == 0 && end <= draw->mesh->vertex_count);
     Transforms transforms = {0};
-    make_transforms(&transforms, &geometry->view, draw->to_world, pipeline->vertex_inputs);
+    make_transforms(&transforms, &geometry->view, draw->to_world, pipeline);
     if (!draw->computed_positions) {
         const VertexArray positions = mesh_attributes(draw->mesh, first, false).position;
         LANES_NAME(project_vertices)

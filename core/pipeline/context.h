@@ -69,6 +69,9 @@ typedef struct {
     bool hdr;    // post-processing may brighten the colour
     bool linear; // the scene's colours are linear light, and not sRGB
 
+    // Pixels to a radian, if a background is drawn not to be seen but for its light, or for fog.
+    double backdrop_resolution;
+
     const Affine *object; // from the mesh to the world
     Plane plane;          // that a flat mesh lies in, and for any other the object's own y = 0
     Box bounds;           // in the world, of the objects in that plane

@@ -18,19 +18,20 @@ struct Vertices {
 
 // The lanes are a block of pixels (simd/block.h). Directions and positions are in the world.
 struct Fragments {
-    Floats3 position;  // less View.origin
-    Floats2 screen;    // pixels from the top left of the pass's picture
-    Floats eye_depth;  // the distance before the camera
-    Floats3 view;      // toward the camera, of length 1
-    Floats facing;     // 1 on a front face, -1 on a back one
-    Floats data_alpha; // a result, in a pass whose fourth channel is ALPHA_IS_DATA
+    Floats3 position;    // less View.origin
+    Floats2 screen;      // pixels from the top left of the pass's picture
+    Floats eye_depth;    // the distance before the camera
+    Floats3 view;        // toward the camera, of length 1
+    Floats3 face_normal; // the triangle's own, of any length and to either side
+    Floats facing;       // 1 on a front face, -1 on a back one
+    Floats data_alpha;   // a result, in a pass whose fourth channel is ALPHA_IS_DATA
 
-    // What can be interpolated from the vertices.
+    // What can be interpolated from the vertices, or shared by a pixel's samples.
     union {
         Floats fields[FIELD_COUNT];
         struct {
             Floats color[4];   // the result: RGBA, straight, in any range
-            Floats diffuse[3]; // the light of all lamps, without the ambient
+            Floats diffuse[3]; // all the light, less PipelineContext.ambient
             Floats2 uv;
             Floats3 normal; // of length 1 at the vertices; left as shaded, for the normal pass
             Floats vertex_color[4];
@@ -39,6 +40,10 @@ struct Fragments {
             Floats3 local;       // the position in the mesh's own space
             Floats draw_data[4]; // a pass's own: see DrawStage
             Floats varyings[MAX_VARYINGS];
+
+            Floats plane_offset;        // position times normal, at the vertices
+            Floats occlusion;           // the part of the ambient light that is lost
+            Floats shadows[MAX_LIGHTS]; // the part of each lamp's light that arrives
         };
     };
 
@@ -46,5 +51,5 @@ struct Fragments {
     Mask kept;    // a result, of a pipeline that discards
 };
 
-_Static_assert(offsetof(Fragments, varyings) == offsetof(Fragments, fields[FIELD_VARYINGS]),
+_Static_assert(offsetof(Fragments, shadows) == offsetof(Fragments, fields[FIELD_SHADOWS]),
                "fields.h follows the struct");

@@ -14,7 +14,7 @@ typedef struct Fragments Fragments;
 typedef void VertexFunction(const void *uniforms, Vertices *vertices, int count);
 typedef void FragmentFunction(const void *uniforms, Fragments *fragments, int count);
 
-enum { MAX_VARYINGS = 64 };
+enum { MAX_VARYINGS = 64, MAX_LIGHTS = 16 };
 
 // The fields of Fragments that a fragment function reads. The others are not computed. A picture
 // (a background, a post effect or a buffer) has only the PICTURE_INPUTS.
@@ -33,6 +33,9 @@ typedef enum {
     INPUT_VIEW = 1 << 11,
     INPUT_COVERED = 1 << 12,
     INPUT_DRAW_DATA = 1 << 20, // for a pass's own stages
+    INPUT_LIGHTING = 1 << 16,  // with INPUT_NORMAL: whatever else lighting.h's functions read
+    INPUT_FACE_NORMAL = 1 << 17,
+    INPUT_PLANE_OFFSET = 1 << 18,
     PICTURE_INPUTS = INPUT_SCREEN | INPUT_VIEW | INPUT_COVERED,
 } FragmentInput;
 
@@ -48,6 +51,7 @@ typedef enum {
     USES_SCENE_COLOR = 1 << 6,
 
     USES_SRGB_PICTURE = 1 << 7, // a post effect's picture is encoded, in a linear scene too
+    USES_ENVIRONMENT = 1 << 10, // Lighting.environment
 } PipelineUse;
 
 // Where a vertex function leaves the vertices.
@@ -75,6 +79,7 @@ typedef struct {
     FragmentFunction *fragment; // NULL for a holdout, which shows the background
     unsigned inputs;            // FragmentInput
     bool shades_vertices;       // `fragment` runs on vertices, whose `position` is in clip space
+    bool shades_per_pixel;      // it has no detail that a pixel's samples would tell apart
     bool flips_back_normals;    // a back face has the opposite normal, and is lit by it
     bool ignores_fog;
 

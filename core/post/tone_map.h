@@ -41,8 +41,6 @@ LANES_INLINE PackedPixels pack_pixels(const Colors *colors, int depth, bool has_
 
 // Stores the pixels one after another, in the lanes' order.
 LANES_INLINE void store_pixels(uint8_t *to, PackedPixels pixels, int depth) {
-#define FIRST_HALVES(i) ((i) / 2 + (i) % 2 * LANES)
-#define SECOND_HALVES(i) (FIRST_HALVES(i) + LANES / 2)
     if (depth == 8) {
         store_ints(to, pixels.low);
         return;

@@ -58,6 +58,16 @@ void view_complete(View *view) {
     set_planes(view, GUARD_BAND, view->guarded);
 }
 
+View view_resized(const View *view, int width, int height) {
+    View resized = *view;
+    resized.width = width;
+    resized.height = height;
+    resized.samples = &one_sample;
+    resized.zoom = (Vec2){view->zoom.x * width / view->width, view->zoom.y * height / view->height};
+    view_complete(&resized);
+    return resized;
+}
+
 static Vec3 reflect(Vec3 v, Vec3 normal, double height) {
     return vec3_sub(v, vec3_scale(normal, 2 * height));
 }
@@ -65,11 +75,7 @@ static Vec3 reflect(Vec3 v, Vec3 normal, double height) {
 View view_reflected(const View *view, Plane plane, int width, int height) {
     const Affine *m = &view->to_world;
     const Vec3 n = plane.normal;
-    View seen = *view;
-    seen.width = width;
-    seen.height = height;
-    seen.samples = &one_sample;
-    seen.zoom = (Vec2){view->zoom.x * width / view->width, view->zoom.y * height / view->height};
+    View seen = view_resized(view, width, height);
     seen.to_world = (Affine){
         reflect(m->x, n, vec3_dot(n, m->x)), reflect(m->y, n, vec3_dot(n, m->y)),
         reflect(m->z, n, vec3_dot(n, m->z)), reflect(m->origin, n, plane_height(plane, m->origin))};

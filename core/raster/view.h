@@ -56,7 +56,10 @@ static inline Plane view_local_plane(const View *view, Plane plane) {
 // `view` has its fields down to `origin`, and `to_world` is rigid; this fills in the others.
 void view_complete(View *view);
 
-// The same camera, reflected in a plane and at another size. It sees only the plane's front side.
+// The same camera at another size, with one sample a pixel.
+View view_resized(const View *view, int width, int height);
+
+// That again, reflected in a plane. It sees only the plane's front side.
 View view_reflected(const View *view, Plane plane, int width, int height);
 
 // False if nothing within the box can be seen.

@@ -49,6 +49,7 @@ static void shade_nothing(const void *uniforms, Fragments *fragments, int count)
 // Leaves of a pipeline only what the AOV depends on.
 static void strip(Pipeline *pipeline, Aov aov, Covering covering) {
     pipeline->ignores_fog = true;
+    pipeline->flips_back_normals |= aov == AOV_NORMAL;
     if (covering == COVERS_BY_ALPHA || pipeline->uses & USES_DISCARD ||
         (aov == AOV_NORMAL && pipeline->inputs & INPUT_NORMAL))
         return;
@@ -93,8 +94,6 @@ static bool add_data_stages(const DataContext *data, const Linker *linker, const
         stage_list_add(stages, ISA_SELECT(write_depth), NULL);
         return true;
     case AOV_NORMAL:
-        if (!instance->pipeline.flips_back_normals)
-            stage_list_add(stages, ISA_SELECT(flip_back_normals), NULL);
         stage_list_add(stages, ISA_SELECT(write_normal), linker->view);
         return true;
     case AOV_ID:

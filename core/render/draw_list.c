@@ -42,8 +42,8 @@ static int pipeline_for(DrawList *list, const Snapshot *snapshot, int instance, 
                                                           : -1;
 }
 
-static bool add_draw(DrawList *list, const Snapshot *snapshot, const View *view, int object,
-                     int instance, Error *error) {
+static bool add_draw(DrawList *list, const Snapshot *snapshot, const View *view, DrawFilter filter,
+                     int object, int instance, Error *error) {
     static const Faces faces[] = {[CULL_BACK] = FRONT_FACES,
                                   [CULL_NONE] = FRONT_FACES | BACK_FACES,
                                   [CULL_FRONT] = BACK_FACES};
@@ -53,13 +53,14 @@ static bool add_draw(DrawList *list, const Snapshot *snapshot, const View *view,
     const int index = pipeline_for(list, snapshot, instance, error);
     if (index < 0)
         return false;
-    const Draw draw = {
-        .mesh = snapshot_mesh(snapshot, object),
-        .to_world = &pose->transform,
-        .object = object,
-        .key = key_make(index, 0, 0),
-        .faces = faces[state->overrides_cull ? state->cull : snapshot->scene->objects[object].cull],
-        .computed_positions = pipeline->placement != VERTICES_IN_PLACE};
+    const Cull cull = state->overrides_cull ? state->cull : snapshot->scene->objects[object].cull;
+    const bool is_sheet = filter.sheets_have_two_sides && snapshot_mesh(snapshot, object)->flat;
+    const Draw draw = {.mesh = snapshot_mesh(snapshot, object),
+                       .to_world = &pose->transform,
+                       .object = object,
+                       .key = key_make(index, 0, 0),
+                       .faces = faces[is_sheet ? CULL_NONE : cull],
+                       .computed_positions = pipeline->placement != VERTICES_IN_PLACE};
     if (state->queue == QUEUE_OPAQUE)
         return list_append(&list->draws, draw, error);
 
@@ -99,12 +100,14 @@ bool draw_list_build(DrawList *list, const Snapshot *snapshot, const View *view,
         return false;
     memset(list->pipeline_of_instance.items, -1, snapshot->instances.count * sizeof(int));
     for (int object = 0; object < snapshot->scene->object_count; object++) {
+        if (filter.objects && !filter.objects[object])
+            continue;
         const int first = snapshot->object_instances[object];
         const Instance *instances = snapshot->instances.items;
         for (int i = first; i < first + effect_pipeline_count(instances[first].material->type); i++)
             if (passes_filter(filter, &snapshot->scene->objects[object], &instances[i]) &&
                 snapshot_may_see(snapshot, view, object, &instances[i]) &&
-                !add_draw(list, snapshot, view, object, i, error))
+                !add_draw(list, snapshot, view, filter, object, i, error))
                 return false;
     }
     return merge_queued(list, error);

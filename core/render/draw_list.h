@@ -9,7 +9,9 @@ typedef bool ObjectFilter(const SceneObject *object, const Instance *instance);
 typedef struct {
     ObjectFilter *shows; // NULL for all
     bool opaque_only;
-    unsigned without_uses; // leaves out the pipelines that use any of these
+    unsigned without_uses;      // leaves out the pipelines that use any of these
+    const bool *objects;        // for each, whether it may be drawn; NULL for all
+    bool sheets_have_two_sides; // a flat mesh is drawn from behind too
 } DrawFilter;
 
 // All zeros is an empty one. A draw's key holds only its pipeline's index, until that is linked.

@@ -16,15 +16,14 @@ Instance instance_describe(const Material *material, double time, const void *se
                            PipelineTarget target, Blend blend) {
     const EffectType *type = material->type;
     target.effect_data = type->data;
-    Instance instance = {
-        .material = material,
-        .time = time,
-        .settings = settings,
-        .target = target,
-        .pipeline.state = render_state_for(blend),
-        .plane = {{0, 1, 0}, 0},
-        .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
-        .earlier = -1};
+    Instance instance = {.material = material,
+                         .time = time,
+                         .settings = settings,
+                         .target = target,
+                         .pipeline.state = render_state_for(blend),
+                         .plane = {{0, 1, 0}, 0},
+                         .bounds = BOX_EMPTY,
+                         .earlier = -1};
     Pipeline *pipeline = &instance.pipeline;
     type->describe(settings, &target, pipeline);
     if (has_mipmaps(&type->params, settings))

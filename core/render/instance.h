@@ -33,6 +33,13 @@ static inline bool instance_is_animated(const Instance *instance) {
     return instance->material->animation || pipeline->uses & USES_TIME || pipeline->buffers_read;
 }
 
+// Whether what it covers may be different at another time, though its object stands still.
+static inline bool instance_changes_shape(const Instance *instance) {
+    const Pipeline *pipeline = &instance->pipeline;
+    return pipeline->placement != VERTICES_IN_PLACE ||
+           (pipeline->uses & USES_DISCARD && instance_is_animated(instance));
+}
+
 // Whether it is part of the opaque scene, cut-outs included.
 static inline bool instance_is_opaque(const Instance *instance) {
     const RenderState *state = &instance->pipeline.state;

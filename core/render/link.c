@@ -1,33 +1,16 @@
 #include "core/render/link.h"
 
-#include "core/lighting/fog.h"
+#include <string.h>
+
 #include "core/pipeline/uniforms.h"
+#include "core/render/shading_rates.h"
 #include "core/render/stages.h"
-
-// The inputs that travel from the vertices as varyings.
-static const struct {
-    FragmentInput input;
-    int field, count;
-} attributes[] = {
-    {INPUT_DIFFUSE, FIELD_DIFFUSE, 3},
-    {INPUT_NORMAL, FIELD_NORMAL, 3},
-    {INPUT_UV, FIELD_UV, 2},
-    {INPUT_UV2, FIELD_UV2, 2},
-    {INPUT_VERTEX_COLOR, FIELD_VERTEX_COLOR, 4},
-    {INPUT_TANGENT, FIELD_TANGENT, 4},
-    {INPUT_LOCAL, FIELD_LOCAL, 3},
-    {INPUT_DRAW_DATA, FIELD_DRAW_DATA, 4},
-};
-
-enum {
-    ATTRIBUTE_INPUTS = INPUT_DIFFUSE | INPUT_NORMAL | INPUT_UV | INPUT_UV2 | INPUT_VERTEX_COLOR |
-                       INPUT_TANGENT | INPUT_LOCAL | INPUT_DRAW_DATA,
-    FACE_INPUTS = INPUT_DIFFUSE | INPUT_NORMAL, // the same all over a face of a faceted mesh
-};
 
 static const void *prepare(const Linker *linker, const Instance *instance, Error *error) {
     Snapshot *snapshot = linker->snapshot;
     const Scene *scene = snapshot->scene;
+    const Lighting *lighting = linker->lighting ? linker->lighting : &snapshot->lighting;
+    const float *ambient = lighting->ambient;
     PipelineContext context = {.target = instance->target,
                                .arena = linker->arena,
                                .error = error,
@@ -38,12 +21,13 @@ static const void *prepare(const Linker *linker, const Instance *instance, Error
                                .animation = instance->material->animation,
                                .camera = &snapshot->view,
                                .view = linker->view,
-                               .lighting = &snapshot->lighting,
-                               .ambient = snapshot->state.ambient,
+                               .lighting = lighting,
+                               .ambient = {ambient[0], ambient[1], ambient[2], 1},
                                .fog_color = snapshot->state.fog.color,
                                .fog_density = snapshot->state.fog.density,
                                .hdr = snapshot->state.post.hdr,
                                .linear = scene->color_space == COLOR_SPACE_LINEAR,
+                               .backdrop_resolution = linker->backdrop_resolution,
                                .object = instance->object,
                                .plane = instance->plane,
                                .bounds = instance->bounds,
@@ -67,75 +51,67 @@ bool link_vertex_program(Snapshot *snapshot, const Instance *instance, VertexPro
     return program->uniforms != NULL;
 }
 
+bool move_mesh(Mesh *mesh, Snapshot *snapshot, const Instance *instance, Scratch *scratch,
+               Error *error) {
+    const size_t padded = divide_up(mesh->vertex_count, MESH_PADDING) * MESH_PADDING;
+    float *moved = scratch_reserve(scratch, 3 * padded * sizeof *moved, error);
+    VertexProgram program;
+    if (!moved || !link_vertex_program(snapshot, instance, &program, error))
+        return false;
+    float *const positions[3] = {moved, moved + padded, moved + 2 * padded};
+    pass_move_vertices(&program, mesh, positions);
+    memcpy(mesh->position, positions, sizeof positions);
+    return failure_check(&snapshot->failure, error);
+}
+
+bool link_backdrop(Snapshot *snapshot, const View *view, Backdrop *backdrop, Error *error) {
+    const Instance *instance = &snapshot->instances.items[snapshot->background];
+    const Linker linker = {snapshot, &snapshot->arena, .view = view,
+                           .backdrop_resolution = BACKDROP_RESOLUTION};
+    *backdrop = (Backdrop){instance->pipeline.fragment,
+                           prepare(&linker, instance, error),
+                           {view->width, view->height},
+                           snapshot_max_color(snapshot)};
+    return backdrop->uniforms != NULL;
+}
+
+// ---- A pass's light
+
+// Occlusion is looked up on the camera's screen, and so means nothing through another view.
+static bool is_camera(const Snapshot *snapshot, const View *view) {
+    return view->width == snapshot->view.width && view->plane_count == snapshot->view.plane_count;
+}
+
+static bool add_fog_grid(Linker *linker, Error *error) {
+    Snapshot *snapshot = linker->snapshot;
+    if (!snapshot->state.fog_from_background || snapshot->background < 0 ||
+        snapshot->state.fog.density == 0)
+        return true;
+    Backdrop backdrop;
+    return link_backdrop(snapshot, linker->view, &backdrop, error) &&
+           (linker->fog_grid =
+                ISA_SELECT(fog_grid_build)(&backdrop, linker->view, linker->arena, error));
+}
+
+bool linker_add_light(Linker *linker, bool is_seen, Error *error) {
+    Lighting *both = arena_new(linker->arena, 2, sizeof *both, error);
+    if (!both)
+        return false;
+    both[0] = linker->snapshot->lighting;
+    both[1] = lighting_of_lamps_only(both[0]);
+    if (!is_camera(linker->snapshot, linker->view))
+        both[0].occlusion = NULL;
+    linker->lamps_only = &both[1];
+    linker->lighting = &both[is_seen ? 0 : 1];
+
+    const Affine projection = view_to_clip(linker->view);
+    Affine to_eye = linker->view->to_eye;
+    to_eye.origin = affine_point(&to_eye, linker->view->origin);
+    linker->world_to_clip = affine_compose(&projection, &to_eye);
+    return !is_seen || add_fog_grid(linker, error);
+}
+
 // ---- Surfaces
-
-// The varyings of a pipeline, as they are being listed.
-typedef struct {
-    int count;
-    bool flat;
-} Varyings;
-
-static void add_varyings(LinkedPipeline *linked, Varyings *varyings, int field, int count) {
-    for (int i = 0; i < count; i++)
-        linked->varying_fields[varyings->count++] = field + i;
-}
-
-// The whole effect runs on the vertices, and its colour is what is interpolated.
-static Varyings shade_per_vertex(const Linker *linker, const Pipeline *pipeline,
-                                 const void *uniforms, LinkedPipeline *linked) {
-    linked->vertex_inputs = pipeline->inputs & ~INPUT_DIFFUSE;
-    if (pipeline->inputs & INPUT_DIFFUSE) {
-        linked->vertex_inputs |= INPUT_NORMAL;
-        stage_list_add(&linked->per_vertex, ISA_SELECT(light_diffusely),
-                       &linker->snapshot->lighting);
-    }
-    stage_list_add(&linked->per_vertex, pipeline->fragment, uniforms);
-    Varyings varyings = {.flat = !pipeline->shades_vertices};
-    add_varyings(linked, &varyings, FIELD_COLOR, pipeline->state.blend == BLEND_OPAQUE ? 3 : 4);
-    return varyings;
-}
-
-// `flat_faces` says that each triangle has one normal, so that its vertices can be lit in its
-// place.
-static Varyings shade_per_fragment(const Linker *linker, const Pipeline *pipeline, unsigned inputs,
-                                   bool flat_faces, const void *uniforms, LinkedPipeline *linked) {
-    const bool lit = inputs & INPUT_DIFFUSE;
-    const unsigned carried =
-        (lit && !flat_faces ? (inputs & ~INPUT_DIFFUSE) | INPUT_NORMAL : inputs) & ATTRIBUTE_INPUTS;
-    linked->vertex_inputs = (carried & ~INPUT_DIFFUSE) | (lit ? INPUT_NORMAL : 0);
-    linked->normalizes = carried & INPUT_NORMAL;
-    linked->fragment_inputs = inputs & ~ATTRIBUTE_INPUTS;
-    linked->varying_count = pipeline->varying_count;
-    if (pipeline->flips_back_normals && carried & INPUT_NORMAL) {
-        linked->fragment_inputs |= INPUT_FACING;
-        stage_list_add(&linked->per_fragment, ISA_SELECT(flip_back_normals), NULL);
-    }
-    if (lit)
-        stage_list_add(flat_faces ? &linked->per_vertex : &linked->per_fragment,
-                       ISA_SELECT(light_diffusely), &linker->snapshot->lighting);
-    stage_list_add(&linked->per_fragment, pipeline->fragment, uniforms);
-
-    Varyings varyings = {0};
-    for (size_t i = 0; i < COUNT_OF(attributes); i++)
-        if (carried & attributes[i].input)
-            add_varyings(linked, &varyings, attributes[i].field, attributes[i].count);
-    add_varyings(linked, &varyings, FIELD_VARYINGS, pipeline->varying_count);
-    varyings.flat = flat_faces && !(carried & ~FACE_INPUTS) && varyings.count <= VARYING_GROUP;
-    return varyings;
-}
-
-static Varyings add_shading(const Linker *linker, const Instance *instance, unsigned later_inputs,
-                            const void *uniforms, LinkedPipeline *linked) {
-    const Pipeline *pipeline = &instance->pipeline;
-    const bool flat_faces = instance->faceted && !pipeline->vertex && !pipeline->flips_back_normals;
-    const bool one_color = !pipeline->vertex && !linked->discards &&
-                           !(pipeline->inputs & ~(flat_faces ? INPUT_DIFFUSE : 0));
-    if (!(pipeline->shades_vertices || one_color) || later_inputs & ATTRIBUTE_INPUTS)
-        return shade_per_fragment(linker, pipeline, pipeline->inputs | later_inputs, flat_faces,
-                                  uniforms, linked);
-    linked->fragment_inputs = later_inputs;
-    return shade_per_vertex(linker, pipeline, uniforms, linked);
-}
 
 // Added light fades away in fog; to fade toward the fog's colour would add that colour twice.
 static bool add_fog(const Linker *linker, LinkedPipeline *linked, Error *error) {
@@ -145,8 +121,9 @@ static bool add_fog(const Linker *linker, LinkedPipeline *linked, Error *error) 
         return false;
     set_color(uniforms->color, fog->color, linked->state.blend != BLEND_ADDITIVE);
     uniforms->density = fog->density;
+    uniforms->grid = linked->state.blend != BLEND_ADDITIVE ? linker->fog_grid : NULL;
     stage_list_add(&linked->per_fragment, ISA_SELECT(apply_fog), uniforms);
-    linked->fragment_inputs |= INPUT_EYE_DEPTH;
+    linked->fragment_inputs |= INPUT_EYE_DEPTH | (uniforms->grid ? INPUT_SCREEN : 0);
     return true;
 }
 
@@ -175,10 +152,11 @@ bool link_surface(const Linker *linker, const Instance *instance, int index, Lin
     *linked = (LinkedPipeline){.state = pipeline->state,
                                .derivatives = pipeline->uses & USES_DERIVATIVES,
                                .discards = discards,
+                               .shades_per_pixel = pipeline->shades_per_pixel,
                                .vertex = vertex_program(linker->snapshot, pipeline, uniforms)};
-    const Varyings varyings =
-        shades ? add_shading(linker, instance, linker->last_stage_inputs, uniforms, linked)
-               : (Varyings){0};
+    const Shading shading = {instance,         uniforms,           linker->last_stage_inputs,
+                             linker->lighting, linker->lamps_only, &linker->world_to_clip};
+    const Varyings varyings = shades ? add_shading(&shading, linked) : (Varyings){0};
     if (has_color && linker->snapshot->state.fog.density > 0 && !pipeline->ignores_fog &&
         !add_fog(linker, linked, error))
         return false;
@@ -203,6 +181,7 @@ bool link_picture(const Linker *linker, const Instance *instance, LinkedPipeline
         return false;
     *linked = (LinkedPipeline){.state = render_state_for(BLEND_REPLACE),
                                .derivatives = pipeline->uses & USES_DERIVATIVES,
+                               .shades_per_pixel = pipeline->shades_per_pixel,
                                .fragment_inputs = pipeline->inputs};
     stage_list_add(&linked->per_fragment, pipeline->fragment, uniforms);
     *alpha = (PictureAlpha){pipeline->state.blend, pipeline->uses & USES_DISCARD,

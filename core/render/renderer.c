@@ -6,10 +6,12 @@
 
 #include "core/math/exact_math.h"
 #include "core/post/layer_output.h"
+#include "core/render/ambient.h"
 #include "core/render/buffers.h"
 #include "core/render/camera.h"
 #include "core/render/data_pass.h"
 #include "core/render/mirror.h"
+#include "core/render/shadows.h"
 #include "core/render/shore.h"
 #include "core/scene/exposure.h"
 
@@ -17,6 +19,8 @@ struct Renderer {
     const Scene *scene;
     Snapshot snapshot;
     BufferPasses buffers;
+    AmbientPasses ambient;
+    ShadowPasses shadows;
     ShorePasses shores;
     MirrorPasses mirrors;
     CameraPasses camera;
@@ -41,6 +45,8 @@ void renderer_free(Renderer *renderer) {
         return;
     snapshot_free(&renderer->snapshot);
     buffers_free(&renderer->buffers);
+    ambient_free(&renderer->ambient);
+    shadows_free(&renderer->shadows);
     shores_free(&renderer->shores);
     mirrors_free(&renderer->mirrors);
     camera_free(&renderer->camera);
@@ -65,6 +71,9 @@ static bool prepare_at(Renderer *renderer, double time, Error *error) {
     Snapshot *snapshot = &renderer->snapshot;
     return snapshot_take(snapshot, time, error) &&
            buffers_draw(&renderer->buffers, snapshot, error) &&
+           environment_draw(&renderer->ambient, snapshot, error) &&
+           shadows_draw(&renderer->shadows, snapshot, error) &&
+           occlusion_draw(&renderer->ambient, snapshot, error) &&
            shores_draw(&renderer->shores, snapshot, error) &&
            mirrors_draw(&renderer->mirrors, snapshot, error);
 }

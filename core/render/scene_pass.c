@@ -47,11 +47,14 @@ static Pass begin_pass(const ScenePass *from, Snapshot *snapshot) {
 }
 
 // Whether what the pipeline makes of vertices may be different at another time.
-static bool animates_vertices(const Instance *instance, const LinkedPipeline *linked) {
+static bool animates_vertices(const Snapshot *snapshot, const Instance *instance,
+                              const LinkedPipeline *linked) {
     const bool shaded =
         linked->per_vertex.count > 0 &&
         linked->per_vertex.stages[linked->per_vertex.count - 1].run == instance->pipeline.fragment;
-    return (linked->vertex.function || shaded) && instance_is_animated(instance);
+    // The ambient light of an animated background changes while the snapshot is still.
+    return ((linked->vertex.function || shaded) && instance_is_animated(instance)) ||
+           (linked->per_vertex.count > 0 && snapshot->state.ambient_from_background);
 }
 
 // Clears *reusable unless geometry that is binned with them will do at other times too.
@@ -69,7 +72,7 @@ static bool link_pipelines(const Linker *linker, const DataShading *data, Geomet
             return false;
         if (linked->key != binned_key)
             memory->binned_at = 0;
-        *reusable &= !animates_vertices(instance, linked);
+        *reusable &= !animates_vertices(linker->snapshot, instance, linked);
     }
     return true;
 }
@@ -78,14 +81,16 @@ static bool link_pipelines(const Linker *linker, const DataShading *data, Geomet
 static bool draw_listed(const ScenePass *from, Snapshot *snapshot, OpaqueScene opaque,
                         GeometryMemory *memory, Error *error) {
     Pass pass = begin_pass(from, snapshot);
-    const Linker linker = {.snapshot = snapshot,
-                           .arena = &snapshot->arena,
-                           .view = from->view,
-                           .pass = &pass,
-                           .scene_depth = opaque.depth,
-                           .scene_color = opaque.color,
-                           .last_stage = from->last_stage,
-                           .last_stage_inputs = from->last_stage_inputs};
+    Linker linker = {.snapshot = snapshot,
+                     .arena = &snapshot->arena,
+                     .view = from->view,
+                     .pass = &pass,
+                     .scene_depth = opaque.depth,
+                     .scene_color = opaque.color,
+                     .last_stage = from->last_stage,
+                     .last_stage_inputs = from->last_stage_inputs};
+    if (!linker_add_light(&linker, !from->data && attachments_have_color(&pass.attachments), error))
+        return false;
     LinkedPipeline background;
     if (snapshot->background >= 0 && !from->data && attachments_have_color(&pass.attachments)) {
         if (!link_picture(&linker, &snapshot->instances.items[snapshot->background], &background,

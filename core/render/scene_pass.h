@@ -50,8 +50,3 @@ typedef struct {
 bool scene_pass_draw(const ScenePass *pass, Snapshot *snapshot, ScenePassMemory *memory,
                      Error *error);
 void scene_pass_memory_free(ScenePassMemory *memory);
-
-// What colours are clamped to: with HDR, still so little that no sum overflows.
-static inline float snapshot_max_color(const Snapshot *snapshot) {
-    return snapshot->state.post.hdr ? 1 << 24 : 1;
-}

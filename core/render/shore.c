@@ -58,20 +58,6 @@ static bool breaks_water(const Instance *instance, const Instance *water) {
            instance->material != water->material;
 }
 
-// Points `mesh` at the positions that the instance's vertex function gives it.
-static bool move_vertices(Mesh *mesh, Snapshot *snapshot, const Instance *instance,
-                          Scratch *scratch, Error *error) {
-    const size_t padded = divide_up(mesh->vertex_count, MESH_PADDING) * MESH_PADDING;
-    float *moved = scratch_reserve(scratch, 3 * padded * sizeof *moved, error);
-    VertexProgram program;
-    if (!moved || !link_vertex_program(snapshot, instance, &program, error))
-        return false;
-    float *const positions[3] = {moved, moved + padded, moved + 2 * padded};
-    pass_move_vertices(&program, mesh, positions);
-    memcpy(mesh->position, positions, sizeof positions);
-    return failure_check(&snapshot->failure, error);
-}
-
 static bool cut_objects(Segments *segments, Snapshot *snapshot, const Instance *water,
                         const Affine *world_to_water, Scratch *scratch, Error *error) {
     segments->count = 0;
@@ -86,7 +72,7 @@ static bool cut_objects(Segments *segments, Snapshot *snapshot, const Instance *
         const bool moved = instance->pipeline.placement == VERTICES_MOVED;
         if (!moved && (heights.x > 0 || heights.y <= 0))
             continue;
-        if ((moved && !move_vertices(&mesh, snapshot, instance, scratch, error)) ||
+        if ((moved && !move_mesh(&mesh, snapshot, instance, scratch, error)) ||
             !cut_mesh(segments, &mesh, &to_water, error))
             return false;
     }

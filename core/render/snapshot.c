@@ -39,17 +39,6 @@ static View main_view(const Scene *scene, const Viewpoint *camera) {
     return view;
 }
 
-static Lighting lighting_of(const FrameState *state) {
-    Lighting lighting = {.count = state->light_count};
-    for (int i = 0; i < lighting.count; i++) {
-        const Vec3 travel = vec3_unit(state->lights[i].direction);
-        const Color color = state->lights[i].color;
-        memcpy(lighting.toward[i], (float[]){-travel.x, -travel.y, -travel.z}, sizeof(float[3]));
-        memcpy(lighting.color[i], (float[]){color.r, color.g, color.b}, sizeof(float[3]));
-    }
-    return lighting;
-}
-
 static bool same_bits(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }
@@ -57,6 +46,7 @@ static bool same_bits(const void *a, const void *b, size_t size) {
 static bool same_surroundings(const FrameState *a, const FrameState *b) {
     return same_bits(&a->background, &b->background, sizeof(Color)) &&
            same_bits(&a->ambient, &b->ambient, sizeof(Color)) &&
+           same_bits(&a->ambient_occlusion, &b->ambient_occlusion, sizeof(AmbientOcclusion)) &&
            same_bits(&a->fog, &b->fog, sizeof(Fog)) &&
            same_bits(a->lights, b->lights, a->light_count * sizeof(Light));
 }
@@ -74,8 +64,9 @@ bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
     snapshot->failure.claimed = snapshot->failure.raised = false;
     snapshot->state = state;
     snapshot->state.post.hdr |= snapshot->forces_hdr;
-    snapshot->lighting = lighting_of(&state);
     snapshot->view = main_view(scene, &snapshot->state.viewpoint);
+    snapshot->lighting = lighting_make(state.lights, state.light_count, state.ambient,
+                                       state.background, snapshot->view.origin);
 
     arena_free(&snapshot->arena);
     return scene_poses_update(&snapshot->poses, time, error) &&

@@ -58,6 +58,11 @@ static inline bool snapshot_may_see(const Snapshot *snapshot, const View *view, 
                         &snapshot_pose(snapshot, object)->transform);
 }
 
+// What colours are clamped to: with HDR, still so little that no sum overflows.
+static inline float snapshot_max_color(const Snapshot *snapshot) {
+    return snapshot->state.post.hdr ? 1 << 24 : 1;
+}
+
 bool snapshot_create(Snapshot *snapshot, const Scene *scene, Error *error);
 void snapshot_free(Snapshot *snapshot);
 

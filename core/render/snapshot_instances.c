@@ -44,10 +44,7 @@ static ObjectPlane object_plane(const Snapshot *snapshot, int object, const Pipe
         return (ObjectPlane){{{0, 1, 0}, 0}, false};
     const Affine *to_world = &snapshot_pose(snapshot, object)->transform;
     const Plane local = mesh->flat ? mesh->plane : (Plane){{0, 1, 0}, 0};
-    const Affine for_normals = affine_for_normals(to_world);
-    const Vec3 normal = vec3_unit(affine_direction(&for_normals, local.normal));
-    const Vec3 point = affine_point(to_world, vec3_scale(local.normal, -local.offset));
-    return (ObjectPlane){{normal, -vec3_dot(normal, point)}, mesh->flat};
+    return (ObjectPlane){affine_plane(to_world, local), mesh->flat};
 }
 
 static bool lies_in(const Instance *instance, ObjectPlane own) {

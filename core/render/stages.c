@@ -2,6 +2,7 @@
 
 #include "core/pipeline/fragments.h"
 #include "core/simd/lanes.h"
+#include "core/simd/matrix.h"
 
 void LANES_NAME(fill_with_color)(const void *uniforms, Fragments *fragments, int count) {
     const float *color = uniforms;
@@ -35,4 +36,10 @@ void LANES_NAME(write_height)(const void *uniforms, Fragments *fragments, int co
     memcpy(plane, uniforms, sizeof plane);
     for (Fragments *f = fragments; f < fragments + count; f++)
         f->data_alpha = saturate(dot_uniform(f->position, plane) + plane[3]);
+}
+
+void LANES_NAME(transform_positions)(const void *uniforms, Fragments *fragments, int count) {
+    const Matrix matrix = matrix_from(uniforms);
+    for (Fragments *f = fragments; f < fragments + count; f++)
+        f->position = matrix_apply(&matrix, f->position);
 }

@@ -20,3 +20,6 @@ ISA_DECLARE(FragmentFunction, settle_picture_alpha);
 // Sets the data alpha to a plane's height at the position, from 0 to 1. Its uniforms are the
 // plane's four coefficients.
 ISA_DECLARE(FragmentFunction, write_height);
+
+// Its uniforms are an Affine.
+ISA_DECLARE(FragmentFunction, transform_positions);

@@ -1,7 +1,8 @@
 // The camera, lights, background, fog and post-processing at one time.
 #pragma once
 
-#include "core/lighting/lighting.h"
+#include "core/lighting/light.h"
+#include "core/pipeline/pipeline.h"
 #include "core/post/bloom.h"
 #include "core/post/picture_output.h"
 
@@ -12,11 +13,6 @@ typedef struct {
     double half_height; // of the view: in units if orthographic, else at a distance of 1
     double near, far;   // near < far, and near > 0 unless orthographic
 } Viewpoint;
-
-typedef struct {
-    Vec3 direction; // of travel; any length
-    Color color;
-} Light;
 
 typedef struct {
     Color color;
@@ -39,6 +35,8 @@ typedef struct {
     Viewpoint viewpoint;
     Color background, ambient;
     Fog fog;
+    bool ambient_from_background, fog_from_background; // its effect, in place of the colours here
+    AmbientOcclusion ambient_occlusion;
     int light_count;
     Light lights[MAX_LIGHTS];
     Post post;

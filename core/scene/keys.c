@@ -64,21 +64,47 @@ static const Param reference_rows[] = {
 const ParamTable reference_keys = PARAM_TABLE(ReferenceKeys, reference_rows);
 
 static const Param light_rows[] = {
+    {PARAM_IN(LightKeys, light, type, PARAM_CHOICE, "\"directional\""), .flags = PARAM_ADDED,
+     PARAM_CHOICES("directional", "point", "spot"), .help = "A sun, a bulb, or a cone of light."},
+    {PARAM_IN(LightKeys, light, position, PARAM_VEC3, "[0, 3, 0]"), .flags = PARAM_ADDED,
+     .help = "Where a point light or a spot is."},
     {PARAM_IN(LightKeys, light, direction, PARAM_VEC3, "[-0.3214, -0.766, 0.5567]"),
      .flags = PARAM_NONZERO, .help = "The direction in which the light travels."},
     {PARAM_IN(LightKeys, light, color, PARAM_COLOR, "[1, 1, 1]"),
-     .help = "Its colour and strength."},
+     .help = "Its colour and strength. For a point light or a spot, that is at a distance of 1, "
+             "and it falls with the square of the distance."},
+    {PARAM_IN(LightKeys, light, range, PARAM_NUMBER, NULL), .flags = PARAM_ADDED | PARAM_POSITIVE,
+     .help = "The distance at which a point light or a spot has faded to nothing: its light is "
+             "multiplied by 1 - (distance / range)^4."},
+    {PARAM_IN(LightKeys, light, angle, PARAM_NUMBER, "45"), .flags = PARAM_ADDED, .min = 0.1,
+     .max = 179, .help = "Degrees across a spot's whole cone."},
+    {PARAM_IN(LightKeys, light, feather, PARAM_NUMBER, "0.2"), .flags = PARAM_ADDED, .max = 1,
+     .help = "The outer fraction of that angle, in which the spot fades."},
+    {PARAM_IN(LightKeys, light, shadows, PARAM_BOOL, "false"), .flags = PARAM_ADDED,
+     .help = "Whether opaque objects and cut-outs block it."},
+    {PARAM_IN(LightKeys, light, softness, PARAM_NUMBER, "0"), .flags = PARAM_ADDED, NOT_NEGATIVE,
+     .help = "The width of a shadow's edge, in units. At 0 it is a few pixels wide."},
     {PARAM(LightKeys, parent, PARAM_JSON, NULL), REFERENCE_FORM,
-     .help = "The light rides on this: its direction is in the parent's space."},
+     .help = "The light rides on this: its position and direction are in the parent's space."},
 };
 const ParamTable light_keys = PARAM_TABLE(LightKeys, light_rows);
 
 static const Param fog_rows[] = {
-    {PARAM(Fog, color, PARAM_COLOR, "[0.5, 0.5, 0.5]"), .help = "What distant things fade to."},
+    {PARAM(Fog, color, PARAM_COLOR, "[0.5, 0.5, 0.5]"), PARAM_CHOICES("sky"),
+     .help = "What distant things fade to. \"sky\" is the background behind them, or at the "
+             "horizon above them."},
     {PARAM(Fog, density, PARAM_NUMBER, "0.01"), NOT_NEGATIVE,
      .help = "At the depth z before the camera, exp(-(density * z)^2) of a surface shows."},
 };
 static const ParamTable fog_keys = PARAM_TABLE(Fog, fog_rows);
+
+static const Param occlusion_rows[] = {
+    {PARAM(AmbientOcclusion, radius, PARAM_NUMBER, "1"), .flags = PARAM_POSITIVE,
+     .help = "How far, in units, one surface shades another."},
+    {PARAM(AmbientOcclusion, strength, PARAM_NUMBER, "1"), .max = 100,
+     .help = "At 1, the foot of a wall loses about the half of the sky that the wall hides."},
+};
+static const ParamTable occlusion_keys = PARAM_TABLE(AmbientOcclusion, occlusion_rows);
 
 static const Param audio_rows[] = {
     {PARAM(AudioKeys, file, PARAM_PATH, NULL), .flags = PARAM_REQUIRED,
@@ -157,9 +183,14 @@ static const Param scene_rows[] = {
     {PARAM_IN(SceneKeys, frame_state, camera, PARAM_SECTION, "{}"), .section = &camera_keys,
      .help = "The point of view."},
     {PARAM(SceneKeys, lights, PARAM_JSON, "[{}]"), .form = "a list of lights",
-     .help = "Up to 16 directional lights; the default is one white one."},
+     .help = "Up to 16 lights; the default is one white, directional one."},
     {PARAM_IN(SceneKeys, frame_state, ambient, PARAM_COLOR, "[0.2, 0.2, 0.2]"),
-     .help = "The light that reaches every surface."},
+     PARAM_CHOICES("sky"),
+     .help = "The light that reaches every surface. \"sky\" takes it from the background, by the "
+             "way that the surface faces."},
+    {PARAM_IN(SceneKeys, frame_state, ambient_occlusion, PARAM_SECTION, NULL),
+     .flags = PARAM_ADDED | PARAM_SWITCH, .section = &occlusion_keys,
+     .help = "Darkens the ambient light in creases and under things."},
     {PARAM_IN(SceneKeys, frame_state, fog, PARAM_SECTION, NULL), .section = &fog_keys,
      .help = "Fades things with their distance."},
     {PARAM(SceneKeys, effects, PARAM_JSON, "{}"), .form = "an object of named effects",
@@ -236,6 +267,8 @@ static const Param object_rows[] = {
     {PARAM(ObjectKeys, cull, PARAM_CHOICE, NULL), PARAM_CHOICES("back", "none"),
      .help = "Which faces are not drawn. Left out, it is back, except on a model's double-sided "
              "materials."},
+    {PARAM(ObjectKeys, cast_shadows, PARAM_BOOL, "true"), .flags = PARAM_ADDED,
+     .help = "Whether it blocks the lights that have shadows. What blends never does."},
     {PARAM(ObjectKeys, reflect, PARAM_BOOL, NULL),
      .help = "Whether it appears in mirrors. Left out, everything but an ocean does."},
     {PARAM(ObjectKeys, repeat, PARAM_SECTION, NULL), .section = &repeat_keys,

@@ -23,6 +23,8 @@ typedef struct {
     CameraKeys camera;
     Color background, ambient;
     Fog fog;
+    bool ambient_is_sky, fog_is_sky;
+    AmbientOcclusion ambient_occlusion;
     Post post;
     int light_count;
     LightKeys lights[MAX_LIGHTS];
@@ -68,6 +70,7 @@ typedef struct {
     Blend blend;
     Cull cull;
     bool reflect;
+    _Alignas(double) bool cast_shadows;
     const char *name;
     const cJSON *mesh, *effect, *parent, *animation, *hide, *materials;
 } ObjectKeys;

@@ -25,6 +25,8 @@ static Light placed_light(Light light, Attachment parent, double time) {
     if (parent.node) {
         const Affine space = attachment_transform(parent, time);
         light.direction = affine_direction(&space, light.direction);
+        if (light.type != LIGHT_DIRECTIONAL)
+            light.position = affine_point(&space, light.position);
     }
     return light;
 }
@@ -33,10 +35,15 @@ bool scene_frame_state(const Scene *scene, double time, FrameState *frame_state,
     FrameStateKeys keys = *scene->store->frame_state;
     animation_apply(scene->store->frame_state_animation, time, &keys);
     *frame_state = (FrameState){.background = keys.background,
-                                .ambient = keys.ambient,
+                                .ambient = keys.ambient_is_sky ? keys.background : keys.ambient,
+                                .ambient_from_background = keys.ambient_is_sky && scene->background,
+                                .fog_from_background = keys.fog_is_sky && scene->background,
+                                .ambient_occlusion = keys.ambient_occlusion,
                                 .fog = keys.fog,
                                 .light_count = keys.light_count,
                                 .post = keys.post};
+    if (keys.fog_is_sky)
+        frame_state->fog.color = keys.background;
     for (int i = 0; i < keys.light_count; i++)
         frame_state->lights[i] =
             placed_light(keys.lights[i].light, scene->store->light_parents[i], time);

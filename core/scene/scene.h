@@ -31,7 +31,7 @@ typedef struct {
     int material;     // an index; camera.effect has already replaced the object's own
     Blend blend;
     Cull cull;
-    bool reflect;
+    bool reflect, casts_shadows;
     int id;    // 1 + the index, in the scene's list, of the object that it belongs to
     Pose pose; // if it never moves
     const struct Motion *motion; // else what poses.h needs

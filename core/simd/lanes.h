@@ -60,6 +60,10 @@ typedef Ints Mask;
 #define EACH_LANE(f) FOUR_LANES(f, 0)
 #endif
 
+// As sources for LANES_SHUFFLE: a's and b's lanes by turns, from their first or second halves.
+#define FIRST_HALVES(i) ((i) / 2 + (i) % 2 * LANES)
+#define SECOND_HALVES(i) (FIRST_HALVES(i) + LANES / 2)
+
 // Lane i of the result is lane source(i) of the Ints a and b, laid end to end.
 #ifdef __clang__
 #define LANES_SHUFFLE(a, b, source) __builtin_shufflevector(a, b, EACH_LANE(source))
@@ -426,7 +430,15 @@ LANES_INLINE Floats lanes_choose(Floats values, Ints index) {
 #endif
 }
 
-// table[index] for each lane; quickest when the indices are close together. LANES entries before
+// table[index] for each lane.
+LANES_INLINE Floats gather_floats(const float *table, Ints index) {
+    RowPlaces places;
+    place_rows(&places, index, sizeof *table);
+#define GATHERED(i) table[places.steps[i]]
+    return (Floats){EACH_LANE(GATHERED)};
+}
+
+// The same; quickest when the indices are close together. LANES entries before
 // and after the table must be readable.
 LANES_INLINE Floats lanes_look_up(const float *table, Ints index) {
     const int start = index[0] - LANES / 2;

@@ -51,6 +51,26 @@ LANES_INLINE Floats length3(Floats3 v) {
     return lanes_sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
 }
 
+LANES_INLINE Floats3 splat3(const float v[3]) {
+    return (Floats3){splat(v[0]), splat(v[1]), splat(v[2])};
+}
+
+LANES_INLINE Floats3 add3(Floats3 a, Floats3 b) {
+    return (Floats3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+LANES_INLINE Floats3 sub3(Floats3 a, Floats3 b) {
+    return (Floats3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+LANES_INLINE Floats dot3(Floats3 a, Floats3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+LANES_INLINE Floats3 cross3(Floats3 a, Floats3 b) {
+    return (Floats3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 LANES_INLINE Floats3 scale3(Floats3 v, Floats factor) {
     return (Floats3){v.x * factor, v.y * factor, v.z * factor};
 }

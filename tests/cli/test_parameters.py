@@ -14,6 +14,9 @@ EFFECTS = json.loads(subprocess.run([PROGRAM, "effects", "--json"], capture_outp
 CONDITIONS = {
     **{(kind, name): {"color": [0.2, 0.2, 0.2, 0.2], "emission": [0.5, 0.5, 0.5]}
        for kind in ("lambert", "unlit") for name in ("emission", "emission_texture", "cutoff")},
+    **{("sky", name): {"clouds": 0.6} for name in ("cloud_color", "cloud_shade", "cloud_map", "wind")},
+    ("sky", "sun_brightness"): {"sun_brightness": 0.3, "sun_size": 30, "sun_glow": 0},
+    ("sky", "rotation"): {"panorama": {"pattern": "checker"}},
     ("sonar", "origin"): {"mode": "spherical"},
     ("sonar", "width"): {"pings": [{"time": 2}]},
     ("sonar", "reach"): {"pings": [{"time": 2}]},
@@ -22,7 +25,8 @@ CONDITIONS = {
     ("ocean", "shore_cells"): {"depth": {"pattern": "clouds", "tiling": 4}},
 }
 # For those whose default suggests no other value.
-OTHER_VALUES = {("ocean", "pure_distance"): [1, 10], ("ocean", "shore_cells"): [[1, 1]],
+OTHER_VALUES = {("sky", "sun_brightness"): 0.1, ("sky", "sun_size"): 20, ("sky", "panorama"): {"pattern": "checker"},
+                ("ocean", "pure_distance"): [1, 10], ("ocean", "shore_cells"): [[1, 1]],
                 ("sonar", "pings"): [{"time": 2}], ("sonar", "reach"): 4}
 
 
@@ -40,6 +44,8 @@ def other_value(parameter):
 
 def floor_with_a_block(effect):
     """The block gives a mirror something to show, and water a shore. The quad shows its back."""
+    if effect["type"] == "sky":
+        return {"size": [96, 64], "background": effect, "lights": [{"direction": [0, -0.2, -1]}]}
     return {"size": [96, 64], "camera": {"position": [1, 4, -5]}, "objects": [
         {"mesh": "disc", "scale": 6, "effect": effect},
         {"mesh": "quad", "position": [2, 1, 0], "rotation": [0, 180, 0], "cull": "none", "effect": effect},

@@ -16,13 +16,14 @@ update-hashes: $(PROGRAM) ## rewrite the lists of hashes, after a deliberate cha
 		mv $(BUILD)/hashes.txt tests/determinism/hashes/$$(basename $$scene .json).txt || exit; done
 
 # Each build is named COMPILER-OPTIMISATION.
-MATRIX := $(foreach compiler,gcc clang,$(addprefix determinism-$(compiler)-,O0 O3 native))
+MATRIX := $(foreach compiler,gcc clang,$(addprefix determinism-$(compiler)-,O0 O2 O3 native))
 MATRIX_FLAGS_O0 := -O0
+MATRIX_FLAGS_O2 := -O2 -Werror
 MATRIX_FLAGS_O3 := -O3
 MATRIX_FLAGS_native := -O3 -march=native
 .PHONY: $(MATRIX)
 
-determinism: $(MATRIX) ## check the hashes with gcc and clang, at -O0, -O3 and -march=native
+determinism: $(MATRIX) ## check the hashes with gcc and clang, at -O0, -O2, -O3 and -march=native
 $(MATRIX): determinism-%: | determinism-deps
 	$(MAKE) BUILD=$(BUILD)/$* CC=$(firstword $(subst -, ,$*)) \
 		CFLAGS='$(MATRIX_FLAGS_$(lastword $(subst -, ,$*)))' hash-test libm-test

@@ -1,0 +1,38 @@
+// Lambert's law.
+#include "core/lighting/incident.h"
+#include "core/simd/lanes.h"
+
+// A lamp that is neither placed nor shadowed is worth a short way.
+LANES_INLINE Floats irradiance(const Lighting *lighting, int index, const Fragments *f,
+                               Floats inverse_length) {
+    const Lamp *lamp = &lighting->lamps[index];
+    if (lamp->type == LIGHT_DIRECTIONAL && !lamp->shadow)
+        return positive(dot_uniform(f->normal, lamp->toward) * inverse_length);
+    const Incident light = incident_light(lighting, index, f);
+    return positive(dot3(f->normal, light.toward) * inverse_length * light.strength);
+}
+
+void LANES_NAME(light_diffusely)(const void *uniforms, Fragments *fragments, int count) {
+    const Lighting *lighting = uniforms;
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        const Floats inverse_length = 1 / length3(f->normal);
+        Floats sum[3] = {0};
+        for (int i = 0; i < lighting->count; i++) {
+            const Floats amount = irradiance(lighting, i, f, inverse_length);
+            UNROLLED for (int c = 0; c < 3; c++) {
+                sum[c] += lighting->lamps[i].color[c] * amount;
+            }
+        }
+        if (lighting->ambient_source || lighting->occlusion) {
+            Floats ambient[3];
+            ambient_light(lighting, scale3(f->normal, inverse_length), ambient);
+            const Floats visible = ambient_visibility(lighting, f);
+            UNROLLED for (int c = 0; c < 3; c++) {
+                sum[c] += ambient[c] * visible - lighting->ambient[c];
+            }
+        }
+        UNROLLED for (int c = 0; c < 3; c++) {
+            f->diffuse[c] = sum[c];
+        }
+    }
+}

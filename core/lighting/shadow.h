@@ -1,0 +1,44 @@
+// Shadow maps, as the lighting stages read them.
+#pragma once
+
+#include "core/texture/texture.h"
+
+// The filter reaches this many texels to either side: the least for a sharp edge that does not
+// crawl, and the most for a soft one.
+enum { SHADOW_LEAST_RADIUS = 2, SHADOW_MAX_RADIUS = 6 };
+
+enum { SHADOW_CELL = 8 }; // texels
+
+// The distances from the light, in TEXTURE_R_FLOAT with the top row first.
+typedef struct {
+    Texture distances;
+    float to_light[3][4]; // from a fragment's position to the map's eye space
+    float zoom;           // texels for each unit of x and y, or in perspective of x / z and y / z
+    int radius;           // that the filter may reach; even
+
+    // For each cell, the least and the greatest distance that a look-up from within it can meet.
+    float (*cells)[2];
+    int cell_columns;
+} ShadowMap;
+
+// A directional light has cascades, each with texels twice as large as the one before. A fragment
+// takes the first whose texel is no smaller than its footprint, and fades into the next as it comes
+// near to that size.
+enum { MAX_SHADOW_MAPS = 20 };
+#define CASCADE_FADE_START 0.8
+
+typedef enum { SHADOW_CASCADES, SHADOW_CONE, SHADOW_CUBE } ShadowLayout;
+
+typedef struct {
+    ShadowLayout layout;
+    int count;
+    const ShadowMap *maps[MAX_SHADOW_MAPS]; // NULL where nothing casts; a cube's as in cube_map.h
+    float half_softness;                    // units
+
+    // A footprint, in the first cascade's texels, is eye depth * slope + base.
+    float footprint_slope, footprint_base;
+} Shadow;
+
+// Fills in `cells`, once the distances are drawn.
+bool shadow_map_summarize(ShadowMap *map, Error *error);
+void shadow_map_free(ShadowMap *map);

@@ -1,0 +1,105 @@
+#include "core/render/shadows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/render/shadow_views.h"
+
+typedef struct {
+    ShadowMap map;
+    Digest drawn_for; // all zeros unless the map is whole
+} KeptMap;
+
+typedef struct LightShadow {
+    Shadow shadow;
+    KeptMap maps[MAX_SHADOW_MAPS]; // by ShadowView.name
+} LightShadow;
+
+static Digest digest_of(const ShadowView *fitted, const Casters *casters,
+                        const Snapshot *snapshot) {
+    const View *view = &fitted->view;
+    Digest digest = casters_digest(casters, snapshot, view);
+    digest_add(&digest, &view->to_world, sizeof view->to_world);
+    DIGEST_ADD_NUMBERS(&digest, view->width, view->height, view->zoom.x, view->near, view->far,
+                       view->origin.x, view->origin.y, view->origin.z, fitted->radius);
+    return digest;
+}
+
+static void describe_map(ShadowMap *map, const ShadowView *fitted) {
+    const View *view = &fitted->view;
+    const Affine *m = &view->to_eye;
+    const Vec3 shift = affine_point(m, view->origin);
+    const float rows[3][4] = {{m->x.x, m->y.x, m->z.x, shift.x},
+                              {m->x.y, m->y.y, m->z.y, shift.y},
+                              {m->x.z, m->y.z, m->z.z, shift.z}};
+    memcpy(map->to_light, rows, sizeof rows);
+    map->zoom = view->zoom.x;
+    map->radius = fitted->radius;
+}
+
+static bool draw_map(KeptMap *kept, const ShadowView *fitted, ShadowPasses *shadows,
+                     Snapshot *snapshot, Error *error) {
+    const Digest digest = digest_of(fitted, &shadows->casters, snapshot);
+    if (memcmp(&digest, &kept->drawn_for, sizeof digest) == 0)
+        return true;
+    kept->drawn_for = (Digest){0};
+    ShadowMap *map = &kept->map;
+    describe_map(map, fitted);
+    const ScenePass pass = {.view = &fitted->view,
+                            .filter = {.opaque_only = true,
+                                       .objects = shadows->casters.casts,
+                                       .sheets_have_two_sides = true},
+                            .attachments = {.depth = &map->distances, .top_down = true}};
+    if (!texture_reserve(&map->distances, TEXTURE_R_FLOAT, fitted->view.width, fitted->view.height,
+                         FILTER_NEAREST, error) ||
+        !scene_pass_draw(&pass, snapshot, &shadows->memory, error) ||
+        !shadow_map_summarize(map, error))
+        return false;
+    kept->drawn_for = digest;
+    return true;
+}
+
+static bool draw_light(ShadowPasses *shadows, Snapshot *snapshot, int index, Error *error) {
+    const Light *light = &snapshot->state.lights[index];
+    if (!shadows->lights[index] &&
+        !(shadows->lights[index] = memory_new(1, sizeof(LightShadow), error)))
+        return false;
+    LightShadow *own = shadows->lights[index];
+    ShadowView views[MAX_SHADOW_MAPS];
+    casters_choose(&shadows->casters, snapshot, light);
+    shadow_views_fit(&own->shadow, views, light, &shadows->casters, snapshot);
+    for (int i = 0; i < own->shadow.count; i++) {
+        if (views[i].view.width == 0)
+            continue;
+        KeptMap *kept = &own->maps[views[i].name];
+        if (!draw_map(kept, &views[i], shadows, snapshot, error))
+            return false;
+        own->shadow.maps[i] = &kept->map;
+    }
+    snapshot->lighting.lamps[index].shadow = &own->shadow;
+    return true;
+}
+
+bool shadows_draw(ShadowPasses *shadows, Snapshot *snapshot, Error *error) {
+    bool measured = false;
+    for (int i = 0; i < snapshot->state.light_count && snapshot->scene->object_count > 0; i++) {
+        if (!snapshot->state.lights[i].shadows)
+            continue;
+        if (!measured && !casters_measure(&shadows->casters, snapshot, error))
+            return false;
+        measured = true;
+        if (!draw_light(shadows, snapshot, i, error))
+            return false;
+    }
+    return true;
+}
+
+void shadows_free(ShadowPasses *shadows) {
+    for (int i = 0; i < MAX_LIGHTS; i++) {
+        for (int k = 0; shadows->lights[i] && k < MAX_SHADOW_MAPS; k++)
+            shadow_map_free(&shadows->lights[i]->maps[k].map);
+        free(shadows->lights[i]);
+    }
+    casters_free(&shadows->casters);
+    scene_pass_memory_free(&shadows->memory);
+}
