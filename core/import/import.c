@@ -31,9 +31,6 @@ bool model_load(Model *model, const char *path, Error *error) {
     model->path = arena_format(&model->arena, error, "%s", path);
     const bool ok = model->path && read(model, error) &&
                     (model->primitives.count > 0 || fail_input(error, "%s: has no faces", path));
-    // 1.0 posed these formats otherwise, so frames that it made must not pass for current.
-    if (read != obj_read)
-        digest_add_text(&model->sources.digest, "posed");
     if (!ok)
         model_free(model);
     return ok;

@@ -41,7 +41,7 @@ bool shader_file_draws_pictures(const char *path, bool *draws_pictures, Error *e
         return true;
     Arena arena = {0};
     Sources sources = {0};
-    Glsl glsl = {.name = path, .source = {&arena, &sources}};
+    Glsl glsl = {.name = path, .source = {.arena = &arena, .files = &sources}};
     const bool ok = source_add_file(&glsl.source, path, error) && glsl_find_form(&glsl, error);
     *draws_pictures = !glsl.has_surface && !glsl.has_vertex;
     glsl_free(&glsl);

@@ -15,7 +15,7 @@ static bool read_shader(Shader *shader, const ShaderRequest *request, Sources *s
                         Error *error) {
     Arena *arena = &shader->arena;
     Glsl glsl = {.name = arena_format(arena, error, "%s", request->code.name),
-                 .source = {arena, sources},
+                 .source = {.arena = arena, .files = sources},
                  .cube_channels = request->cube_channels};
     const bool ok = glsl.name && add_text(&glsl.source, request->common, error) &&
                     add_text(&glsl.source, request->code, error) && glsl_analyse(&glsl, error) &&

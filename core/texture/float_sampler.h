@@ -1,7 +1,7 @@
 // The sampler's look-up in one level of a float texture.
 #pragma once
 
-#include "core/texture/sampler.h"
+#include "core/texture/texels.h"
 
 // With `weights`, the look-ups are multiplied by those and added to the texels.
 #define sample_float_level LANES_NAME(sample_float_level)

@@ -48,8 +48,7 @@ def main() -> int:
     sources = sorted(path.relative_to(ROOT)
                      for top in ("cmd", "core") for path in (ROOT / top).rglob("*.[ch]"))
     found = [fault for source in sources for fault in faults(source)]
-    if "--rings" in sys.argv:
-        found += rings(sources)
+    found += rings(sources)
     for fault in found:
         print(fault, file=sys.stderr)
     return 1 if found else 0

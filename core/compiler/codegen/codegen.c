@@ -1,6 +1,8 @@
 // The file and its functions. Nothing is recursive, so each function's parameters and results, and
 // each array, have one place in the struct State. A function gives false if the shader has
 // run out of steps.
+#include "core/compiler/codegen/codegen.h"
+
 #include "core/compiler/codegen/writer.h"
 
 // ---- Calls

@@ -4,7 +4,7 @@
 // Control flow is flat, with gotos, since C compilers limit how deep braces may nest.
 #pragma once
 
-#include "core/compiler/codegen/codegen.h"
+#include "core/compiler/ir/ir.h"
 
 typedef struct {
     const Shader *shader;

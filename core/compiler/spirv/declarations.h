@@ -1,4 +1,4 @@
-// Types and constants, as module.c meets them.
+// Types and constants, as read.c meets them.
 #pragma once
 
 #include "core/compiler/spirv/module.h"

@@ -59,7 +59,7 @@ typedef struct {
     bool hlsl;
 } Module;
 
-// The module is copied into the arena.
+// In read.c. The module is copied into the arena.
 bool module_read(Module *module, const void *spirv, size_t size, Arena *arena, Error *error);
 
 // In reflect.c.
