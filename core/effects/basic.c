@@ -3,33 +3,11 @@
 #include "core/effects/surface_material.h"
 #include "core/simd/lanes.h"
 
-// The rows that lambert and unlit share.
-// clang-format off
-#define SURFACE_ROWS(emission_flags)                                                               \
-    {PARAM(SurfaceMaterial, color, PARAM_COLOR, "[1, 1, 1]"), .flags = PARAM_MODEL,                \
-     .help = "multiplies the texture", .unity = "_Color"},                                         \
-    {PARAM(SurfaceMaterial, texture, PARAM_TEXTURE, "\"white\""), .flags = PARAM_MODEL,            \
-     .help = "the surface's colours", .unity = "_MainTex"},                                        \
-    {PARAM(SurfaceMaterial, emission, PARAM_COLOR, "[0, 0, 0]"),                                   \
-     .flags = PARAM_MODEL | (emission_flags), .from_model = FROM_EMISSION,                         \
-     .help = "light that the surface gives", .unity = "_EmissionColor"},                           \
-    {PARAM(SurfaceMaterial, emission_texture, PARAM_TEXTURE, "\"white\""),                         \
-     .flags = PARAM_MODEL | PARAM_ADDED, .from_model = FROM_EMISSION,                              \
-     .help = "multiplies the emission", .unity = "_EmissionMap"},                                  \
-    {PARAM(SurfaceMaterial, cutoff, PARAM_NUMBER, "0"), .min = 0, .max = 2,                        \
-     .flags = PARAM_MODEL | PARAM_ADDED, .from_model = FROM_ALPHA_CUTOFF,                          \
-     .help = "where alpha is below this, there is a hole", .unity = "_Cutoff"}
-// clang-format on
-
 static const Param unlit_params[] = {SURFACE_ROWS(PARAM_ADDED)};
 
 static const Param lambert_params[] = {
     SURFACE_ROWS(0),
-    {PARAM(SurfaceMaterial, two_sided, PARAM_BOOL, "false"), .flags = PARAM_MODEL | PARAM_ADDED,
-     .from_model = FROM_DOUBLE_SIDED,
-     .help = "a back face, which \"cull\": \"none\" shows, takes the light on its own side"},
-    {PARAM(SurfaceMaterial, lit, PARAM_BOOL, "true"), .flags = PARAM_MODEL | PARAM_ADDED,
-     .from_model = FROM_LIT, .help = "false ignores the lights, as unlit does"},
+    LIT_SURFACE_ROWS,
 };
 
 typedef struct {

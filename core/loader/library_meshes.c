@@ -73,6 +73,7 @@ const MeshAsset *library_model_parts(Loader *loader, const Node *mesh, const Sto
     digest_flags(&digest, "separate", options->separate, file->model.materials.count);
     digest_add(&key, &digest, sizeof digest);
     digest_add(&key, options->clips, options->clip_count * sizeof(int));
+    DIGEST_ADD_NUMBERS(&key, options->tangents);
     bool is_new;
     MeshAsset **known = loader_cached(loader, key, sizeof(MeshAsset *), &is_new);
     if (known && is_new)

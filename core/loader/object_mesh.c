@@ -83,7 +83,10 @@ static bool read_model(Loader *loader, MeshReading *reading, const StoredModel *
     Playback playback = {.model = model};
     Digest clips = {0};
     int played[MAX_BLENDED_CLIPS];
-    PartOptions options = {.clips = played};
+    // lambert, which an object has unless it says otherwise, needs no tangents.
+    PartOptions options = {.clips = played,
+                           .tangents =
+                               keys->effect || keys->materials || loader->scene->has_camera_effect};
     bool ok = !keys->animation ||
               clips_read(loader, &(Node){keys->animation, reading->node, 0}, &playback, &clips);
     ok &=

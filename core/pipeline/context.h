@@ -19,6 +19,7 @@ typedef struct {
     int index;               // below EffectType.pipeline_count
     PipelineRole role;
     bool has_vertex_colors; // the mesh has them, and the material takes the model's colours
+    bool has_tangents;
 } PipelineTarget;
 
 enum { MAX_BUFFERS = 4 };

@@ -9,9 +9,9 @@
 // What a frame knows of a material.
 typedef struct {
     const void *settings; // NULL until they are needed
-    // Its newest instances, or -1: by blend, and whether the mesh is faceted and has vertex
-    // colours.
-    int newest[BLEND_ADDITIVE + 1][2][2];
+    // Its newest instances, or -1: by blend, and whether the mesh is faceted, and has tangents and
+    // vertex colours.
+    int newest[BLEND_ADDITIVE + 1][2][2][2];
 } MaterialState;
 
 typedef struct {

@@ -103,10 +103,12 @@ static bool choose_for_object(Snapshot *snapshot, int index, Error *error) {
     const Mesh *mesh = snapshot_mesh(snapshot, index);
     const Material *material = &snapshot->scene->materials[object->material];
     const bool colored = material->vertex_colors && mesh->color[0];
-    int *newest =
-        &snapshot->materials[object->material].newest[object->blend][mesh->faceted][colored];
+    const bool has_tangents = mesh->tangent[0] != NULL;
+    int *newest = &snapshot->materials[object->material]
+                       .newest[object->blend][mesh->faceted][colored][has_tangents];
     const int earlier = *newest, shared = find_shared(snapshot, index, earlier);
-    const PipelineTarget target = {.role = ROLE_SURFACE, .has_vertex_colors = colored};
+    const PipelineTarget target = {
+        .role = ROLE_SURFACE, .has_vertex_colors = colored, .has_tangents = has_tangents};
     if (shared < 0 &&
         (*newest = add_instances(snapshot, material, target, object->blend, error)) < 0)
         return false;

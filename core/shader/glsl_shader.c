@@ -82,10 +82,16 @@ static bool is_translucent(const Shader *shader) {
 
 bool glsl_shader_build(Shader *shader, Glsl *glsl, Error *error) {
     const bool is_picture = glsl->form != GLSL_SURFACE;
-    const ShaderKind kind =
-        is_picture ? *ISA_SELECT(picture_shader_kind) : *ISA_SELECT(surface_shader_kind);
     shader->inputs.name = glsl->name;
     shader->inputs.is_picture = is_picture;
+    if (!translate(shader, glsl, STAGE_FRAGMENT, error))
+        return false;
+    shader->is_standard =
+        !is_picture && (stage_changes(&shader->fragment, "sfx_new_metallic", "sfx_metallic") ||
+                        stage_changes(&shader->fragment, "sfx_new_roughness", "sfx_roughness"));
+    const ShaderKind kind = is_picture            ? *ISA_SELECT(picture_shader_kind)
+                            : shader->is_standard ? *ISA_SELECT(standard_shader_kind)
+                                                  : *ISA_SELECT(surface_shader_kind);
     shader->type =
         (EffectType){.name = glsl->name,
                      .summary = glsl->source.heading ? glsl->source.heading : kind.summary,
@@ -94,8 +100,7 @@ bool glsl_shader_build(Shader *shader, Glsl *glsl, Error *error) {
                      .describe = kind.describe,
                      .data = shader,
                      .is_shader = true};
-    if (!translate(shader, glsl, STAGE_FRAGMENT, error) ||
-        (glsl->has_vertex && !translate(shader, glsl, STAGE_VERTEX, error)) ||
+    if ((glsl->has_vertex && !translate(shader, glsl, STAGE_VERTEX, error)) ||
         !check_inputs(shader, error) || !choose_color_output(shader, glsl->form, error) ||
         !glsl_uniforms_collect(shader, glsl, error) ||
         !shader_table_build(&shader->table, kind.keys, shader_own_keys, shader->inputs.uniforms,

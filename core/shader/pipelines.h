@@ -1,4 +1,4 @@
-// The two ways in which a GLSL shader is drawn.
+// The ways in which a GLSL shader is drawn.
 #pragma once
 
 #include "core/effects/effect.h"
@@ -11,7 +11,8 @@ typedef struct {
 } ShaderKind;
 
 ISA_DECLARE(const ShaderKind, picture_shader_kind);
-ISA_DECLARE(const ShaderKind, surface_shader_kind);
+ISA_DECLARE(const ShaderKind, surface_shader_kind);  // lit as lambert
+ISA_DECLARE(const ShaderKind, standard_shader_kind); // lit as standard
 
 // The brightest that a shader's colour may be. Infinity would turn into NaN in a blur.
 #define SHADER_MAX_COLOR 65504.f

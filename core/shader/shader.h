@@ -15,6 +15,7 @@ typedef struct {
     Digest digest; // of all that decides its pixels, but for the values of its parameters
     bool is_drawn;
     Arena arena;
+    bool is_standard; // a surface shader that writes metallic or roughness
 } Shader;
 
 // The keys that an effect has beside a shader's parameters. Ends with NULL.

@@ -7,15 +7,20 @@
 #include "core/shader/shader.h"
 #include "core/simd/lanes.h"
 
-static const Param keys[] = {
-    {.name = "material",
-     .kind = PARAM_SECTION,
-     .flags = PARAM_MERGED,
-     .default_json = "{}",
-     .section = &LANES_NAME(surface_material).params,
-     .help = "what the outputs start as, with the parameters of lambert; left out on a model, it "
-             "is the model's own"},
-};
+#define MATERIAL_KEY(material, effect)                                                             \
+    {                                                                                              \
+        .name = "material", .kind = PARAM_SECTION, .flags = PARAM_MERGED, .default_json = "{}",    \
+        .section = &LANES_NAME(material).params,                                                   \
+        .help = "what the outputs start as, with the parameters of " effect                        \
+                "; left out on a model, it is the model's own"                                     \
+    }
+
+static const Param matt_keys[] = {MATERIAL_KEY(surface_material, "lambert")};
+static const Param standard_keys[] = {MATERIAL_KEY(standard_material, "standard")};
+
+static const EffectType *material_of(const Shader *shader) {
+    return shader->is_standard ? &LANES_NAME(standard_material) : &LANES_NAME(surface_material);
+}
 
 // ---- Where the prelude's variables lie
 
@@ -76,7 +81,7 @@ typedef struct {
     PreparedStage vertex, fragment;
     FragmentFunction *material;
     const void *material_uniforms;
-    bool material_discards, reads_normal, changes_normal;
+    bool material_discards, reads_normal, changes_normal, is_standard;
     const Lighting *lighting;
     float ambient[4];
 } Surface;
@@ -88,7 +93,7 @@ static bool changes_normal(const Shader *shader) {
 static const void *prepare(const void *settings, const PipelineContext *context) {
     const Shader *shader = context->target.effect_data;
     Pipeline material = {0};
-    LANES_NAME(surface_material).describe(settings, &context->target, &material);
+    material_of(shader)->describe(settings, &context->target, &material);
     Surface *surface = NEW_UNIFORMS(Surface, context);
     if (!surface)
         return NULL;
@@ -97,6 +102,7 @@ static const void *prepare(const void *settings, const PipelineContext *context)
                          .material_discards = material.uses & USES_DISCARD,
                          .reads_normal = stage_reads(&shader->fragment, "sfx_normal"),
                          .changes_normal = changes_normal(shader),
+                         .is_standard = shader->is_standard,
                          .lighting = context->lighting};
     set_color(surface->ambient, context->ambient, 1);
     const StagePorts of_vertices = {vertex_ports,   COUNT_OF(vertex_ports), sizeof(Vertices),
@@ -120,6 +126,17 @@ static void normalize_normals(Fragments *fragments, int count) {
     }
 }
 
+static void light_matt(const Surface *surface, Fragments *fragments, int count) {
+    if (surface->changes_normal)
+        LANES_NAME(light_diffusely)(surface->lighting, fragments, count);
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        UNROLLED for (int c = 0; c < 3; c++) {
+            f->color[c] = matt_light(f->color[c], surface->ambient[c], f->diffuse[c],
+                                     f->varyings[MATERIAL_EMISSION + c]);
+        }
+    }
+}
+
 static void shade(const void *uniforms, Fragments *fragments, int count) {
     const Surface *surface = uniforms;
     surface->material(surface->material_uniforms, fragments, count);
@@ -128,23 +145,25 @@ static void shade(const void *uniforms, Fragments *fragments, int count) {
     if (surface->reads_normal)
         normalize_normals(fragments, count);
     stage_run(&surface->fragment, fragments, count);
-    if (surface->changes_normal)
-        LANES_NAME(light_diffusely)(surface->lighting, fragments, count);
+    if (surface->is_standard)
+        LANES_NAME(light_standard_material)(surface->material_uniforms, fragments, count);
+    else
+        light_matt(surface, fragments, count);
     for (Fragments *f = fragments; f < fragments + count; f++) {
         UNROLLED for (int c = 0; c < 3; c++) {
-            const Floats lit = matt_light(f->color[c], surface->ambient[c], f->diffuse[c],
-                                          f->varyings[MATERIAL_EMISSION + c]);
-            f->color[c] = lanes_clamp(lit, 0, SHADER_MAX_COLOR);
+            f->color[c] = lanes_clamp(f->color[c], 0, SHADER_MAX_COLOR);
         }
     }
 }
 
 static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
     const Shader *shader = target->effect_data;
-    LANES_NAME(surface_material).describe(settings, target, pipeline);
+    material_of(shader)->describe(settings, target, pipeline);
     pipeline->prepare = prepare;
     pipeline->fragment = shade;
-    pipeline->inputs |= INPUT_COVERED | (changes_normal(shader) ? INPUT_NORMAL : INPUT_DIFFUSE);
+    pipeline->inputs |= INPUT_COVERED | (shader->is_standard || changes_normal(shader)
+                                             ? INPUT_NORMAL | INPUT_LIGHTING
+                                             : INPUT_DIFFUSE);
     for (size_t i = 0; i < COUNT_OF(interpolated); i++)
         if (stage_reads(&shader->fragment, interpolated[i].name))
             pipeline->inputs |= interpolated[i].input;
@@ -160,6 +179,12 @@ static void describe(const void *settings, const PipelineTarget *target, Pipelin
 
 const ShaderKind LANES_NAME(surface_shader_kind) = {
     .summary = "a surface shader",
-    .keys = &(const ParamTable){keys, COUNT_OF(keys), sizeof(SurfaceMaterial)},
+    .keys = &(const ParamTable)PARAM_TABLE(SurfaceMaterial, matt_keys),
+    .describe = describe,
+};
+
+const ShaderKind LANES_NAME(standard_shader_kind) = {
+    .summary = "a surface shader",
+    .keys = &(const ParamTable)PARAM_TABLE(StandardMaterial, standard_keys),
     .describe = describe,
 };

@@ -12,8 +12,12 @@ EFFECTS = json.loads(subprocess.run([PROGRAM, "effects", "--json"], capture_outp
 
 # What else must be set for a parameter to matter.
 CONDITIONS = {
+    **{("standard", name): {"metallic": 1} for name in ("roughness", "metallic_roughness_texture")},
+    ("standard", "normal_scale"): {"normal_texture": {"pattern": "sea_bump"}},
+    ("standard", "occlusion_strength"): {"occlusion_texture": {"pattern": "checker"}},
+    ("standard", "rim_power"): {"rim": [1, 1, 1], "color": [0.1, 0.1, 0.1]},
     **{(kind, name): {"color": [0.2, 0.2, 0.2, 0.2], "emission": [0.5, 0.5, 0.5]}
-       for kind in ("lambert", "unlit") for name in ("emission", "emission_texture", "cutoff")},
+       for kind in ("lambert", "unlit", "standard") for name in ("emission", "emission_texture", "cutoff")},
     **{("sky", name): {"clouds": 0.6} for name in ("cloud_color", "cloud_shade", "cloud_map", "wind")},
     ("sky", "sun_brightness"): {"sun_brightness": 0.3, "sun_size": 30, "sun_glow": 0},
     ("sky", "rotation"): {"panorama": {"pattern": "checker"}},
