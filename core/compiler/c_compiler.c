@@ -39,8 +39,10 @@ static const struct {
 enum { MAX_LIBRARY_BYTES = 256 << 20 };
 
 // The user's flags come between these. Equal pixels depend on the second set.
-#define DEFAULT_FLAGS "-O2 -std=gnu11 -pipe -shared -fPIC -nostartfiles -fno-stack-protector"
-#define REQUIRED_FLAGS "-ffp-contract=off -fno-fast-math -fno-math-errno -I. -o shader.so shader.c"
+#define DEFAULT_FLAGS "-std=gnu11 -pipe -shared -fPIC -nostartfiles -fno-stack-protector"
+#define REQUIRED_FLAGS                                                                             \
+    "-ffp-contract=off -fno-fast-math -fno-math-errno -fno-strict-aliasing -I. -o shader.so "      \
+    "shader.c"
 
 static const char *const isa_flags[ISA_COUNT] = {
     [ISA_BASELINE] = "-DLANES_BASELINE",
@@ -56,15 +58,15 @@ typedef struct {
     Digest key;
 } Command;
 
-static bool make_command(Command *command, size_t max_frame_bytes, Error *error) {
+static bool make_command(Command *command, CompileOptions options, Error *error) {
     const char *chosen = getenv("SONARFX_CC") ?: "";
     chosen += strspn(chosen, " ");
     chosen = *chosen ? chosen : "cc";
     const int name_length = strcspn(chosen, " ");
-    const size_t length = snprintf(command->text, sizeof command->text,
-                                   "%.*s %s %s %s -Werror=frame-larger-than=%zu %s", name_length,
-                                   chosen, DEFAULT_FLAGS, chosen + name_length,
-                                   isa_flags[isa_current()], max_frame_bytes, REQUIRED_FLAGS);
+    const size_t length = snprintf(
+        command->text, sizeof command->text, "%.*s -O%d %s %s %s -Werror=frame-larger-than=%zu %s",
+        name_length, chosen, options.optimisation, DEFAULT_FLAGS, chosen + name_length,
+        isa_flags[isa_current()], options.max_frame_bytes, REQUIRED_FLAGS);
     digest_add_text(&command->key, command->text);
     int count = 0;
     for (char *rest = command->text, *word; (word = strtok_r(rest, " ", &rest));)
@@ -100,10 +102,10 @@ static bool compile_in(const char *folder, const Command *command, const Bytes *
     return file_read(path, MAX_LIBRARY_BYTES, binary, error);
 }
 
-static bool find_or_compile(const Bytes *source, size_t max_frame_bytes, Bytes *binary,
+static bool find_or_compile(const Bytes *source, CompileOptions options, Bytes *binary,
                             Error *error) {
     Command command = {0};
-    if (!make_command(&command, max_frame_bytes, error))
+    if (!make_command(&command, options, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         digest_add_text(&command.key, headers[i].text);
@@ -137,10 +139,10 @@ static bool open_binary(Library *library, const Bytes *binary, Error *error) {
     return library->handle || fail_to_load(written ? dlerror() : "out of memory", error);
 }
 
-bool library_load(Library *library, const Bytes *source, size_t max_frame_bytes, Error *error) {
+bool library_load(Library *library, const Bytes *source, CompileOptions options, Error *error) {
     Bytes binary = {0};
-    const bool loaded = find_or_compile(source, max_frame_bytes, &binary, error) &&
-                        open_binary(library, &binary, error);
+    const bool loaded =
+        find_or_compile(source, options, &binary, error) && open_binary(library, &binary, error);
     free(binary.items);
     return loaded;
 }

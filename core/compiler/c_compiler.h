@@ -8,9 +8,13 @@ typedef struct {
     int file; // in memory; it stays open, so that no other library gets its name
 } Library;
 
-// Compiles for isa_current(). A function whose stack frame would be over `max_frame_bytes` is
-// refused.
-bool library_load(Library *library, const Bytes *source, size_t max_frame_bytes, Error *error);
+typedef struct {
+    int optimisation;       // as in -O1
+    size_t max_frame_bytes; // a function that needs more of the stack is refused
+} CompileOptions;
+
+// Compiles for isa_current().
+bool library_load(Library *library, const Bytes *source, CompileOptions options, Error *error);
 void *library_symbol(const Library *library, const char *name, Error *error);
 
 // Does nothing for all zeros.

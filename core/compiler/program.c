@@ -65,12 +65,13 @@ const ProgramUsage *program_usage(const Program *program) {
     return &program->usage;
 }
 
-static bool compile(Program *program, int interleave, Error *error) {
+static bool compile(Program *program, Effort effort, Error *error) {
     const Shader *shader = &program->shader;
+    const CompileOptions options = {effort.optimisation,
+                                    MAX_FRAME_BYTES / (shader->call_depth + 1)};
     Bytes source = {0};
-    const bool loaded =
-        generate_c(shader, interleave, &source, error) &&
-        library_load(&program->library, &source, MAX_FRAME_BYTES / (shader->call_depth + 1), error);
+    const bool loaded = generate_c(shader, effort.interleave, &source, error) &&
+                        library_load(&program->library, &source, options, error);
     free(source.items);
     return loaded;
 }
@@ -78,17 +79,17 @@ static bool compile(Program *program, int interleave, Error *error) {
 bool program_load(Program *program, double invocations, Error *error) {
     if (program->code.shade)
         return true;
-    int interleave;
+    Effort effort;
     library_close(&program->library);
-    if (!choose_interleave(&program->shader, invocations, &interleave, error) ||
-        !compile(program, interleave, error))
+    if (!choose_effort(&program->shader, invocations, &effort, error) ||
+        !compile(program, effort, error))
         return false;
     const size_t *state_bytes = library_symbol(&program->library, "state_bytes", error);
     if (!state_bytes)
         return false;
-    program->code =
-        (ShaderCode){library_symbol(&program->library, "shade", error), *state_bytes, interleave,
-                     program->interface.outputs.words, program->shader.derivatives};
+    program->code = (ShaderCode){library_symbol(&program->library, "shade", error), *state_bytes,
+                                 effort.interleave, program->interface.outputs.words,
+                                 program->shader.derivatives};
     return program->code.shade != NULL;
 }
 

@@ -3,5 +3,10 @@
 
 #include "core/compiler/ir/ir.h"
 
-// How many vectors to compute side by side.
-bool choose_interleave(const Shader *shader, double invocations, int *interleave, Error *error);
+// No result depends on these.
+typedef struct {
+    int interleave;   // vectors that are computed side by side
+    int optimisation; // the C compiler's level
+} Effort;
+
+bool choose_effort(const Shader *shader, double invocations, Effort *effort, Error *error);

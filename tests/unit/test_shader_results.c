@@ -102,6 +102,16 @@ static void lanes_that_are_not_live_still_help_with_derivatives(void **state) {
         assert_true(picture.kept[i] == !(i % 2) && (i % 2 || picture.color[i][0].real == 5));
 }
 
+static void a_uniform_return_within_a_varying_branch_skips_the_rest(void **state) {
+    (void)state;
+    rig_draw("uniform int knob; void main() {\n"
+             "  if (pixel.x > 0) { if (knob < 1) { if (knob < 2) return; } color.r = 1.; }\n"
+             "  color.g = 1.; }",
+             &picture);
+    assert_true(picture.color[0][1].real == 1);
+    assert_true(picture.color[1][0].real == 0 && picture.color[1][1].real == 0);
+}
+
 static void random_shaders_give_the_same_bits_every_way(void **state) {
     (void)state;
     Texture texture;
@@ -159,6 +169,8 @@ int main(void) {
         cmocka_unit_test_setup(a_derivative_in_a_branch_sees_neighbours_take_it_too, clear_picture),
         cmocka_unit_test_setup(lanes_that_are_not_live_still_help_with_derivatives, clear_picture),
         cmocka_unit_test_setup(random_shaders_give_the_same_bits_every_way, clear_picture),
+        cmocka_unit_test_setup(a_uniform_return_within_a_varying_branch_skips_the_rest,
+                               clear_picture),
         cmocka_unit_test(usage_tells_what_can_matter),
     };
     return cmocka_run_group_tests(tests, rig_enter, scratch_leave);

@@ -3,7 +3,7 @@
 #include "core/compiler/analysis/analysis.h"
 #include "core/compiler/runtime/lookup_kind.h"
 
-enum { LOOP_COST = 32, COPY_COST = 2, GUESSED_ROUNDS = 12 };
+enum { LOOP_COST = 32, COPY_COST = 2, GUESSED_ROUNDS = 8 };
 
 static const int64_t max_cost = INT64_C(1) << 40;
 
@@ -39,6 +39,13 @@ static int64_t region_cost(Region *region) {
     return region->cost = cost < max_cost ? cost : max_cost;
 }
 
+static double guess_runs(const Node *owner, const Region *region) {
+    const double runs = owner->region->runs;
+    if (owner->op == OP_LOOP && runs < (double)max_cost)
+        return runs * (owner->number ?: GUESSED_ROUNDS);
+    return owner->op == OP_IF && !region->repeats ? runs / 2 : runs;
+}
+
 static void note_runs(Node *node, void *context) {
     Shader *shader = context;
     if (node->op == OP_FUNCTION) {
@@ -51,9 +58,9 @@ static void note_runs(Node *node, void *context) {
     if (node->op == OP_CALL)
         node->target->body->runs += runs;
     else if (node->body)
-        node->body->runs = node->op == OP_LOOP && runs < max_cost ? runs * GUESSED_ROUNDS : runs;
+        node->body->runs = guess_runs(node, node->body);
     if (node->otherwise)
-        node->otherwise->runs = runs;
+        node->otherwise->runs = guess_runs(node, node->otherwise);
     shader->work += runs * node_cost(node);
     shader->operation_count += 1 + count_copies(node);
     shader->derivatives |= node->op == OP_STEP_X || node->op == OP_STEP_Y ||

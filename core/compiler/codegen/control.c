@@ -39,10 +39,12 @@ static void write_exit(Writer *writer, const Node *jump, LaneMask mask) {
         if (block->results.items[i]->live)
             set_result(writer, block->results.items[i], jump->operands.items[i],
                        all_lanes ? NULL : &mask);
-    if (!block->masked)
-        line(writer, "goto b%d;", block->id);
-    else if (block->escaped)
+    if (block->masked && block->escaped)
         line(writer, "%s |= %s;", mask_of(block).name.text, mask.name.text);
+    if (block->masked)
+        line(writer, "goto l%d;", writer->resume);
+    else
+        line(writer, "goto b%d;", block->id);
 }
 
 // Lanes beyond a triangle's edge may be given values with which a loop never ends.
@@ -82,6 +84,15 @@ static void write_repeat(Writer *writer, const Node *jump, LaneMask mask) {
 
 // ---- Constructs
 
+// A region after which other lanes may be waiting for their turn, at the label.
+static void write_masked_region(Writer *writer, const Region *region, LaneMask mask, int label) {
+    const int outer = writer->resume;
+    writer->resume = label;
+    write_region(writer, region, mask);
+    writer->resume = outer;
+    line(writer, "l%d:;", label);
+}
+
 static void write_loop(Writer *writer, const Node *loop, LaneMask mask) {
     for (int i = 0; i < loop->results.count; i++) {
         const Node *result = loop->results.items[i];
@@ -108,9 +119,12 @@ static void write_block(Writer *writer, Node *block, LaneMask mask) {
     if (block->masked && block->escaped)
         line(writer, "Mask %s = {0};", mask_of(block).name.text);
     block->guards = writer->guards;
-    write_region(writer, block->body, mask);
-    if (!block->masked)
+    if (block->masked) {
+        write_masked_region(writer, block->body, mask, ++writer->names);
+    } else {
+        write_region(writer, block->body, mask);
         line(writer, "b%d:;", block->id);
+    }
 }
 
 static void write_uniform_branch(Writer *writer, const Node *branch, LaneMask mask) {
@@ -133,10 +147,8 @@ static void write_arm(Writer *writer, const Node *branch, const Region *arm, Lan
     if (guarded)
         skip_if_empty(writer, mask.name, end);
     writer->guards += guarded;
-    write_region(writer, arm, mask);
+    write_masked_region(writer, arm, mask, end);
     writer->guards -= guarded;
-    if (guarded)
-        line(writer, "l%d:;", end);
 }
 
 static void write_varying_branch(Writer *writer, const Node *branch, LaneMask mask) {

@@ -15,6 +15,7 @@ typedef struct {
     const Node *function;
     int names;  // temporaries, masks and labels so far
     int guards; // how many pieces of code that may be skipped or repeated are open
+    int resume; // the label where the other lanes go on, once these have jumped under a mask
 } Writer;
 
 typedef struct {

@@ -34,7 +34,7 @@ typedef enum {
     OP_CLEAR,                      // all of `array`
     OP_CALL,                       // of `target`; its results are the operands of that one's `exit`
     OP_BLOCK,
-    OP_LOOP, // its operands are the first values of its results
+    OP_LOOP, // its operands are the first values of its results; `number` is about its count, or 0
     OP_IF,
     OP_JUMP,
     OP_FUNCTION, // its results are its parameters

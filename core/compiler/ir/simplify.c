@@ -1,5 +1,5 @@
-// Algebraic identities. All are exact, but that x + 0 keeps the sign of a zero and x * 0 is 0 for
-// every x, as under a GPU's compiler.
+// Algebraic identities. As under a GPU's compiler, x + 0 is x and 0 - x is -x even for a zero, and
+// x * 0 is 0 for every x. The others are exact.
 #include <math.h>
 
 #include "core/compiler/ir/builder.h"
@@ -54,7 +54,7 @@ static Node *simplify_float(Builder *builder, Op op, Node *a, Node *b) {
     case OP_SUBTRACT:
         if (b->op == OP_NEGATE)
             return build2(builder, OP_ADD, a, b->operands.items[0]);
-        return is_float(b, 0) ? a : NULL;
+        return is_float(b, 0) ? a : is_float(a, 0) ? build1(builder, OP_NEGATE, b) : NULL;
     case OP_MULTIPLY:
         return simplify_product(builder, a, b);
     case OP_DIVIDE:

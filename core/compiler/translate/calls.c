@@ -4,7 +4,7 @@
 // Either way a pointer parameter is a variable of the callee's, copied in and out, as in GLSL.
 #include "core/compiler/translate/translator.h"
 
-// Beyond this many, arguments that are frame constants are passed like any other.
+// Beyond this many instances, only the frame constants that all calls agree on are built in.
 enum { MAX_SPECIALISATIONS = 3 };
 
 void translate_body(Translator *t, Function *function, bool in_place) {
@@ -76,6 +76,11 @@ static Variable *parameter_variable(const Translator *t, const Function *functio
     return meaning(t, function->begin[index].result)->variable;
 }
 
+static const SpirvType *parameter_type(const Translator *t, const Function *function, int index) {
+    const Variable *variable = parameter_variable(t, function, index);
+    return variable ? variable->type : type_named(t->module, function->begin[index].type);
+}
+
 static Variable *shared_global(const Translator *t, const Function *function, int slot, int use) {
     Variable *global = t->slot_variables[slot];
     return !is_inlined(function) && function->globals[slot] & use && !global->array ? global : NULL;
@@ -95,19 +100,16 @@ static void store_globals(Translator *t, Nodes *words, const Function *function,
     }
 }
 
-static Nodes gather_inputs(Translator *t, const Function *function, const Instruction *call,
-                           int *argument_words) {
+static Nodes gather_inputs(Translator *t, const Function *function, const Instruction *call) {
     WordList list = {0};
     append_words(t, &list, new_nodes(&t->builder, 0));
     for (int i = 1; i <= function->parameter_count; i++) {
         const Variable *variable = parameter_variable(t, function, i);
         const SpirvId argument = operand(call, i);
         const Nodes words = variable ? load(t, pointer_of(t, argument)) : value_of(t, argument);
-        check_type(t, variable ? variable->type : type_named(t->module, function->begin[i].type),
-                   words);
+        check_type(t, parameter_type(t, function, i), words);
         append_words(t, &list, words);
     }
-    *argument_words = list.count;
     append_globals(t, &list, function, GLOBAL_USED);
     return (Nodes){list.items, list.count};
 }
@@ -118,13 +120,12 @@ static Nodes run(Translator *t, Function *function, Nodes inputs) {
     push_variable(t, &function->result);
     for (int i = 1; i <= function->parameter_count; i++) {
         Variable *variable = parameter_variable(t, function, i);
-        const Instruction *parameter = &function->begin[i];
+        const Nodes words = take_words(&inputs, parameter_type(t, function, i)->words);
         if (variable) {
             push_variable(t, variable);
-            store(t, pointer_to(variable), take_words(&inputs, variable->type->words));
+            store(t, pointer_to(variable), words);
         } else {
-            define(t, parameter,
-                   take_words(&inputs, type_named(t->module, parameter->type)->words));
+            define(t, &function->begin[i], words);
         }
     }
     store_globals(t, &inputs, function, GLOBAL_USED);
@@ -156,22 +157,31 @@ static void scatter_outputs(Translator *t, const Function *function, const Instr
 
 // ---- Functions that stay functions
 
-// For each input, the frame constant that is built in, or NULL if it is passed.
-static Nodes built_in_inputs(Translator *t, const Function *function, Nodes inputs,
-                             int argument_words) {
-    const Nodes built_in = new_nodes(&t->builder, inputs.count);
-    for (int i = 0; i < inputs.count; i++)
-        built_in.items[i] = is_frame_constant(inputs.items[i]) ? inputs.items[i] : NULL;
-    for (int i = 1, at = 0; at < argument_words; i++) {
-        const Variable *variable = parameter_variable(t, function, i);
-        const SpirvType *type =
-            variable ? variable->type : type_named(t->module, function->begin[i].type);
-        for (int word = 0; word < type->words; word++, at++)
-            if (function->instance_count >= MAX_SPECIALISATIONS &&
-                type->word_kinds[word] != WORD_TEXTURE)
-                built_in.items[at] = NULL;
+// For each input, the frame constant that it is, or NULL.
+static Nodes constant_inputs(Translator *t, Function *function, Nodes inputs) {
+    const Nodes constants = new_nodes(&t->builder, inputs.count);
+    const bool first = !function->agreed.items;
+    if (first)
+        function->agreed = new_nodes(&t->builder, inputs.count);
+    for (int i = 0; i < inputs.count; i++) {
+        constants.items[i] = is_frame_constant(inputs.items[i]) ? inputs.items[i] : NULL;
+        Node **agreed = &function->agreed.items[i];
+        *agreed = first || *agreed == constants.items[i] ? constants.items[i] : NULL;
     }
-    return built_in;
+    return constants;
+}
+
+// Textures stay, since they cannot be passed. Those that are globals never change.
+static void keep_agreed(Translator *t, const Function *function, Nodes constants) {
+    int at = 0;
+    for (int i = 1; i <= function->parameter_count; i++) {
+        const SpirvType *type = parameter_type(t, function, i);
+        for (int word = 0; word < type->words; word++, at++)
+            if (type->word_kinds[word] != WORD_TEXTURE)
+                constants.items[at] = function->agreed.items[at];
+    }
+    for (; at < constants.count; at++)
+        constants.items[at] = function->agreed.items[at];
 }
 
 static Node **memo_for(Translator *t, const Function *function, Nodes built_in) {
@@ -227,12 +237,11 @@ static Node *add_call(Builder *builder, Node *instance, Nodes inputs, Nodes buil
     return call;
 }
 
-static Nodes call_instance(Translator *t, Function *function, Nodes inputs, int argument_words) {
+static Nodes call_instance(Translator *t, Function *function, Nodes inputs) {
     Builder *builder = &t->builder;
-    // An instance that was made for just these constants serves, however many there are by now.
-    Nodes built_in = built_in_inputs(t, function, inputs, 0);
-    if (!*memo_for(t, function, built_in))
-        built_in = built_in_inputs(t, function, inputs, argument_words);
+    const Nodes built_in = constant_inputs(t, function, inputs);
+    if (function->instance_count >= MAX_SPECIALISATIONS && !*memo_for(t, function, built_in))
+        keep_agreed(t, function, built_in);
     Node **instance = memo_for(t, function, built_in);
     if (!*instance)
         *instance = make_instance(t, function, inputs, built_in);
@@ -247,11 +256,10 @@ static Nodes call_instance(Translator *t, Function *function, Nodes inputs, int 
 
 void translate_call(Translator *t, const Instruction *call) {
     Function *function = function_named(t, operand(call, 0));
-    int argument_words;
     build_spend(&t->builder, t->global_count);
-    const Nodes inputs = gather_inputs(t, function, call, &argument_words);
-    const Nodes outputs = is_inlined(function) ? run(t, function, inputs)
-                                               : call_instance(t, function, inputs, argument_words);
+    const Nodes inputs = gather_inputs(t, function, call);
+    const Nodes outputs =
+        is_inlined(function) ? run(t, function, inputs) : call_instance(t, function, inputs);
     if (!t->builder.region)
         return;
     scatter_outputs(t, function, call, outputs);

@@ -2,7 +2,7 @@
 // becomes a LOOP, whose results are the words that it may write.
 #include "core/compiler/translate/translator.h"
 
-enum { MAX_UNROLLED_COUNT = 32, MAX_UNROLLED_SIZE = 200, MAX_STRAIGHT_BLOCKS = 4 };
+enum { MAX_COUNTED = 33, MAX_UNROLLED_SIZE = 200, MAX_STRAIGHT_BLOCKS = 4 };
 
 // glslang writes a loop's blocks together: the header, the test, the body, the continuation.
 typedef struct {
@@ -83,14 +83,14 @@ static const Instruction *translate_straight(Translator *t, SpirvId block, Spirv
 }
 
 // Runs only the test and the continuation, in a loop that is not part of the shader, and with
-// nothing known of what the body writes. Gives -1 if the count is unknown or above the limit.
-static int rehearse(Translator *t, const Loop *loop, int limit) {
+// nothing known of what the body writes. Gives -1 if the count is unknown, and at most MAX_COUNTED.
+static int rehearse(Translator *t, const Loop *loop) {
     const Instruction *continuation = block_begin(t, loop->continuation);
     bool *const *written = written_in_range(t, loop->begin, continuation);
     Region *region = t->builder.region;
     begin_loop(t, written);
     region->end = NULL;
-    for (int count = 0; count <= limit; count++) {
+    for (int count = 0; count < MAX_COUNTED; count++) {
         const Instruction *test = translate_straight(t, loop->header, loop->continuation);
         if (!test || test->op != SpvOpBranchConditional || operand(test, 2) != loop->merge)
             return -1;
@@ -101,21 +101,23 @@ static int rehearse(Translator *t, const Loop *loop, int limit) {
         if (!end || end->op != SpvOpBranch)
             return -1;
     }
-    return -1;
+    return MAX_COUNTED;
 }
 
-static int count_to_unroll(Translator *t, const Loop *loop) {
-    const int64_t size = (1 + size_of_range(t, loop->begin, loop->end)) * t->unrolling;
-    const int64_t fitting = MAX_UNROLLED_SIZE / size;
+static int count_rounds(Translator *t, const Loop *loop) {
     Region *region = t->builder.region;
     const State state = save_state(t, t->slot_count);
-    const int count = rehearse(t, loop,
-                               fitting < 1                    ? 1
-                               : fitting < MAX_UNROLLED_COUNT ? fitting
-                                                              : MAX_UNROLLED_COUNT);
+    const int count = rehearse(t, loop);
     restore_state(t, state, t->slot_count);
     t->builder.region = region;
     return count;
+}
+
+static bool is_worth_unrolling(Translator *t, const Loop *loop, int count) {
+    if (count < 2 || count == MAX_COUNTED)
+        return count == 0 || count == 1;
+    return (1 + size_of_range(t, loop->begin, loop->end)) * t->unrolling * count <=
+           MAX_UNROLLED_SIZE;
 }
 
 // ---- The two forms
@@ -129,10 +131,11 @@ static void unroll(Translator *t, const Loop *loop, int count) {
     t->unrolling = outer;
 }
 
-static void repeat(Translator *t, const Loop *loop) {
+static void repeat(Translator *t, const Loop *loop, int count) {
     Builder *builder = &t->builder;
     bool *const *written = written_in_range(t, loop->begin, loop->end);
     Node *node = begin_loop(t, written);
+    node->number = count > 0 ? count : 0;
     if (!translate_iteration(t, loop))
         return;
     Node *jump = new_node(builder, OP_JUMP, TYPE_NONE, flagged_words(t, written));
@@ -148,14 +151,14 @@ void translate_loop(Translator *t, SpirvId header) {
                        block_begin(t, operand(merge, 0))};
     if (loop.continuation == header || loop.merge == header)
         build_fail_malformed(&t->builder);
-    const int count = count_to_unroll(t, &loop);
+    const int count = count_rounds(t, &loop);
     Label exit;
     label_open(t, &exit, loop.merge);
     nest(t, 1);
-    if (count >= 0)
+    if (is_worth_unrolling(t, &loop, count))
         unroll(t, &loop, count);
     if (t->builder.region)
-        repeat(t, &loop);
+        repeat(t, &loop, count);
     nest(t, -1);
     label_close(t, &exit, false);
 }

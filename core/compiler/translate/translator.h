@@ -43,6 +43,7 @@ typedef struct {
     int64_t size;     // about how many instructions it becomes
     uint8_t *globals; // for each global's slot
     bool discards;
+    Nodes agreed; // for each input, the frame constant that every call so far gave, or NULL
 } Function;
 
 // What an id stands for.
