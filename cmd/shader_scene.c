@@ -16,7 +16,7 @@ static const char surface_scene[] =
     "    {\n"
     "      \"name\": \"ball\",\n"
     "      \"mesh\": {\"type\": \"sphere\", \"segments\": 128, \"rings\": 64},\n"
-    "      \"effect\": {\"type\": %s}\n"
+    "      \"effect\": {\"type\": %s, \"material\": {\"color\": [0.55, 0.6, 0.7]}}\n"
     "    },\n"
     "    {\n"
     "      \"name\": \"floor\",\n"

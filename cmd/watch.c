@@ -25,10 +25,11 @@ static void add_path(void *context, const char *path) {
 }
 
 // A file that a failed run did not find may yet appear beside the others.
-static void add_folders(Watched *watched) {
+static void add_file(Watched *watched, const char *path, bool with_folder) {
     char folder[PATH_MAX];
-    for (size_t i = watched->paths.list.count; i-- > 0;)
-        add_path(watched, path_folder(watched->paths.list.items[i], folder));
+    add_path(watched, path);
+    if (with_folder)
+        add_path(watched, path_folder(path, folder));
 }
 
 static bool is_later(struct timespec a, struct timespec b) {
@@ -52,9 +53,8 @@ static Digest survey(const Names *paths, struct timespec *latest) {
 }
 
 // An editor may save in several steps, so this waits until the files have come to rest again.
-static void await_change(const Names *paths, bool has_changed) {
-    struct timespec latest;
-    for (Digest before = survey(paths, &latest);;) {
+static void await_change(const Names *paths, Digest before, bool has_changed) {
+    for (struct timespec latest;;) {
         nanosleep(&poll_interval, NULL);
         const Digest now = survey(paths, &latest);
         const bool is_same = memcmp(&now, &before, sizeof now) == 0;
@@ -65,37 +65,40 @@ static void await_change(const Names *paths, bool has_changed) {
     }
 }
 
+// A run that fails may not come to all the files, so those of earlier runs stay watched.
 static bool run_and_wait(const Arguments *arguments, SceneSource source, SceneWork *work,
-                         Watched *watched) {
+                         Watched *files) {
     struct timespec start, latest, end;
     clock_gettime(CLOCK_REALTIME_COARSE, &start); // the clock that files are stamped by
     source.saw_input = add_path;
-    source.input_context = watched;
-    add_path(watched, source.path);
-    const ExitCode code = scene_options_run(arguments, source, work);
+    source.input_context = files;
+    add_path(files, source.path);
+    const bool failed = scene_options_run(arguments, source, work) != EXIT_DONE;
     fflush(stdout);
-    survey(&watched->paths, &latest);
+
+    Watched watched = {.is_complete = files->is_complete, .error = files->error};
+    const size_t count = files->paths.list.count;
+    for (size_t i = 0; i < count; i++)
+        add_file(&watched, files->paths.list.items[i], failed);
+    const Digest now = survey(&watched.paths, &latest);
+    survey(&files->paths, &latest);
     clock_gettime(CLOCK_REALTIME, &end);
-    const bool saved_meanwhile = is_later(latest, start) && !is_later(latest, end);
-    const size_t count = watched->paths.list.count;
-    if (code != EXIT_DONE)
-        add_folders(watched);
-    if (!watched->is_complete)
-        return false;
-    print_note(arguments, "watching %zu file%s; Ctrl-C ends this", count, plural(count));
-    await_change(&watched->paths, saved_meanwhile);
-    return true;
+    if (watched.is_complete) {
+        print_status(arguments, "watching %zu file%s; Ctrl-C ends this", count, plural(count));
+        await_change(&watched.paths, now, is_later(latest, start) && !is_later(latest, end));
+    }
+    files->error = watched.error;
+    names_free(&watched.paths);
+    return watched.is_complete;
 }
 
 ExitCode watch_scene(const Arguments *arguments, SceneSource source, SceneWork *work) {
-    Watched watched = {0};
-    if (strcmp(source.path, "-") == 0) {
-        error_set(&watched.error, ERROR_INPUT, "--watch needs a file, and not standard input");
-        return print_error(&watched.error);
-    }
-    for (bool goes_on = true; goes_on; names_free(&watched.paths)) {
-        watched = (Watched){.is_complete = true};
-        goes_on = run_and_wait(arguments, source, work, &watched);
-    }
-    return print_error(&watched.error);
+    Watched files = {.is_complete = true};
+    if (strcmp(source.path, "-") == 0)
+        error_set(&files.error, ERROR_INPUT, "--watch needs a file, and not standard input");
+    else
+        while (run_and_wait(arguments, source, work, &files))
+            continue;
+    names_free(&files.paths);
+    return print_error(&files.error);
 }

@@ -5,6 +5,7 @@
 # Each is a scene's name and the second at which it is shown. The banner has one for each effect.
 GALLERY := sonar-city@3 sonar-trench@2.2 sonar-vertex@2 ripple-pond@1.5 shock-wave@1 \
 	stage-dancers@4.6 stage-crystal@2 ocean-island@2 ocean-sunset@2 lagoon-festival@4.6
+GALLERY += dissolve@2 hologram@2 shield@1 toon@2 fire@2 flag@0.6 quicksilver@2 ink@9 bokeh@1
 BANNER := sonar-city ripple-pond stage-dancers ocean-island
 
 STILLS := $(BUILD)/gallery
@@ -12,7 +13,8 @@ TO_JPEG := ffmpeg -v error -y
 JPEG_FLAGS := -bitexact -pix_fmt yuvj420p -q:v 4
 
 # $(call still,SCENE,SIZE,FILE), over black if the scene is transparent.
-still = $(PROGRAM) render scenes/$(1).json --quiet --force --set antialias=best \
+still = $(PROGRAM) render $(wildcard scenes/$(1).json scenes/shaders/$(1).json) \
+	--quiet --force --set antialias=best \
 	--alpha premultiplied --time $(patsubst $(1)@%,%,$(filter $(1)@%,$(GALLERY))) --size $(2) -o $(3)
 
 PICTURES := banner $(foreach shot,$(GALLERY),$(firstword $(subst @, ,$(shot))))

@@ -55,6 +55,8 @@ static bool check_linear(Loader *loader, const Animated *animated) {
     Components ends[2];
     for (int i = 0; i < 2; i++) {
         ends[i] = track_value(&animated->track, times[i]);
+        for (int c = 0; animated->param->flags & PARAM_WHOLE && c < MAX_COMPONENTS; c++)
+            ends[i].at[c] = floor(ends[i].at[c]);
         if (!components_are_allowed(ends[i], animated->param))
             return loader_fail(loader, animated->place,
                                "per_second takes it to %s at t = %.10g, but it must be %s",

@@ -72,7 +72,6 @@ static const struct {
     {"sfx_place", INPUT_SCREEN},
     {"sfx_depth", INPUT_EYE_DEPTH},
     {"sfx_facing", INPUT_FACING},
-    {"sfx_normal", INPUT_NORMAL},
 };
 
 // ---- Drawing
@@ -85,6 +84,10 @@ typedef struct {
     const Lighting *lighting;
     float ambient[4];
 } Surface;
+
+static bool reads_normal(const Shader *shader) {
+    return stage_reads_beside(&shader->fragment, "sfx_normal", "sfx_new_normal");
+}
 
 static bool changes_normal(const Shader *shader) {
     return stage_changes(&shader->fragment, "sfx_new_normal", "sfx_normal");
@@ -100,7 +103,7 @@ static const void *prepare(const void *settings, const PipelineContext *context)
     *surface = (Surface){.material = material.fragment,
                          .material_uniforms = material.prepare(settings, context),
                          .material_discards = material.uses & USES_DISCARD,
-                         .reads_normal = stage_reads(&shader->fragment, "sfx_normal"),
+                         .reads_normal = reads_normal(shader),
                          .changes_normal = changes_normal(shader),
                          .is_standard = shader->is_standard,
                          .lighting = context->lighting};
@@ -164,6 +167,8 @@ static void describe(const void *settings, const PipelineTarget *target, Pipelin
     pipeline->inputs |= INPUT_COVERED | (shader->is_standard || changes_normal(shader)
                                              ? INPUT_NORMAL | INPUT_LIGHTING
                                              : INPUT_DIFFUSE);
+    if (reads_normal(shader))
+        pipeline->inputs |= INPUT_NORMAL;
     for (size_t i = 0; i < COUNT_OF(interpolated); i++)
         if (stage_reads(&shader->fragment, interpolated[i].name))
             pipeline->inputs |= interpolated[i].input;

@@ -1,10 +1,15 @@
 """Fixtures for the tests that run the program as a user would."""
 
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from harness import PROGRAM, Sonarfx
+
+# All tests share one cache of compiled shaders, which is not the user's own.
+os.environ["XDG_CACHE_HOME"] = str(Path(PROGRAM).resolve().parent / "cache")
 
 
 @pytest.fixture

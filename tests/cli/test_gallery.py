@@ -10,7 +10,7 @@ from harness import ROOT
 SCENES = ROOT / "scenes"
 WIDTH, HEIGHT = 80, 45
 every_scene = pytest.mark.parametrize(
-    "scene", sorted([*SCENES.glob("*.json"), *SCENES.glob("starters/*.json")]),
+    "scene", sorted([*SCENES.glob("*.json"), *SCENES.glob("starters/*.json"), *SCENES.glob("shaders/*.json")]),
     ids=lambda path: str(path.relative_to(SCENES)))
 
 
@@ -54,12 +54,12 @@ def test_the_music_drives_every_band(sonarfx, band):
 
 
 def test_the_gallery_shows_every_scene_and_ships_nothing_unused(sonarfx):
-    scenes = list(SCENES.glob("*.json"))
+    scenes = [*SCENES.glob("*.json"), *SCENES.glob("shaders/*.json")]
     page = (SCENES / "README.md").read_text()
     for scene in scenes:
-        assert f"({scene.name})" in page and f"(pictures/{scene.stem}.jpg)" in page
+        assert f"({scene.relative_to(SCENES)})" in page and f"(pictures/{scene.stem}.jpg)" in page
         assert (SCENES / f"pictures/{scene.stem}.jpg").exists()
     used = {(SCENES / path).resolve() for facts in json.loads(sonarfx("check", "--json", *scenes).stdout)
             for path in facts["inputs"]}
-    shipped = {path for folder in ["audio", "effects", "models", "textures"] for path in SCENES.glob(f"{folder}/*")}
+    shipped = {path for folder in ["audio", "effects", "models", "shaders", "textures"] for path in SCENES.glob(f"{folder}/*")}
     assert shipped - used == set()

@@ -2,6 +2,8 @@
 
 .PHONY: hash-test libm-test update-hashes determinism determinism-deps arm64-test arm64-deps
 
+hash-test update-hashes: export XDG_CACHE_HOME := $(abspath $(BUILD))/cache
+
 hash-test: $(PROGRAM)
 	@tests/determinism/check-hashes $(EMULATOR) $(PROGRAM)
 
@@ -35,7 +37,7 @@ SYSROOT := $(abspath $(BUILD))/arm64-sysroot
 SYSROOT_LIBRARIES := $(SYSROOT)/usr/lib/aarch64-linux-gnu
 
 arm64-test: $(SYSROOT)/complete ## check the hashes on arm64, cross-compiled and run under qemu
-	PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
+	SONARFX_CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
 	PKG_CONFIG_LIBDIR=$(SYSROOT_LIBRARIES)/pkgconfig:$(SYSROOT)/usr/share/pkgconfig \
 	$(MAKE) BUILD=$(BUILD)/arm64 CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' \
 		AR=aarch64-linux-gnu-ar EMULATOR='qemu-aarch64 -L $(SYSROOT)' \

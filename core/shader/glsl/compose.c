@@ -139,15 +139,17 @@ static bool wraps_main_image(const Source *source) {
     return false;
 }
 
-// The user's macros are in force here, so it has hardly any names but reserved ones.
+// The user's macros are in force here, so it has hardly any names but reserved ones. A surface's
+// outputs are set first as well, so that one which it leaves alone is the same even if it discards.
 static const char *main_body(const Glsl *glsl, ShaderStage stage) {
     if (glsl->form == GLSL_SHADERTOY)
         return "vec4 sfx_c = vec4(0); vec2 sfx_p = vec2(sfx_gl_FragCoord); "
                "mainImage(sfx_c, sfx_p); sfx_color = sfx_c;";
     if (stage == STAGE_VERTEX)
         return "Vertex sfx_v = sfx_begin(); vertex(sfx_v); sfx_end(sfx_v);";
-    return glsl->has_surface ? "Surface sfx_s = sfx_begin(); surface(sfx_s); sfx_end(sfx_s);"
-                             : "sfx_end(sfx_begin());";
+    return glsl->has_surface
+               ? "Surface sfx_s = sfx_begin(); sfx_end(sfx_s); surface(sfx_s); sfx_end(sfx_s);"
+               : "sfx_end(sfx_begin());";
 }
 
 static bool add_main(const Composer *composer, ShaderStage stage) {

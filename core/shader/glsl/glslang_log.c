@@ -1,4 +1,4 @@
-// A complaint reads "ERROR: 0:LINE: 'SUBJECT' : reason", with types spelt out in words.
+// A complaint reads "ERROR: stdin:LINE: 'SUBJECT' : reason", with types spelt out in words.
 #include "core/shader/glsl/glslang_log.h"
 
 #include <ctype.h>
@@ -144,8 +144,24 @@ static const SourceLine *origin_of(const Listing *listing, size_t line) {
     return NULL;
 }
 
+// These complaints have no line, and name the function on their next.
+static bool explain_function(const char *complaint, const char *name, Error *error) {
+    static const Rewording faults[] = {
+        {"No function definition (body) found:", "is declared, but has no body"},
+        {"Recursion detected:", "calls itself, which shaders cannot do"}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        if (skip(&complaint, faults[i].from)) {
+            const char *function = name_as_written(complaint + strspn(complaint, " \n"));
+            error_set(error, ERROR_INPUT, "%s: the function '%.*s' %s", name,
+                      (int)strcspn(function, "(\n"), function, faults[i].to);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool glslang_log_has_fault(const char *log) {
-    return strstr(log, "ERROR: 0:") || strstr(log, "ERROR: Linking");
+    return strstr(log, "ERROR: stdin:") || strstr(log, "ERROR: Linking");
 }
 
 void glslang_log_explain(const char *log, const Listing *listing, const char *name,
@@ -156,14 +172,10 @@ void glslang_log_explain(const char *log, const Listing *listing, const char *na
         return;
     }
     const char *complaint = strstr(log, marker) + strlen(marker);
-    if (skip(&complaint, "Linking fragment stage: No function definition (body) found: ")) {
-        complaint += strspn(complaint, " \n");
-        error_set(error, ERROR_INPUT, "%s: the function '%.*s' is declared, but has no body", name,
-                  (int)strcspn(complaint, "(\n"), complaint);
-        return;
-    }
     skip(&complaint, "Linking fragment stage: ");
-    if (skip(&complaint, "0:")) {
+    if (explain_function(complaint, name, error))
+        return;
+    if (skip(&complaint, "stdin:")) {
         char *end;
         rejection->line = strtoul(complaint, &end, 10);
         complaint = end + strspn(end, ": ");

@@ -42,6 +42,7 @@ void sfx_end(Vertex v) {
 
 #else
 
+uniform vec3 sfx_origin; // the point in the world that sfx_position is measured from
 in vec3 sfx_local, sfx_view, sfx_albedo, sfx_emission;
 in float sfx_depth, sfx_alpha, sfx_metallic, sfx_roughness;
 out vec3 sfx_new_albedo, sfx_new_emission;
@@ -59,9 +60,9 @@ vec3 sfx_tangent() {
 }
 
 Surface sfx_begin() {
-    return Surface(sfx_position, sfx_local, sfx_tangent(), sfx_uv, sfx_vertex_color, sfx_view,
-                   sfx_gl_FragCoord.xy / iResolution.xy, sfx_depth, sfx_gl_FrontFacing, sfx_albedo,
-                   sfx_alpha, sfx_emission, sfx_normal, sfx_metallic, sfx_roughness);
+    return Surface(sfx_origin + sfx_position, sfx_local, sfx_tangent(), sfx_uv, sfx_vertex_color,
+                   sfx_view, sfx_gl_FragCoord.xy / iResolution.xy, sfx_depth, sfx_gl_FrontFacing,
+                   sfx_albedo, sfx_alpha, sfx_emission, sfx_normal, sfx_metallic, sfx_roughness);
 }
 
 void sfx_end(Surface s) {

@@ -13,13 +13,28 @@ static const ShaderVariable *find_variable(const ShaderVariables *variables, con
     return NULL;
 }
 
-bool stage_reads(const Stage *stage, const char *input) {
-    const ShaderVariable *variable =
-        find_variable(&program_interface(stage->program)->inputs, input);
-    for (int i = 0; variable && i < variable->size; i++)
-        if (program_usage(stage->program)->operands[variable->offset + i])
+static bool is_copied(const Program *program, int input_word, int except_to) {
+    const OutputOrigin *origins = program_usage(program)->outputs;
+    for (int i = 0; i < program_interface(program)->outputs.words; i++)
+        if (i != except_to && origins[i].kind == ORIGIN_INPUT &&
+            origins[i].value.integer == input_word)
             return true;
     return false;
+}
+
+bool stage_reads_beside(const Stage *stage, const char *input, const char *output) {
+    const ShaderInterface *interface = program_interface(stage->program);
+    const ShaderVariable *from = find_variable(&interface->inputs, input);
+    const ShaderVariable *to = output ? find_variable(&interface->outputs, output) : NULL;
+    for (int i = 0; from && i < from->size; i++)
+        if (program_usage(stage->program)->operands[from->offset + i] ||
+            is_copied(stage->program, from->offset + i, to ? to->offset + i : -1))
+            return true;
+    return false;
+}
+
+bool stage_reads(const Stage *stage, const char *input) {
+    return stage_reads_beside(stage, input, NULL);
 }
 
 bool stage_changes(const Stage *stage, const char *output, const char *input) {

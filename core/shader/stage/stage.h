@@ -13,8 +13,11 @@ typedef struct {
 
 // ---- What it uses
 
-// Whether an input is computed with. One that is only copied to outputs is not.
+// Whether an input can affect the results.
 bool stage_reads(const Stage *stage, const char *input);
+
+// The same, apart from its being passed on unchanged as this output.
+bool stage_reads_beside(const Stage *stage, const char *input, const char *output);
 
 // Whether an output may differ from an input.
 bool stage_changes(const Stage *stage, const char *output, const char *input);

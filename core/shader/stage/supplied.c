@@ -18,6 +18,7 @@ typedef enum {
     SUPPLIED_CHANNEL_SIZES,
     SUPPLIED_PLACE_TO_PIXELS,
     SUPPLIED_ENCODES_SCENE,
+    SUPPLIED_ORIGIN,
     SUPPLIED_NOTHING,
 } Supplied;
 
@@ -41,6 +42,7 @@ static const struct {
     {"iChannelResolution", SUPPLIED_CHANNEL_SIZES},
     {"sfx_place_to_pixels", SUPPLIED_PLACE_TO_PIXELS},
     {"sfx_encodes_scene", SUPPLIED_ENCODES_SCENE},
+    {"sfx_origin", SUPPLIED_ORIGIN},
 };
 
 typedef struct {
@@ -131,6 +133,9 @@ static Numbers evaluate(const char *name, const StageInputs *inputs, const void 
         return place_to_pixels(inputs, context);
     case SUPPLIED_ENCODES_SCENE:
         return (Numbers){{inputs->is_picture && context->linear}};
+    case SUPPLIED_ORIGIN:
+        return (Numbers){
+            {context->view->origin.x, context->view->origin.y, context->view->origin.z}};
     default:
         phrase_add(&texture, "%.*s", (int)supplied_texture_name_length(name), name);
         return size_of_texture(texture.text, inputs, settings, context);

@@ -214,7 +214,7 @@ static bool is_being_read(const Reader *reader) {
 static bool add_text(Source *source, SourceText text, const Reader *includer, Error *error) {
     Reader reader = {.source = source,
                      .text = text,
-                     .at = text.text,
+                     .at = text.text + text_byte_order_mark_size(text.text, strlen(text.text)),
                      .line_number = text.first_line,
                      .includer = includer,
                      .depth = includer ? includer->depth + 1 : 0};
