@@ -41,6 +41,9 @@ static bool print_scene(const char *operand, Arena *arena, Error *error) {
     const char *text;
     if (!file_scene_text(operand, false, arena, &text, error))
         return false;
+    if (!text && strchr(operand, '.'))
+        return fail_input(error, "%s is neither a model (OBJ, glTF, GLB or FBX) nor a shader",
+                          operand);
     const EffectType *type = text ? NULL : effect_operand(operand, error);
     if (text)
         fputs(text, stdout);

@@ -162,8 +162,10 @@ static void print_material(const ModelMaterial *material, size_t index) {
 
 static void print_texture(const ModelImage *image, size_t index) {
     print_item("textures", index, 0, image->name);
-    printf("  ");
-    print_text(image->trouble ? image->trouble : image->path ? image->path : "embedded");
+    if (image->trouble || image->path) {
+        printf("  ");
+        print_text(image->trouble ? image->trouble : image->path);
+    }
     putchar('\n');
 }
 

@@ -11,14 +11,15 @@ enum { FPS = 30 };                           // a scene's default
     "{\n"                                                                                          \
     "  \"size\": [1280, 720], \"duration\": %.10g, \"color_space\": \"linear\",\n"                 \
     "  \"camera\": {\"position\": [-3, 2.5, 8], \"fov\": 30, \"frame\": \"model\"},\n"             \
-    "  \"background\": \"#383e4c\", \"ambient\": \"#848894\",\n"                                   \
+    "  \"background\": \"#383e4c\", \"ambient\": \"#9094a0\", \"ambient_occlusion\": true,\n"      \
     "  \"lights\": [\n"                                                                            \
-    "    {\"comment\": \"key\", \"direction\": [-0.25, -0.6, -0.75], \"color\": \"#f0eae0\"},\n"   \
+    "    {\"comment\": \"key\", \"direction\": [-0.25, -0.6, -0.75], \"color\": \"#f0eae0\",\n"    \
+    "     \"shadows\": true},\n"                                                                   \
     "    {\"comment\": \"fill\", \"direction\": [0.9, -0.1, -0.4], \"color\": \"#626a7a\"},\n"     \
     "    {\"comment\": \"rim\", \"direction\": [0.5, -0.4, 0.8], \"color\": \"#a0a8b8\"}\n"        \
     "  ],\n"                                                                                       \
     "  \"objects\": [\n"                                                                           \
-    "    {\"name\": \"model\", \"mesh\": %s,%s\n"                                                  \
+    "    {\"name\": \"model\", \"mesh\": %s, \"effect\": \"standard\",%s\n"                        \
     "     \"parent\": \"turntable\", \"position\": [%.7g, 0, %.7g]},\n"                            \
     "    {\"name\": \"turntable\", \"rotation\": {\"per_second\": [0, %.10g, 0]}}\n"               \
     "  ]\n"                                                                                        \

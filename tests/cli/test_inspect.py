@@ -36,6 +36,7 @@ def test_inspect_names_a_missing_texture_and_a_missing_file(sonarfx):
     [texture] = json.loads(sonarfx("inspect", "a.obj", "--json").stdout)["textures"]
     assert texture["name"] == "gone.png" and "not found" in texture["error"]
     assert "gone.glb: No such file" in sonarfx("inspect", "gone.glb", status=2).stderr
+    assert "a.blend is neither a model" in sonarfx("init", "a.blend", status=2).stderr
 
 
 @pytest.mark.parametrize("name", ["puppet.gltf", 'in a folder/"quoted" 100%s.GLTF'])
