@@ -31,7 +31,7 @@ def offered(*words):
     (["render", "scene.json", "--re"], "--resume"),
     (["diff", "--tol"], "--tolerance"),
     (["check", "--tol"], ""),
-    (["init", "s"], "sonar stage"),
+    (["init", "s"], "sonar stage standard sky"),
     (["effects", "oc"], "ocean"),
     (["sheet", "--passes", "n"], "normal"),
     (["render", "--passes", "color,d"], "color,depth"),
