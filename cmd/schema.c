@@ -246,6 +246,7 @@ static void define_effects(cJSON *definitions) {
     add(definitions, "post_effects",
         parsed("{'type': 'array', 'maxItems': %d, 'items': {'$ref': '#/definitions/effect'}}",
                LIMIT_POST_EFFECTS));
+    add(definitions, "overlay", reference("effect"));
     add(definitions, "effect",
         parsed("{'anyOf': [{'type': 'string'}, {'$ref': '#/definitions/effect_object'}]}"));
     add(definitions, "effects",

@@ -56,7 +56,7 @@ bool frame_state_read(Loader *loader, const Node *root, Builder builder) {
         return false;
     FrameStateKeys *frame_state = &keys->frame_state;
     *frame_state = written->frame_state;
-    frame_state->camera.effect = NULL;
+    frame_state->camera.effect = frame_state->camera.overlay = NULL;
     const Node ambient = node_member(root, "ambient"), fog = node_member(root, "fog");
     const Node fog_color = node_member(&fog, "color");
     frame_state->ambient_is_sky = node_is_sky(&ambient);

@@ -100,7 +100,8 @@ static bool finish(Loader *loader, const Node *root, Builder builder, ObjectList
         !camera_links_apply(loader, links, objects, &digest) ||
         (camera_needs_objects(root) && !frame_state_try_camera(loader, root)))
         return false;
-    digest_add_looks(&digest, scene);
+    if (!digest_add_looks(&digest, scene, &loader->error))
+        return loader_raise(loader, NULL);
     passes_digest(scene, &digest);
     snprintf(scene->fingerprint, sizeof scene->fingerprint, "%016" PRIx64 "%016" PRIx64,
              digest.high, digest.low);

@@ -5,4 +5,4 @@
 #include "core/scene/scene.h"
 
 // Adds the name of each change of pixels since 1.0 that can touch this finished scene.
-void digest_add_looks(Digest *digest, const Scene *scene);
+bool digest_add_looks(Digest *digest, const Scene *scene, Error *error);

@@ -38,13 +38,35 @@ static bool read_post_effects(Loader *loader, const Node *list, PictureEffects *
     return ok;
 }
 
+static bool read_overlay(Loader *loader, const Node *root, PictureEffects *pictures) {
+    const Node camera = node_member(root, "camera"), overlay = node_member(&camera, "overlay");
+    const Effect *effect = NULL;
+    pictures->overlay = -1;
+    return effect_read_camera(loader, &overlay, &effect) &&
+           (!effect || (pictures->overlay = material_for(loader, effect, &(PartUse){0})) >= 0);
+}
+
+// It is shaded on other effects' triangles, so it can have no vertices or passes of its own.
+static bool check_overlay(Loader *loader, const Material *material) {
+    const Pipeline pipeline = material_first_pipeline(material);
+    if (pipeline.fragment && pipeline.varying_count == 0 &&
+        pipeline.placement != VERTICES_IN_CLIP && !(pipeline.uses & USES_PLANE) &&
+        effect_pipeline_count(material->type) == 1)
+        return true;
+    return loader_fail(loader, "camera.overlay",
+                       "%s cannot be laid over other effects; use sonar, ripple, a plain surface "
+                       "or a surface shader",
+                       material->type->name);
+}
+
 bool pictures_read(Loader *loader, const Node *root, const cJSON *post_effects,
                    PictureEffects *pictures) {
     const Node background = node_member(root, "background"), post = node_member(root, "post");
     const bool has_background = background.json && node_is_effect(loader, &background);
     *pictures = (PictureEffects){
         .background = has_background ? read_picture(loader, &background, ROLE_BACKGROUND) : -1};
-    const bool ok = !has_background || pictures->background >= 0;
+    const bool ok =
+        read_overlay(loader, root, pictures) && (!has_background || pictures->background >= 0);
     return read_post_effects(loader, &(Node){post_effects, &post, 0}, pictures) && ok;
 }
 
@@ -73,6 +95,11 @@ bool pictures_finish(Loader *loader, const PictureEffects *pictures, Digest *dig
     if (pictures->background >= 0) {
         scene->background = take_material(loader, pictures->background, "background", digest);
         settle_alpha(scene, scene->background, ROLE_BACKGROUND);
+    }
+    if (pictures->overlay >= 0) {
+        scene->overlay = take_material(loader, pictures->overlay, "overlay", digest);
+        if (!check_overlay(loader, scene->overlay))
+            return false;
     }
     for (int i = 0; i < pictures->post_effect_count; i++) {
         post_effects[i] = take_material(loader, pictures->post_effects[i], "post effect", digest);

@@ -1,4 +1,5 @@
-// The effects that draw the whole picture: the background's, and those of post.effects.
+// The effects that draw the whole picture: the background's, the camera's overlay, and those of
+// post.effects.
 #pragma once
 
 #include "core/base/limits.h"
@@ -7,6 +8,7 @@
 // Indices of materials.
 typedef struct {
     int background; // -1 for a plain colour
+    int overlay;    // -1 for none
     int post_effect_count;
     int post_effects[LIMIT_POST_EFFECTS];
 } PictureEffects;

@@ -97,6 +97,13 @@ static inline double plane_height(Plane plane, Vec3 point) {
     return vec3_dot(plane.normal, point) + plane.offset;
 }
 
+// Two unit directions in the plane, at right angles: x and z for a floor.
+static inline void plane_axes(Plane plane, Vec3 axes[2]) {
+    const Vec3 n = plane.normal, helper = fabs(n.z) < 0.9 ? (Vec3){0, 0, 1} : (Vec3){0, 1, 0};
+    axes[0] = vec3_unit(vec3_cross(n, helper));
+    axes[1] = vec3_cross(axes[0], n);
+}
+
 static inline Vec3 affine_direction(const Affine *map, Vec3 v) {
     return vec3_add(vec3_add(vec3_scale(map->x, v.x), vec3_scale(map->y, v.y)),
                     vec3_scale(map->z, v.z));

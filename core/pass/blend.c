@@ -187,9 +187,45 @@ LANES_INLINE void blend_channels(Tile *tile, VectorSet set, int channels) {
         blend_packets(tile, set, BLEND_OPAQUE, channels);
 }
 
-void LANES_NAME(blend_fragments)(Tile *tile, VectorSet set) {
+static void blend_set(Tile *tile, VectorSet set) {
     if (tile->pass->alpha == ALPHA_IS_ABSENT)
         blend_channels(tile, set, 3);
     else
         blend_channels(tile, set, 4);
+}
+
+// ---- Fragments with an opacity for each sample
+
+LANES_INLINE bool has_even_opacity(const Fragments *f) {
+    const Ints *bits = (const Ints *)f->opacities;
+    return all(
+        ints_equal((bits[0] ^ bits[1]) | (bits[0] ^ bits[2]) | (bits[0] ^ bits[3]), splat_int(0)));
+}
+
+// Each sample of the uneven packets is blended as if it had been shaded alone.
+static void blend_with_opacities(Tile *tile, VectorSet set) {
+    Floats alphas[MAX_VECTORS];
+    VectorSet uneven = 0;
+    FOR_EACH_VECTOR (i, set) {
+        Fragments *f = &tile->fragments[i];
+        alphas[i] = f->color[3];
+        f->color[3] *= f->opacities[0];
+        uneven |= (VectorSet)!has_even_opacity(f) << i;
+    }
+    blend_set(tile, set & ~uneven);
+    for (int s = 0; uneven && s < ROUND_SAMPLES; s++) {
+        FOR_EACH_VECTOR (i, uneven) {
+            Packet *packet = &tile->batch.packets[i];
+            packet->point.sample = (int8_t)s;
+            packet->coverage[0] = packet->coverage[s];
+            packet->whole_pixels = false;
+            tile->fragments[i].color[3] = alphas[i] * tile->fragments[i].opacities[s];
+        }
+        blend_set(tile, uneven);
+    }
+}
+
+void LANES_NAME(blend_fragments)(Tile *tile, VectorSet set) {
+    (tile->batch.pipeline->fragment_inputs & INPUT_GAPS ? blend_with_opacities : blend_set)(tile,
+                                                                                            set);
 }

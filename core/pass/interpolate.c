@@ -199,6 +199,36 @@ LANES_INLINE Mask covered_lanes(const Tile *tile, const Packet *packet) {
            less(screen.y, splat(tile->view.height));
 }
 
+// ---- What lies behind
+
+// For the samples at `index` in the visibility buffer.
+LANES_INLINE Floats gap_at(const Tile *tile, int index) {
+    const Floats behind = tile->visibility.opaque[index].depth;
+    const Mask is_there = less(splat(-INFINITY), behind);
+    if (!any(is_there))
+        return splat(ENDLESS_GAP);
+    const Floats own = tile->visibility.layer[index].depth;
+    const Floats gap = tile->view.orthographic ? own - behind : (own - behind) / (own * behind);
+    return lanes_select(is_there, gap, splat(ENDLESS_GAP));
+}
+
+// A sample that the fragment does not cover gets the greatest gap of those that it does.
+static void find_gaps(const Tile *tile, const Packet *packet, Floats gaps[ROUND_SAMPLES]) {
+    const int first =
+        packet->point.block * tile->visibility.samples + int_max(0, packet->point.sample);
+    const bool layered = pipeline_is_layered(tile->batch.pipeline);
+    Mask covered[ROUND_SAMPLES] = {0};
+    Floats greatest = splat(layered ? 0 : ENDLESS_GAP);
+    for (int s = 0; layered && s < packet_samples(tile, packet); s++) {
+        covered[s] = mask_from_bits(packet->coverage[s]);
+        gaps[s] = gap_at(tile, first + s);
+        greatest = lanes_select(covered[s], lanes_max(gaps[s], greatest), greatest);
+    }
+    UNROLLED for (int s = 0; s < ROUND_SAMPLES; s++) {
+        put(&gaps[s], ~covered[s], greatest);
+    }
+}
+
 void LANES_NAME(interpolate)(const Tile *tile, const Batch *batch, unsigned inputs, int varyings,
                              Fragments *fragments) {
     const Job job = {tile, batch, fragments};
@@ -215,4 +245,6 @@ void LANES_NAME(interpolate)(const Tile *tile, const Batch *batch, unsigned inpu
         fragments[i].view = toward_camera(&tile->view, screen_position(&batch->packets[i]));
     for (int i = 0; inputs & INPUT_COVERED && i < batch->count; i++)
         fragments[i].covered = covered_lanes(tile, &batch->packets[i]);
+    for (int i = 0; inputs & INPUT_GAPS && i < batch->count; i++)
+        find_gaps(tile, &batch->packets[i], fragments[i].gaps);
 }

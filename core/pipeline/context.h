@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "core/raster/view.h"
 #include "core/texture/shore_map.h"
+#include "core/texture/texture.h"
 
 typedef enum {
     ROLE_SURFACE,
@@ -31,16 +32,11 @@ typedef struct {
     uint8_t *cell_fades; // for each cell, whether any fade above 0 is within reach
 } Reflection;
 
-typedef struct {
-    ShoreMap map;
-    Vec3 axes[2]; // the map's plane coordinates are the world position along these
-} Shore;
-
 // What earlier passes have drawn. A pointer is NULL where nothing was asked for or there is nothing
 // to give. The plain Textures hold floats and have the bottom row first.
 typedef struct {
     const Reflection *reflection;
-    const Shore *shore;
+    const ShoreMap *shore; // along plane_axes, from the view's origin
 
     // The opaque objects, as this pass's view sees them. The depth is the distance before the
     // camera, and `far` on the background.

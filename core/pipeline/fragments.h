@@ -16,6 +16,8 @@ struct Vertices {
     Floats varyings[MAX_VARYINGS];
 };
 
+#define ENDLESS_GAP 1e30f
+
 // The lanes are a block of pixels (simd/block.h). Directions and positions are in the world.
 struct Fragments {
     Floats3 position;    // less View.origin
@@ -46,6 +48,11 @@ struct Fragments {
             Floats shadows[MAX_LIGHTS]; // the part of each lamp's light that arrives
         };
     };
+
+    // For each of the pixel's samples, or four times for the one that is shaded: how much farther
+    // before the camera the opaque scene is. It is ENDLESS_GAP where there is none, or the pipeline
+    // does not blend. The opacities are a result, which multiplies alpha at that sample.
+    Floats gaps[ROUND_SAMPLES], opacities[ROUND_SAMPLES];
 
     Mask covered; // the lanes whose result is wanted; the others at most help with derivatives
     Mask kept;    // a result, of a pipeline that discards

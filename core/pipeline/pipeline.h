@@ -36,6 +36,7 @@ typedef enum {
     INPUT_LIGHTING = 1 << 16,  // with INPUT_NORMAL: whatever else lighting.h's functions read
     INPUT_FACE_NORMAL = 1 << 17,
     INPUT_PLANE_OFFSET = 1 << 18,
+    INPUT_GAPS = 1 << 21, // the function then fills in Fragments.opacities
     PICTURE_INPUTS = INPUT_SCREEN | INPUT_VIEW | INPUT_COVERED,
 } FragmentInput;
 
@@ -68,6 +69,15 @@ typedef struct {
     double reach; // how far from a pixel its fade is looked up, as a fraction of the screen
 } MirrorRequest;
 
+// Water below the object's plane, through which blended objects fade as opaque ones do. At a depth
+// d, the share that shows is 1 - alpha * (1 - SURFACE_TRANSMITTANCE * (1 - d / clarity)^3).
+typedef struct {
+    double clarity; // 0 for none
+    double alpha;
+} WaterBody;
+
+#define SURFACE_TRANSMITTANCE 0.8f
+
 typedef struct {
     // Works out what is the same for a whole pass, in context->arena. NULL is failure.
     const void *(*prepare)(const void *settings, const PipelineContext *context);
@@ -82,6 +92,7 @@ typedef struct {
     bool shades_per_pixel;      // it has no detail that a pixel's samples would tell apart
     bool flips_back_normals;    // a back face has the opposite normal, and is lit by it
     bool ignores_fog;
+    bool takes_shadows; // where any lamp casts shadows, it has INPUT_LIGHTING too
 
     RenderState state;
 
@@ -89,5 +100,6 @@ typedef struct {
     bool is_mirror;       // mirrors never show it
     MirrorRequest mirror; // needs USES_PLANE
     double shore_width;   // needs USES_PLANE; above 0 for a map of where objects break the plane
+    WaterBody water;      // needs USES_PLANE
     unsigned buffers_read, buffers_mipmapped; // bit i is PipelineContext.buffers[i]
 } Pipeline;

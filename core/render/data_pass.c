@@ -112,6 +112,7 @@ static bool link_data_surface(const void *context, const Linker *linker, const I
     const DataContext *data = context;
     const Covering covering = covering_of(&instance->pipeline.state);
     Instance stripped = *instance;
+    stripped.ignores_overlay = true;
     strip(&stripped.pipeline, data->aov, covering);
     if (!link_surface(linker, &stripped, index, linked, error))
         return false;

@@ -12,6 +12,9 @@ typedef struct {
     Pipeline pipeline;
     bool faceted; // its meshes are
 
+    bool ignores_overlay;
+    bool is_overlay; // it is prepared without light, which leaves its glow
+
     const Affine *object; // with USES_OBJECT
 
     // With USES_PLANE, of the objects that wear it.

@@ -35,6 +35,11 @@ static const void *prepare(const Linker *linker, const Instance *instance, Error
     context.inputs.scene_depth = linker->scene_depth;
     context.inputs.scene_color = linker->scene_color;
     context.inputs.picture = linker->picture;
+    if (instance->is_overlay) {
+        static const Lighting darkness;
+        context.lighting = &darkness;
+        context.ambient = (Color){0};
+    }
     return instance->pipeline.prepare(instance->settings, &context);
 }
 
@@ -127,6 +132,20 @@ static bool add_fog(const Linker *linker, LinkedPipeline *linked, Error *error) 
     return true;
 }
 
+static bool link_overlay(const Linker *linker, Instance overlay, const Instance *under,
+                         LinkedPipeline *linked, Error *error) {
+    overlay.is_overlay = true;
+    overlay.object = under->object;
+    const void *uniforms = prepare(linker, &overlay, error);
+    Overlay *stage = uniforms ? arena_new(linker->arena, 1, sizeof *stage, error) : NULL;
+    if (!stage)
+        return false;
+    *stage = (Overlay){overlay.pipeline.fragment, uniforms, overlay.pipeline.uses & USES_DISCARD};
+    stage_list_add(&linked->per_fragment, ISA_SELECT(add_overlay), stage);
+    linked->derivatives |= (overlay.pipeline.uses & USES_DERIVATIVES) != 0;
+    return true;
+}
+
 static void link_holdout(const Pass *pass, int index, LinkedPipeline *linked) {
     if (pass->background) {
         *linked = *pass->background;
@@ -154,9 +173,15 @@ bool link_surface(const Linker *linker, const Instance *instance, int index, Lin
                                .discards = discards,
                                .shades_per_pixel = pipeline->shades_per_pixel,
                                .vertex = vertex_program(linker->snapshot, pipeline, uniforms)};
-    const Shading shading = {instance,         uniforms,           linker->last_stage_inputs,
-                             linker->lighting, linker->lamps_only, &linker->world_to_clip};
+    const Instance *overlay = has_color ? snapshot_overlay(linker->snapshot, instance) : NULL;
+    const unsigned overlay_inputs =
+        overlay ? overlay->pipeline.inputs & ~(INPUT_DIFFUSE | INPUT_LIGHTING) : 0;
+    const Shading shading = {
+        instance,         uniforms,           linker->last_stage_inputs | overlay_inputs,
+        linker->lighting, linker->lamps_only, &linker->world_to_clip};
     const Varyings varyings = shades ? add_shading(&shading, linked) : (Varyings){0};
+    if (overlay && !link_overlay(linker, *overlay, instance, linked, error))
+        return false;
     if (has_color && linker->snapshot->state.fog.density > 0 && !pipeline->ignores_fog &&
         !add_fog(linker, linked, error))
         return false;

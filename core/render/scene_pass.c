@@ -68,7 +68,8 @@ static bool link_pipelines(const Linker *linker, const DataShading *data, Geomet
         LinkedPipeline *linked = &memory->pipelines.items[i];
         const PipelineKey binned_key = memory->binned_at ? linked->key : 0;
         if (!(data ? data->link(data->context, linker, instance, (int)i, linked, error)
-                   : link_surface(linker, instance, (int)i, linked, error)))
+                   : link_surface(linker, instance, (int)i, linked, error)) ||
+            !draw_list_link_variant(list, (int)i, linker->snapshot, linker->view, linked, error))
             return false;
         if (linked->key != binned_key)
             memory->binned_at = 0;

@@ -106,7 +106,9 @@ static Varyings shade_per_fragment(const Shading *shading, bool flat_faces,
                                    LinkedPipeline *linked) {
     const Pipeline *pipeline = &shading->instance->pipeline;
     const Lighting *lighting = shading->lighting;
-    const unsigned wanted = pipeline->inputs | shading->later_inputs;
+    const bool shadowed = pipeline->takes_shadows && lighting_has_shadows(lighting);
+    const unsigned wanted =
+        pipeline->inputs | shading->later_inputs | (shadowed ? INPUT_LIGHTING : 0);
     unsigned inputs = wanted & ~INPUT_LIGHTING, pixel_inputs = 0;
     if (wanted & (flat_faces ? INPUT_LIGHTING : LIGHT_INPUTS) && lighting->has_positions)
         inputs |= INPUT_POSITION;

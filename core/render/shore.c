@@ -8,26 +8,36 @@
 typedef LIST(ShoreSegment) Segments;
 
 typedef struct Waterline {
-    Shore shore;
-    Segments segments, earlier_segments;
+    ShoreMap map;
+    Segments segments;
 
     bool made; // and if so, for which water
     size_t instance;
-    double width;
-    Vec2 min, max;
+    Vec3 origin;
 } Waterline;
 
 // The cut is made this many units above the water, so that a box resting exactly on it counts and
 // a sea bed lying exactly in it does not.
 static const double CLEARANCE = 1e-5;
 
-// A map from the world to (first plane axis, second plane axis, height above the cut).
-static Affine water_space(Plane plane, Vec3 axes[2]) {
-    const Vec3 n = plane.normal, helper = fabs(n.z) < 0.9 ? (Vec3){0, 0, 1} : (Vec3){0, 1, 0};
-    const Vec3 u = axes[0] = vec3_unit(vec3_cross(n, helper)), v = axes[1] = vec3_cross(u, n);
-    return (Affine){
-        {u.x, v.x, n.x}, {u.y, v.y, n.y}, {u.z, v.z, n.z}, {0, 0, plane.offset - CLEARANCE}};
+// The water's space is (first plane axis, second plane axis, height above the cut), with its origin
+// below the view's.
+typedef struct {
+    Affine from_world, to_world;
+} WaterSpace;
+
+static WaterSpace water_space(Plane plane, Vec3 origin) {
+    Vec3 axes[2];
+    plane_axes(plane, axes);
+    const Vec3 u = axes[0], v = axes[1], n = plane.normal;
+    const Vec3 shift = {-vec3_dot(u, origin), -vec3_dot(v, origin), plane.offset - CLEARANCE};
+    WaterSpace space = {{{u.x, v.x, n.x}, {u.y, v.y, n.y}, {u.z, v.z, n.z}, shift},
+                        {.x = u, .y = v, .z = n}};
+    space.to_world.origin = affine_direction(&space.to_world, vec3_scale(shift, -1));
+    return space;
 }
+
+// ---- The waterline
 
 static bool cut_mesh(Segments *segments, const Mesh *mesh, const Affine *to_water, Error *error) {
     for (int triangle = 0; triangle < mesh->triangle_count; triangle++) {
@@ -53,8 +63,10 @@ static bool cut_mesh(Segments *segments, const Mesh *mesh, const Affine *to_wate
     return true;
 }
 
-static bool breaks_water(const Instance *instance, const Instance *water) {
-    return instance_is_opaque(instance) && !(instance->pipeline.uses & USES_DISCARD) &&
+// A flat cut-out, such as a ripple, is mostly not there.
+static bool breaks_water(const Instance *instance, const Mesh *mesh, const Instance *water) {
+    return instance_is_opaque(instance) &&
+           !(instance->pipeline.uses & USES_DISCARD && mesh->flat) &&
            instance->material != water->material;
 }
 
@@ -63,9 +75,9 @@ static bool cut_objects(Segments *segments, Snapshot *snapshot, const Instance *
     segments->count = 0;
     for (int i = 0; i < snapshot->scene->object_count; i++) {
         const Instance *instance = snapshot_instance(snapshot, i);
-        if (!breaks_water(instance, water))
-            continue;
         Mesh mesh = *snapshot_mesh(snapshot, i);
+        if (!breaks_water(instance, &mesh, water))
+            continue;
         const Affine to_water =
             affine_compose(world_to_water, &snapshot_pose(snapshot, i)->transform);
         const Vec2 heights = box_extent(&mesh.bounds, &to_water, (Vec3){0, 0, 1});
@@ -88,39 +100,96 @@ static bool anything_moves(const Snapshot *snapshot) {
     return moves;
 }
 
-static bool same_segments(const Segments *a, const Segments *b) {
-    return a->count == b->count && (a->count == 0 || memcmp((const void *)a->items, b->items,
-                                                            a->count * sizeof *a->items) == 0);
+// ---- Its map
+
+// What decides where the map is needed, and how fine. Places are in the water's space.
+typedef struct {
+    const View *view;
+    Affine to_world;
+    Box water;
+    Vec3 eye;
+    double clarity;   // the map is also looked up above what is seen through the water
+    bool is_mirrored; // so any part may be seen
+} Viewer;
+
+static double distance_outside(double x, double from, double to) {
+    return fmax(0, fmax(from - x, x - to));
 }
+
+// A pixel or two. Where the water is foreshortened, it is between the pixel's width and its length.
+static double sample_spacing(const void *context, Square square) {
+    const Viewer *viewer = context;
+    const View *view = viewer->view;
+    const Box *water = &viewer->water;
+    const double margin = square.side / 8; // for the rest of a quad at the water's edge
+    const Box box = {{fmax(square.corner.x, water->min.x - margin),
+                      fmax(square.corner.y, water->min.y - margin), water->min.z - viewer->clarity},
+                     {fmin(square.corner.x + square.side, water->max.x + margin),
+                      fmin(square.corner.y + square.side, water->max.y + margin), water->max.z}};
+    if (box.min.x > box.max.x || box.min.y > box.max.y ||
+        !(viewer->is_mirrored || view_may_see(view, &box, &viewer->to_world)))
+        return 0;
+    const Vec3 ray = {distance_outside(viewer->eye.x, box.min.x, box.max.x),
+                      distance_outside(viewer->eye.y, box.min.y, box.max.y),
+                      distance_outside(viewer->eye.z, water->min.z, box.max.z)};
+    const double distance = fmax(vec3_length(ray), view->near);
+    const double sine = view->orthographic ? fabs(vec3_dot(view->to_world.z, viewer->to_world.z))
+                                           : ray.z / distance;
+    const double pixel = (view->orthographic ? 1 : distance) / view->zoom.y;
+    const double spacing = 2.5 * pixel / sqrt(fmax(sine, 0.1));
+    // Only the mirror sees the rest, so there it may be as coarse as it is far from the picture.
+    return viewer->is_mirrored && !view_may_see(view, &box, &viewer->to_world)
+               ? fmax(spacing, vec3_length(ray) / 256)
+               : spacing;
+}
+
+static bool is_mirrored(const Snapshot *snapshot, const Instance *water) {
+    bool shown = false, has_mirror = false;
+    for (size_t i = 0; i < snapshot->instances.count; i++)
+        has_mirror |= snapshot->instances.items[i].pipeline.mirror.scale > 0;
+    for (int i = 0; has_mirror && i < snapshot->scene->object_count; i++)
+        shown |= snapshot_instance(snapshot, i) == water &&
+                 shows_in_mirrors(&snapshot->scene->objects[i], water);
+    return shown;
+}
+
+static bool map_waterline(Waterline *waterline, const Snapshot *snapshot, const Instance *water,
+                          const WaterSpace *space, Error *error) {
+    const Viewer viewer = {.view = &snapshot->view,
+                           .to_world = space->to_world,
+                           .water = box_transformed(&water->bounds, &space->from_world),
+                           .eye = affine_point(&space->from_world, snapshot->view.to_world.origin),
+                           .clarity = water->pipeline.water.clarity,
+                           .is_mirrored = is_mirrored(snapshot, water)};
+    const Box *box = &viewer.water;
+    const ShoreSource source = {
+        .segments = waterline->segments.items,
+        .segment_count = waterline->segments.count,
+        .width = water->pipeline.shore_width,
+        .extent = fmax(fmax(-box->min.x, box->max.x), fmax(-box->min.y, box->max.y)),
+        .spacing = sample_spacing,
+        .spacing_context = &viewer};
+    return shore_map_build(&waterline->map, &source, error);
+}
+
+// ---- All of them
 
 static bool update_waterline(Waterline *waterline, Snapshot *snapshot, size_t instance,
                              Scratch *scratch, Error *error) {
     const Instance *water = &snapshot->instances.items[instance];
-    const Affine to_water = water_space(water->plane, waterline->shore.axes);
-    const Box area = box_transformed(&water->bounds, &to_water);
-    const Vec2 min = {area.min.x, area.min.y}, max = {area.max.x, area.max.y};
-    const bool same_water = waterline->made && waterline->instance == instance &&
-                            waterline->width == water->pipeline.shore_width &&
-                            waterline->min.x == min.x && waterline->min.y == min.y &&
-                            waterline->max.x == max.x && waterline->max.y == max.y;
-    if (same_water && !anything_moves(snapshot))
-        return true;
-
-    const Segments earlier = waterline->segments;
-    waterline->segments = waterline->earlier_segments;
-    waterline->earlier_segments = earlier;
+    const Vec3 origin = snapshot->view.origin;
+    const bool same_cut = waterline->made && waterline->instance == instance &&
+                          vec3_length(vec3_sub(origin, waterline->origin)) == 0 &&
+                          !anything_moves(snapshot);
+    const WaterSpace space = water_space(water->plane, origin);
     waterline->made = false;
-    if (!cut_objects(&waterline->segments, snapshot, water, &to_water, scratch, error))
-        return false;
-    if (!(same_water && same_segments(&waterline->segments, &earlier)) &&
-        !shore_map_build(&waterline->shore.map, waterline->segments.items,
-                         waterline->segments.count, water->pipeline.shore_width, min, max, error))
+    if ((!same_cut &&
+         !cut_objects(&waterline->segments, snapshot, water, &space.from_world, scratch, error)) ||
+        !map_waterline(waterline, snapshot, water, &space, error))
         return false;
     waterline->made = true;
     waterline->instance = instance;
-    waterline->width = water->pipeline.shore_width;
-    waterline->min = min;
-    waterline->max = max;
+    waterline->origin = origin;
     return true;
 }
 
@@ -135,7 +204,7 @@ bool shores_draw(ShorePasses *shores, Snapshot *snapshot, Error *error) {
         Waterline *waterline = shores->waterlines.items[used++];
         if (!update_waterline(waterline, snapshot, i, &shores->moved, error))
             return false;
-        water->inputs.shore = &waterline->shore;
+        water->inputs.shore = &waterline->map;
     }
     return true;
 }
@@ -143,9 +212,8 @@ bool shores_draw(ShorePasses *shores, Snapshot *snapshot, Error *error) {
 void shores_free(ShorePasses *shores) {
     for (size_t i = 0; i < shores->waterlines.count; i++) {
         Waterline *waterline = shores->waterlines.items[i];
-        texture_free(&waterline->shore.map.texture);
+        shore_map_free(&waterline->map);
         free(waterline->segments.items);
-        free(waterline->earlier_segments.items);
         free(waterline);
     }
     free(shores->waterlines.items);

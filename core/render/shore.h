@@ -1,5 +1,5 @@
-// The passes that make "auto" shores. Each views the opaque objects from the water's plane, cuts
-// them there, and draws the distance from that waterline into a texture for the water's effect.
+// The passes that make "auto" shores. Each cuts the opaque objects with the water's plane, and maps
+// the distance from that waterline, as finely as the camera sees it, for the water's effect.
 #pragma once
 
 #include "core/render/snapshot.h"

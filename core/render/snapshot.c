@@ -16,6 +16,7 @@ void snapshot_free(Snapshot *snapshot) {
     arena_free(&snapshot->arena);
     free(snapshot->instances.items);
     free(snapshot->object_instances);
+    decals_free(&snapshot->decals);
     scene_poses_free(&snapshot->poses);
     free(snapshot->materials);
 }
@@ -70,5 +71,6 @@ bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
 
     arena_free(&snapshot->arena);
     return scene_poses_update(&snapshot->poses, time, error) &&
+           decals_update(&snapshot->decals, &snapshot->poses, error) &&
            snapshot_choose_instances(snapshot, error);
 }

@@ -4,7 +4,7 @@
 #include "core/lighting/lighting.h"
 #include "core/raster/view.h"
 #include "core/render/instance.h"
-#include "core/scene/poses.h"
+#include "core/scene/decals.h"
 
 // What a frame knows of a material.
 typedef struct {
@@ -24,11 +24,13 @@ typedef struct {
     View view;
     Lighting lighting;
     ScenePoses poses;
+    Decals decals;
 
     // An effect's instances follow each other, one for each of its pipelines.
     LIST(Instance) instances;
     int *object_instances; // the first, for each object
     int background;        // the same for the background's effect, or -1
+    int overlay;           // and for camera.overlay
     int first_post_effect; // all the instances from there on are those of post effects
 
     // Times are numbered from 1 as they are taken. From `still_since` on, only effects and
@@ -48,6 +50,13 @@ static inline const Mesh *snapshot_mesh(const Snapshot *snapshot, int object) {
 
 static inline const Instance *snapshot_instance(const Snapshot *snapshot, int object) {
     return &snapshot->instances.items[snapshot->object_instances[object]];
+}
+
+// The effect whose glow is added to an instance's own look, or NULL.
+static inline const Instance *snapshot_overlay(const Snapshot *snapshot, const Instance *instance) {
+    return snapshot->overlay >= 0 && instance_is_opaque(instance) && !instance->ignores_overlay
+               ? &snapshot->instances.items[snapshot->overlay]
+               : NULL;
 }
 
 // A vertex function may take vertices anywhere.

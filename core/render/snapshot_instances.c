@@ -60,6 +60,8 @@ static bool lies_in(const Instance *instance, ObjectPlane own) {
 static int find_shared(const Snapshot *snapshot, int object, int newest) {
     const Instance *instances = snapshot->instances.items;
     const unsigned uses = newest < 0 ? 0 : uses_of(&instances[newest]);
+    if (snapshot->overlay >= 0 && instances[snapshot->overlay].pipeline.uses & USES_OBJECT)
+        return -1;
     if (!(uses & (USES_OBJECT | USES_PLANE)))
         return newest;
     if (uses & USES_OBJECT)
@@ -124,6 +126,11 @@ bool snapshot_choose_instances(Snapshot *snapshot, Error *error) {
         snapshot->materials[i].settings = NULL;
         memset(snapshot->materials[i].newest, -1, sizeof snapshot->materials[i].newest);
     }
+    snapshot->overlay = -1;
+    if (scene->overlay && (snapshot->overlay = add_instances(snapshot, scene->overlay,
+                                                             (PipelineTarget){.role = ROLE_SURFACE},
+                                                             BLEND_OPAQUE, error)) < 0)
+        return false;
     for (int i = 0; i < scene->object_count; i++)
         if (!choose_for_object(snapshot, i, error))
             return false;

@@ -43,3 +43,64 @@ void LANES_NAME(transform_positions)(const void *uniforms, Fragments *fragments,
     for (Fragments *f = fragments; f < fragments + count; f++)
         f->position = matrix_apply(&matrix, f->position);
 }
+
+void LANES_NAME(cut_at_water)(const void *uniforms, Fragments *fragments, int count) {
+    const WaterFade water = *(const WaterFade *)uniforms;
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        const Mask is_far = less(dot_uniform(f->position, water.plane), splat(-water.plane[3]));
+        put(&f->color[3], water.keeps_near ? is_far : ~is_far, splat(0));
+    }
+}
+
+LANES_INLINE Mask is_within(Floats x, float centre, float reach) {
+    return at_most(lanes_abs(x - centre), splat(reach));
+}
+
+void LANES_NAME(fade_under_water)(const void *uniforms, Fragments *fragments, int count) {
+    const WaterFade water = *(const WaterFade *)uniforms;
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        const Floats3 p = f->position, view = f->view;
+        const Floats depth = -water.plane[3] - dot_uniform(p, water.plane);
+        const Floats ray = depth / dot_uniform(view, water.plane); // up to the surface
+        const Mask is_covered = less(splat(0), depth) &
+                                is_within(p.x + view.x * ray, water.centre[0], water.reach[0]) &
+                                is_within(p.y + view.y * ray, water.centre[1], water.reach[1]) &
+                                is_within(p.z + view.z * ray, water.centre[2], water.reach[2]);
+        const Floats left = saturate(1 - 0.5f * (depth + ray) * water.per_clarity);
+        const Floats shown = 1 - water.alpha * (1 - SURFACE_TRANSMITTANCE * left * left * left);
+        put(&f->color[3], is_covered, saturate(f->color[3]) * shown);
+    }
+}
+
+// What the overlay's function may overwrite, and later stages still need.
+typedef struct {
+    Floats color[4], diffuse[3];
+    Floats3 normal;
+    Mask covered, kept;
+} OwnLook;
+
+void LANES_NAME(add_overlay)(const void *uniforms, Fragments *fragments, int count) {
+    const Overlay overlay = *(const Overlay *)uniforms;
+    OwnLook looks[MAX_VECTORS];
+    for (int i = 0; i < count; i++) {
+        Fragments *f = &fragments[i];
+        looks[i] = (OwnLook){.normal = f->normal, .covered = f->covered, .kept = f->kept};
+        memcpy(looks[i].color, f->color, sizeof f->color);
+        memcpy(looks[i].diffuse, f->diffuse, sizeof f->diffuse);
+        memset(f->diffuse, 0, sizeof f->diffuse);
+    }
+    overlay.fragment(overlay.uniforms, fragments, count);
+    for (int i = 0; i < count; i++) {
+        Fragments *f = &fragments[i];
+        const Mask glows = overlay.discards ? f->kept : ALL_LANES;
+        const Floats alpha = saturate(f->color[3]);
+        UNROLLED for (int c = 0; c < 3; c++) {
+            f->color[c] = looks[i].color[c] + lanes_select(glows, f->color[c] * alpha, splat(0));
+        }
+        f->color[3] = looks[i].color[3];
+        memcpy(f->diffuse, looks[i].diffuse, sizeof f->diffuse);
+        f->normal = looks[i].normal;
+        f->covered = looks[i].covered;
+        f->kept = looks[i].kept;
+    }
+}

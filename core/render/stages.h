@@ -23,3 +23,25 @@ ISA_DECLARE(FragmentFunction, write_height);
 
 // Its uniforms are an Affine.
 ISA_DECLARE(FragmentFunction, transform_positions);
+
+typedef struct {
+    float plane[4]; // the water's, facing the camera
+    bool keeps_near;
+    float per_clarity, alpha;
+    float centre[3], reach[3]; // of the box around the water
+} WaterFade;
+
+// Both change alpha alone. The first makes it 0 on one side of the plane, and the second scales it
+// as WaterBody says.
+ISA_DECLARE(FragmentFunction, cut_at_water);
+ISA_DECLARE(FragmentFunction, fade_under_water);
+
+// An effect that was prepared without any light, so that its colour is only its glow.
+typedef struct {
+    FragmentFunction *fragment;
+    const void *uniforms;
+    bool discards;
+} Overlay;
+
+// Adds that glow to the colour.
+ISA_DECLARE(FragmentFunction, add_overlay);

@@ -12,7 +12,7 @@ typedef struct {
     double ortho_size; // 0 for perspective
     double orbit;
     Vec3 rotation;
-    const cJSON *effect, *parent, *frame, *from; // only while loading
+    const cJSON *effect, *overlay, *parent, *frame, *from; // only while loading
 } CameraKeys;
 
 // What the loader has made of the keys that are not numbers. All zeros is a free camera.

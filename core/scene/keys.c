@@ -37,6 +37,9 @@ static const Param camera_rows[] = {
              "clockwise as seen from above."},
     {PARAM(CameraKeys, effect, PARAM_JSON, NULL), EFFECT_FORM,
      .help = "Draws every object with this effect in place of its own."},
+    {PARAM(CameraKeys, overlay, PARAM_JSON, NULL), EFFECT_FORM,
+     .help = "Adds this effect's glow, which is its colour without any light, to every opaque "
+             "object's own look."},
     {PARAM(CameraKeys, parent, PARAM_JSON, NULL), REFERENCE_FORM,
      .help =
          "The camera rides on this: its position, direction and orbit are in the parent's space."},

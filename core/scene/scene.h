@@ -25,6 +25,14 @@ static inline int material_buffer_count(const Material *material) {
     return count;
 }
 
+// As it is at the scene's start, on an opaque surface.
+static inline Pipeline material_first_pipeline(const Material *material) {
+    Pipeline pipeline = {0};
+    material->type->describe(material->settings,
+                             &(PipelineTarget){.effect_data = material->type->data}, &pipeline);
+    return pipeline;
+}
+
 // One mesh with one material. Each copy of a `repeat` and each part of a model is one.
 typedef struct {
     const Mesh *mesh; // at rest; a Pose has the one to draw
@@ -69,6 +77,7 @@ typedef struct Scene {
 
     // These, like each material's buffers, point into `materials`.
     const Material *background; // or NULL for a plain colour
+    const Material *overlay;    // or NULL
     int post_effect_count;
     const Material *const *post_effects;
 

@@ -23,10 +23,9 @@ RELEASED = {
         {"size": [64, 32], "fps": 29.97, "camera": {"position": [1, 2, -3], "ortho_size": 4, "orbit":
          {"per_second": 90}}, "lights": [{}, {"color": "#ff8000"}], "fog": {}, "post": {"bloom": {},
          "tonemap": "aces"}, "motion_blur": {}, "loop": "exact"}),
-    "every effect": ("23e76b1aa9e35de20bda86ba455a401b",
-        {"objects": [{"mesh": "quad", "effect": "sonar"}, {"mesh": "quad", "effect": "ripple"}, {"mesh":
-         "quad", "effect": "stage"}, {"mesh": "quad", "effect": "ocean"}, {"mesh": "quad", "effect":
-         "lambert"}, {"mesh": "quad", "effect": "unlit"}, {"mesh": "quad", "effect": "holdout"}]}),
+    "every effect": ("1ae66e61840e1c5bc6022ad79b2105b4",
+        {"objects": [{"mesh": "quad", "position": [2 * i, 0, 0], "effect": effect} for i, effect in enumerate(
+            ["sonar", "ripple", "stage", {"type": "ocean", "depth": "none"}, "lambert", "unlit", "holdout"])]}),
     "objects": ("daa33ffa2cacd1e52d857c707f274cab",
         {"color_space": "linear", "objects": [{"mesh": "cube", "name": "a", "blend": "additive", "cull":
          "none", "repeat": {"count": [2, 1, 2]}, "scale": {"keys": [[0, 1], [1, 2]], "ease": "smooth",

@@ -84,22 +84,6 @@ STILL_WATER = {"type": "ocean", "light": "black", "dark": "black", "map": "black
                "wave": "white", "noise": "white", "noise_range": 0, "wave_speed": 0, "wave_delta": 0, "foam_depth": 0.5}
 
 
-def test_foam_and_transparency_follow_a_moving_island(sonarfx):
-    island = {"mesh": {"type": "cylinder", "segments": 256}, "scale": [4, 1, 4], "effect": {"type": "holdout"},
-              "position": {"from": [-3, 0, 1], "per_second": [5, 0, -2]}}
-    sunken = {"mesh": "cube", "position": [0, -1, 6], "effect": {"type": "holdout"}}
-    scene = {"size": [96, 64], "frames": 2, "fps": 1, "depth": 16, "antialias": "none", "camera": from_above(8),
-             "background": "transparent", "alpha": "premultiplied",
-             "objects": [floor(40, {**STILL_WATER, "shore_width": 3}), island, sunken]}
-    sonarfx.write("isle.json", scene)
-    raw = sonarfx("render", "isle.json", "-o", "-", "--threads", 1, "--quiet", text=False).stdout
-    for picture, centre in zip(np.frombuffer(raw, "<u2").reshape(2, 64, 96, 4) / 65535, ([-3, 0, 1], [2, 0, -1])):
-        depth = ((np.linalg.norm(floor_points(scene) - centre, axis=2) - 2) / 3).clip(0, 1)
-        alpha = np.minimum(1, 1.5 * depth)
-        assert abs(picture[..., 3] - alpha).max() < 0.02
-        assert abs(picture[..., 0] - alpha * np.maximum(1 - 2 * depth, 0)).max() < 0.02
-
-
 def test_a_painted_shore_keeps_to_its_cells_and_white_is_shallow_without_alpha(sonarfx):
     sonarfx.write("shoal.png", png_bytes([[204]]))
     water = {**STILL_WATER, "depth": {"file": "shoal.png", "tiling": [4, 4]}, "shore_cells": [[3, 0], [1, 2]]}

@@ -25,13 +25,14 @@ CONDITIONS = {
     ("sonar", "width"): {"pings": [{"time": 2}]},
     ("sonar", "reach"): {"pings": [{"time": 2}]},
     ("ocean", "refract"): {"bump": {"pattern": "checker"}},
+    ("ocean", "reflection_scale"): {"reflection_strength": 1},
     ("ocean", "pure_color"): {"pure": 0.5},
     ("ocean", "shore_cells"): {"depth": {"pattern": "clouds", "tiling": 4}},
 }
 # For those whose default suggests no other value.
 OTHER_VALUES = {("sky", "sun_brightness"): 0.1, ("sky", "sun_size"): 20, ("sky", "panorama"): {"pattern": "checker"},
                 ("ocean", "pure_distance"): [1, 10], ("ocean", "shore_cells"): [[1, 1]],
-                ("sonar", "pings"): [{"time": 2}], ("sonar", "reach"): 4}
+                ("sonar", "pings"): [{"time": 2}], ("sonar", "reach"): 4, ("ocean", "wave_size"): 1}
 
 
 def other_value(parameter):

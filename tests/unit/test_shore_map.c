@@ -12,7 +12,7 @@
 static Error error;
 static ShoreMap map; // reused from test to test, as it is from frame to frame
 
-static double true_depth(const ShoreSegment *segments, size_t count, double width, Vec2 p) {
+static double true_distance(const ShoreSegment *segments, size_t count, double width, Vec2 p) {
     double nearest = width;
     for (const ShoreSegment *s = segments; s < segments + count; s++) {
         const double dx = s->to.x - s->from.x, dy = s->to.y - s->from.y;
@@ -20,42 +20,39 @@ static double true_depth(const ShoreSegment *segments, size_t count, double widt
             ((p.x - s->from.x) * dx + (p.y - s->from.y) * dy) / (dx * dx + dy * dy), 0, 1);
         nearest = fmin(nearest, hypot(s->from.x + t * dx - p.x, s->from.y + t * dy - p.y));
     }
-    return nearest / width;
+    return nearest;
 }
 
-static double texel_depth(int x, int y) {
-    return (texture_row(map.texture.levels, y)[x].channel[3] + TEXEL_BIAS) / 65535.0;
+// Fine at the origin and coarser with distance, as a camera there would want.
+static double spacing(const void *context, Square square) {
+    (void)context;
+    const double x = fmax(0, fmax(square.corner.x, -square.corner.x - square.side));
+    const double y = fmax(0, fmax(square.corner.y, -square.corner.y - square.side));
+    return 0.03 + hypot(x, y) / 200;
 }
 
-// Bilinear and clamped.
-static double mapped_depth(Vec2 p) {
-    const TextureLevel *level = map.texture.levels;
-    const double u = scalar_clamp(p.x * map.scale.x + map.offset.x, 0, 1) * level->width - 0.5;
-    const double v = scalar_clamp(p.y * map.scale.y + map.offset.y, 0, 1) * level->height - 0.5;
-    const int x = (int)floor(u), y = (int)floor(v);
-    return scalar_mix(scalar_mix(texel_depth(x, y), texel_depth(x + 1, y), u - x),
-                      scalar_mix(texel_depth(x, y + 1), texel_depth(x + 1, y + 1), u - x), v - y);
-}
-
-// The water reaches `half` from the origin. Texels are exact; `tolerance` is for the points
-// between.
-static void assert_mapped(const ShoreSegment *segments, size_t count, double width, double half,
-                          double tolerance) {
-    assert_true(shore_map_build(&map, segments, count, width, (Vec2){-half, -half},
-                                (Vec2){half, half}, &error));
-    const TextureLevel *level = map.texture.levels;
-    assert_true(level->width * level->height < 5 << 20);
+// The sample nearest to each of many points within `half` of the origin is exact, and as near as
+// was asked for.
+static void assert_mapped(const ShoreSegment *segments, size_t count, double width, double extent,
+                          double half) {
+    assert_true(shore_map_build(&map, &(ShoreSource){segments, count, width, extent, spacing, NULL},
+                                &error));
+    assert_true(map.tiles.items.count < 2000);
     Random random = {count};
     for (int i = 0; i < 3000; i++) {
-        const int x = (int)random_between(&random, 0, level->width),
-                  y = (int)random_between(&random, 0, level->height);
-        Vec2 p = {((x + 0.5) / level->width - map.offset.x) / map.scale.x,
-                  ((y + 0.5) / level->height - map.offset.y) / map.scale.y};
-        if (fabs(p.x) <= half && fabs(p.y) <= half)
-            assert_near(texel_depth(x, y), true_depth(segments, count, width, p), 1e-4);
-        p.x = random_between(&random, -half, half);
-        p.y = random_between(&random, -half, half);
-        assert_near(mapped_depth(p), true_depth(segments, count, width, p), tolerance);
+        Vec2 p = {(float)random_between(&random, -half, half),
+                  (float)random_between(&random, -half, half)};
+        const ShoreNode *leaf = shore_map_leaf(&map, (float)p.x, (float)p.y);
+        double mapped = width;
+        if (leaf->tile != NO_SHORE_TILE) {
+            const double step = (leaf->max[0] - leaf->min[0]) / (SHORE_TILE_SIDE - 1.0);
+            assert_true(step <= spacing(NULL, (Square){p, 0}));
+            const int x = (int)round((p.x - leaf->min[0]) / step),
+                      y = (int)round((p.y - leaf->min[1]) / step);
+            p = (Vec2){leaf->min[0] + x * step, leaf->min[1] + y * step};
+            mapped = fmin(width, map.tiles.items.items[leaf->tile].distances[y][x]);
+        }
+        assert_near(mapped, true_distance(segments, count, width, p), 1e-4);
     }
 }
 
@@ -72,9 +69,9 @@ static void islands_are_mapped_exactly(void **state) {
     ShoreSegment segments[1000];
     for (int count = 10; count <= 1000; count *= 10) {
         make_island(segments, count, (Vec2){1.3, -0.7}, 8);
-        assert_mapped(segments, count, 4, 20, 0.01);
+        assert_mapped(segments, count, 4, 20, 20);
     }
-    assert_mapped(segments, 1000, 4, 6, 0.01); // water that ends within the shallows
+    assert_mapped(segments, 1000, 4, 6, 6); // water that ends within the shallows
 }
 
 static void scattered_segments_and_points_are_mapped_exactly(void **state) {
@@ -87,30 +84,32 @@ static void scattered_segments_and_points_are_mapped_exactly(void **state) {
                      dy = i % 4 ? random_between(&random, -2, 2) : 0;
         segments[i] = (ShoreSegment){{x, y}, {x + dx, y + dy}};
     }
-    assert_mapped(segments, COUNT_OF(segments), 3, 10, 0.01);
+    assert_mapped(segments, COUNT_OF(segments), 3, 10, 10);
+    segments[7].to.x += 3; // most tiles are now reused
+    assert_mapped(segments, COUNT_OF(segments), 3, 10, 10);
 }
 
-static void far_flung_islands_and_endless_coasts_take_bounded_memory(void **state) {
+static void far_islands_and_endless_coasts_take_no_detail_from_the_rest(void **state) {
     (void)state;
     ShoreSegment segments[41];
-    make_island(segments, 20, (Vec2){-400, -400}, 5);
-    make_island(segments + 20, 20, (Vec2){400, 400}, 5);
+    make_island(segments, 20, (Vec2){0, -4}, 5);
+    make_island(segments + 20, 20, (Vec2){5000, 5000}, 5);
     segments[40] = (ShoreSegment){{-1e9, 3}, {1e9, 5}};
-    assert_mapped(segments, 41, 4, 500, 0.1);
+    assert_mapped(segments, 41, 4, 1e6, 15);
 }
 
 static void without_a_shore_all_is_deep(void **state) {
     (void)state;
     const ShoreSegment inland = {{50, 50}, {60, 50}};
-    assert_mapped(&inland, 0, 4, 10, 0);
-    assert_mapped(&inland, 1, 4, 10, 0);
+    assert_mapped(&inland, 0, 4, 10, 10);
+    assert_mapped(&inland, 1, 4, 10, 10);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(islands_are_mapped_exactly),
         cmocka_unit_test(scattered_segments_and_points_are_mapped_exactly),
-        cmocka_unit_test(far_flung_islands_and_endless_coasts_take_bounded_memory),
+        cmocka_unit_test(far_islands_and_endless_coasts_take_no_detail_from_the_rest),
         cmocka_unit_test(without_a_shore_all_is_deep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,186 @@
+#include "core/scene/decals.h"
+
+#include <stdlib.h>
+
+enum { MAX_LAYER = 64 };
+
+typedef struct MaterialTraits {
+    bool follows_place; // its colour depends only on where a point is and which way it faces
+    bool blends;        // whatever the object's `blend` is
+    bool overrides_cull;
+    Cull cull;
+} MaterialTraits;
+
+typedef struct {
+    int count;
+    Facet facets[];
+} MeshFacets;
+
+static MaterialTraits traits_of(const Material *material) {
+    const Pipeline pipeline = material_first_pipeline(material);
+    const unsigned of_mesh =
+        INPUT_UV | INPUT_UV2 | INPUT_VERTEX_COLOR | INPUT_TANGENT | INPUT_LOCAL;
+    return (MaterialTraits){
+        !(pipeline.inputs & of_mesh) && !(pipeline.uses & USES_OBJECT) && !pipeline.vertex &&
+            !pipeline.shades_vertices && !material->vertex_colors,
+        pipeline.state.keeps_depth, pipeline.state.overrides_cull, pipeline.state.cull};
+}
+
+static bool blends(const Decals *decals, const SceneObject *object) {
+    return object->blend != BLEND_OPAQUE || decals->traits[object->material].blends;
+}
+
+static int look_of(const Decals *decals, const SceneObject *object) {
+    return decals->traits[object->material].follows_place && !blends(decals, object)
+               ? object->material
+               : OWN_LOOK;
+}
+
+static bool all_look_alike(const Decals *decals, const Scene *scene) {
+    for (int i = 1; i < scene->object_count; i++) {
+        const int look = look_of(decals, &scene->objects[i]);
+        if (look == OWN_LOOK || look != look_of(decals, scene->objects))
+            return false;
+    }
+    return true;
+}
+
+// ---- Facets
+
+static const MeshFacets *facets_of(Decals *decals, const Mesh *mesh, Error *error) {
+    Digest key = {0};
+    digest_add(&key, &(uintptr_t){(uintptr_t)mesh}, sizeof(uintptr_t));
+    MeshFacets *known = digest_map_get(&decals->facets_of_mesh, key);
+    if (known)
+        return known;
+    Facet facets[MAX_FACETS];
+    const int count = mesh_find_facets(mesh, facets);
+    if (!(known = arena_new(&decals->arena, 1, sizeof *known + count * sizeof(Facet), error)))
+        return NULL;
+    known->count = count;
+    memcpy(known->facets, facets, count * sizeof(Facet));
+    return digest_map_put(&decals->facets_of_mesh, key, known, error) ? known : NULL;
+}
+
+// The inside of a solid is hidden by its outside, so only a flat mesh shows both sides.
+static bool place_facets(Decals *decals, const ScenePoses *poses, int index, Error *error) {
+    const SceneObject *object = &poses->scene->objects[index];
+    const Pose *pose = poses->of_object[index];
+    if (pose->mesh != object->mesh)
+        return true; // it is deformed
+    const MeshFacets *own = facets_of(decals, object->mesh, error);
+    if (!own)
+        return false;
+    decals->is_final &= !object->motion || own->count == 0;
+    const MaterialTraits *traits = &decals->traits[object->material];
+    const Cull cull = traits->overrides_cull ? traits->cull : object->cull;
+    for (int i = 0; i < own->count; i++) {
+        const Facet facet = facet_transformed(&own->facets[i], &pose->transform);
+        // The mesh's floats place a face less exactly the farther it is from the mesh's origin.
+        const double arm = vec3_dot(facet.normal, vec3_sub(facet.centre, pose->transform.origin));
+        PlacedFacet placed = {facet, 5e-7 + 1e-7 * fabs(arm), index, look_of(decals, object), -1};
+        if (!isfinite(arm))
+            continue;
+        if (cull != CULL_FRONT && !list_append(&decals->tree.facets, placed, error))
+            return false;
+        placed.facet.normal = vec3_scale(facet.normal, -1);
+        if ((cull == CULL_FRONT || (cull == CULL_NONE && object->mesh->flat)) &&
+            !list_append(&decals->tree.facets, placed, error))
+            return false;
+    }
+    return true;
+}
+
+// ---- Layers
+
+// One mesh drawn twice in one place has equal depths, and a model's parts are made to fit.
+static bool can_fight(const void *context, int first, int second) {
+    const ScenePoses *poses = context;
+    const SceneObject *a = &poses->scene->objects[first], *b = &poses->scene->objects[second];
+    const void *own = &poses->of_object[first]->transform,
+               *other = &poses->of_object[second]->transform;
+    return (a->mesh != b->mesh && a->id != b->id) || memcmp(own, other, sizeof(Affine)) != 0;
+}
+
+// For the facets of one object.
+static bool lay_object(Decals *decals, const ScenePoses *poses, const PlacedFacet *facets,
+                       size_t count, bool writes_depth, Error *error) {
+    const size_t first_found = decals->found.count;
+    int layer = 0;
+    for (const PlacedFacet *f = facets; f < facets + count; f++) {
+        const int below =
+            f->leaf < 0 ? -1 : facet_tree_highest_below(&decals->tree, f, can_fight, poses);
+        const Decal decal = {
+            .object = f->object,
+            .plane = {f->facet.normal, -vec3_dot(f->facet.normal, f->facet.centre)}};
+        if (below >= 0 && !list_append(&decals->found, decal, error))
+            return false;
+        layer = int_max(layer, int_min(below + 1, MAX_LAYER));
+    }
+    for (size_t i = first_found; i < decals->found.count; i++)
+        decals->found.items[i].layer = layer;
+    for (size_t i = 0; writes_depth && i < count; i++)
+        if (facets[i].leaf >= 0)
+            facet_tree_join(&decals->tree, &facets[i], layer);
+    return true;
+}
+
+// In the order of drawing: the opaque objects, and then those that blend.
+static bool lay_objects(Decals *decals, const ScenePoses *poses, bool blended, Error *error) {
+    const PlacedFacet *facets = decals->tree.facets.items;
+    for (size_t first = 0, end = 0; first < decals->tree.facets.count; first = end) {
+        while (end < decals->tree.facets.count && facets[end].object == facets[first].object)
+            end++;
+        if (blends(decals, &poses->scene->objects[facets[first].object]) == blended &&
+            !lay_object(decals, poses, facets + first, end - first, !blended, error))
+            return false;
+    }
+    return true;
+}
+
+static int compare_objects(const void *a, const void *b) {
+    return ((const Decal *)a)->object - ((const Decal *)b)->object;
+}
+
+static bool find_decals(Decals *decals, const ScenePoses *poses, Error *error) {
+    const Scene *scene = poses->scene;
+    if (!decals->traits) {
+        if (!(decals->traits = arena_new(&decals->arena, scene->material_count + 1,
+                                         sizeof(MaterialTraits), error)))
+            return false;
+        for (int i = 0; i < scene->material_count; i++)
+            decals->traits[i] = traits_of(&scene->materials[i]);
+    }
+    decals->found.count = decals->tree.facets.count = 0;
+    if (all_look_alike(decals, scene))
+        return true;
+    for (int i = 0; i < scene->object_count; i++)
+        if (!place_facets(decals, poses, i, error))
+            return false;
+    if (!facet_tree_build(&decals->tree, error) || !lay_objects(decals, poses, false, error) ||
+        !lay_objects(decals, poses, true, error))
+        return false;
+    if (decals->found.count > 0)
+        qsort(decals->found.items, decals->found.count, sizeof(Decal), compare_objects);
+    return true;
+}
+
+bool decals_update(Decals *decals, const ScenePoses *poses, Error *error) {
+    if (decals->is_final)
+        return true;
+    decals->is_final = true;
+    const bool ok = find_decals(decals, poses, error);
+    decals->is_final &= ok;
+    if (decals->is_final) {
+        facet_tree_free(&decals->tree);
+        decals->tree = (FacetTree){0};
+    }
+    return ok;
+}
+
+void decals_free(Decals *decals) {
+    free(decals->found.items);
+    facet_tree_free(&decals->tree);
+    free(decals->facets_of_mesh.entries);
+    arena_free(&decals->arena);
+}
