@@ -57,7 +57,7 @@ static void strip(Pipeline *pipeline, Aov aov, Covering covering) {
         pipeline->prepare = prepare_nothing;
     pipeline->fragment = shade_nothing;
     pipeline->inputs = pipeline->varying_count = 0;
-    pipeline->shades_vertices = false;
+    pipeline->shades_vertices = pipeline->shades_per_pixel = false;
     pipeline->uses &= ~USES_DERIVATIVES;
 }
 
@@ -66,6 +66,8 @@ static void replace_blending(LinkedPipeline *linked, Covering covering) {
     if (covering == COVERS_BY_ALPHA) {
         stage_list_add(&linked->per_fragment, ISA_SELECT(cut_at_half_alpha),
                        &truth[linked->discards]);
+        // This cut has no edge in the colour to match, so it is not worth shading each sample.
+        linked->shades_per_pixel |= !linked->discards;
         linked->discards = true;
         linked->state.keeps_depth = false;
     }

@@ -88,14 +88,24 @@ void LANES_NAME(give_background_motion)(const void *uniforms, Fragments *fragmen
     }
 }
 
+// To 1/1024 of a pixel, which is finer than vertices are placed. The bits below that are noise,
+// which would be a good part of an EXR file. What is not a number becomes 0.
+LANES_INLINE Floats rounded(Floats pixels) {
+    const float shift = 0x1.8p13f;
+    return lanes_select(at_most(lanes_abs(pixels), splat(1e9f)), pixels + shift - shift, splat(0));
+}
+
+// Divided by w, the draw data is linear across the screen, so it holds beyond a triangle's horizon,
+// where the centre of a pixel may lie.
 void LANES_NAME(write_motion)(const void *uniforms, Fragments *fragments, int count) {
     for (Fragments *f = fragments; f < fragments + count; f++) {
         const Floats2 at = from_centre(uniforms, f->screen);
         const Floats *data = f->draw_data;
         // What passes behind the camera has no place in the next frame. It flies far off, outward.
-        const Floats next_w = lanes_max(data[3] + data[2], data[3] * 1e-3f);
-        f->color[0] = (data[0] - at.x * data[2]) / next_w;
-        f->color[1] = (data[1] - at.y * data[2]) / next_w;
+        const Floats next_w = data[3] * lanes_max(1 + data[2] / data[3], splat(1e-3f));
+        const Floats scale = 1 / next_w;
+        f->color[0] = rounded((data[0] - at.x * data[2]) * scale);
+        f->color[1] = rounded((data[1] - at.y * data[2]) * scale);
         f->color[2] = splat(0);
     }
 }

@@ -217,6 +217,14 @@ def test_motion_follows_a_turning_surface_in_perspective(sonarfx):
     assert abs(found - expected).max() < 0.01
 
 
+def test_motion_holds_up_to_a_blended_seas_horizon(sonarfx):
+    sea = {**tinted(1, "alpha"), "position": moving([0, -2, 0], [10, 0, 0]),
+           "rotation": [90, 0, 0], "scale": 1e5}
+    found = motion(sonarfx, sea, camera={"far": 1e5, "look_at": [0, -0.012, 1]})
+    assert np.allclose(found[34:, :, 0], (0.012 * ZOOM - Y[34:]) / 2, atol=0.02)
+    assert found[31, :, 0].all() and abs(found[:32]).max() < 0.1
+
+
 def test_a_moving_camera_shifts_objects_and_not_the_background(sonarfx):
     track = {"position": moving([0, 0, 0], [5, 0, 0]), "look_at": moving([0, 0, 1], [5, 0, 0])}
     found = motion(sonarfx, card(4), camera=track)
