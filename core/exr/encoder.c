@@ -73,13 +73,14 @@ void exr_encoder_free(ExrEncoder *encoder) {
 static void pack_row(const ExrEncoder *encoder, const FloatBand *band, int row, uint8_t *to) {
     const size_t width = encoder->layout.width;
     for (int c = 0; c < encoder->layout.channel_count; c++) {
-        const float *channel = band->channels[encoder->sources[c]];
+        const FloatRows rows = band->channels[encoder->sources[c]];
+        const float *from = rows.first ? rows.first + row * rows.stride : NULL;
         const bool half = encoder->layout.channels[c].half;
-        assert(channel || half);
+        assert(from || half);
         if (half)
-            ISA_SELECT(exr_store_halves)(channel ? channel + row * band->stride : NULL, width, to);
+            ISA_SELECT(exr_store_halves)(from, width, to);
         else
-            memcpy(to, channel + row * band->stride, width * sizeof(float));
+            memcpy(to, from, width * sizeof(float));
         to += width * (half ? 2 : 4);
     }
 }

@@ -39,9 +39,13 @@ typedef struct {
 enum { MAX_FLOAT_CHANNELS = 16 };
 
 typedef struct {
+    const float *first; // or NULL, if all are 1
+    size_t stride;      // floats
+} FloatRows;
+
+typedef struct {
     int top, rows;
-    const float *channels[MAX_FLOAT_CHANNELS]; // from row `top` on; NULL for one that is all 1
-    size_t stride;                             // floats
+    FloatRows channels[MAX_FLOAT_CHANNELS];
 } FloatBand;
 
 static inline size_t image_pixel_bytes(ImageFormat format) {

@@ -32,13 +32,25 @@ LANES_INLINE void store_blocks(const Colors *colors, int depth, bool has_alpha, 
     }
 }
 
+static void store_planes(ImageFormat format, const Colors *colors, uint8_t *corner, size_t stride) {
+    for (int c = 0; c < 3 + format.has_alpha; c++, corner += plane_bytes(format)) {
+        const Colors *block = colors;
+        for (int y = 0; y < TILE_SIDE; y += BLOCK_HEIGHT)
+            for (int x = 0; x < TILE_SIDE; x += BLOCK_WIDTH, block++)
+                store_block(corner + y * stride + x * sizeof(float), stride,
+                            (Ints)block->channel[c]);
+    }
+}
+
 static void store_picture(const ToneMap *tone_map, Colors *colors, int left, int top, uint8_t *rows,
                           size_t stride) {
     const PixelGrid grid = {left + BLOCK_X, top + BLOCK_Y, TILE_COLUMNS,
                             TILE_ROWS,      BLOCK_WIDTH,   BLOCK_HEIGHT};
     LANES_NAME(tone_map_colors)(tone_map, &grid, colors);
     uint8_t *corner = rows + left * image_pixel_bytes(tone_map->format);
-    if (tone_map->format.depth == 8)
+    if (tone_map->format.depth == FLOAT_DEPTH)
+        store_planes(tone_map->format, colors, rows + left * sizeof(float), stride);
+    else if (tone_map->format.depth == 8)
         store_blocks(colors, 8, tone_map->format.has_alpha, corner, stride);
     else
         store_blocks(colors, 16, tone_map->format.has_alpha, corner, stride);

@@ -1,5 +1,5 @@
 // A whole frame of light, before tone mapping, for what cannot be done band by band: bloom, and the
-// mean of several times. The layers of an EXR file wait in these too, as do averaged data.
+// mean of several times. All but the first layer of an EXR file wait in these too.
 #pragma once
 
 #include "core/image/image.h"

@@ -1,25 +1,24 @@
 #include "core/post/layer_output.h"
 
-#include "core/math/vector.h"
+#include <assert.h>
 
-static bool changes_light(const PostProcess *post) {
-    const ToneMap *map = &post->output->tone_map;
-    return post->glow.cells || map->gain != 1 || map->vignette > 0 || map->decode;
+static FloatRows rows_of(const LayerOutput *output, const Band *band, Aov aov, int channel) {
+    if (channel >= aov_drawn_channels(aov, output->format.has_alpha))
+        return (FloatRows){0};
+    if (aov == aov_set_first(output->aovs))
+        return (FloatRows){(const float *)(band->pixels + channel * plane_bytes(output->format)),
+                           band->stride / sizeof(float)};
+    const Grid *grid = &output->framebuffers[aov].grids[channel];
+    return (FloatRows){grid_row(grid, band->top), grid->stride};
 }
 
-bool layer_output_band(void *layer_output, int band, Error *error) {
-    LayerOutput *output = layer_output;
-    if (output->aovs & COLOR_ONLY && changes_light(&output->color) &&
-        !ISA_SELECT(post_process_in_place)(&output->color, band, error))
-        return false;
-    const Grid *first = output->framebuffers[aov_set_first(output->aovs)].grids;
-    const int top = band * BAND_ROWS;
-    FloatBand rows = {top, int_min(BAND_ROWS, first->height - top), .stride = first->stride};
-    const float **channel = rows.channels;
-    FOR_EACH_AOV (aov, output->aovs) {
-        const Framebuffer *framebuffer = &output->framebuffers[aov];
+bool layer_output_add_band(void *layer_output, const Band *band, Error *error) {
+    const LayerOutput *output = layer_output;
+    assert(output->format.depth == FLOAT_DEPTH);
+    FloatBand layers = {.top = band->top, .rows = band->rows};
+    FloatRows *channel = layers.channels;
+    FOR_EACH_AOV (aov, output->aovs)
         for (int c = 0; c < aov_layers[aov].channel_count; c++)
-            *channel++ = c < framebuffer->channels ? grid_row(&framebuffer->grids[c], top) : NULL;
-    }
-    return output->sink(output->sink_context, &rows, error);
+            *channel++ = rows_of(output, band, aov, c);
+    return output->sink(output->sink_context, &layers, error);
 }

@@ -6,6 +6,14 @@
 
 typedef enum { TONEMAP_NONE, TONEMAP_ACES, TONEMAP_REINHARD } Tonemap;
 
+// With this depth a band holds floats, which are neither clamped nor rounded. Each of its rows has
+// one channel after another, each padded to whole tiles.
+enum { FLOAT_DEPTH = 32 };
+
+static inline size_t plane_bytes(ImageFormat format) {
+    return (format.width + BAND_ROWS - 1) / BAND_ROWS * BAND_ROWS * sizeof(float);
+}
+
 // All of post-processing that is done pixel by pixel.
 typedef struct {
     ImageFormat format;

@@ -23,14 +23,13 @@ LANES_INLINE void load_light(const PostProcess *post, const float *const *glow_r
     }
 }
 
-static void store_light(const Framebuffer *framebuffer, int x, int y, int count,
-                        const Colors *colors) {
-    for (int c = 0; c < 3; c++)
+static void store_planes(ImageFormat format, const Colors *colors, int count, uint8_t *row, int x) {
+    for (int c = 0; c < 3 + format.has_alpha; c++)
         for (int i = 0; i < count; i++)
-            store_floats(grid_row(&framebuffer->grids[c], y) + x + i * LANES, colors[i].channel[c]);
+            store_floats((float *)(row + c * plane_bytes(format)) + x + i * LANES,
+                         colors[i].channel[c]);
 }
 
-// Without `pixels`, the result goes back into the framebuffer.
 static void process_row(const PostProcess *post, int y, float *scratch, uint8_t *pixels) {
     const Glow glow = post->glow;
     const ImageFormat format = post->output->tone_map.format;
@@ -44,35 +43,25 @@ static void process_row(const PostProcess *post, int y, float *scratch, uint8_t 
         const PixelGrid grid = {x + LANE_NUMBERS, splat_int(y), count, 1, LANES, 1};
         load_light(post, glow.cells ? glow_rows : NULL, x, y, count, colors);
         LANES_NAME(tone_map_colors)(&post->output->tone_map, &grid, colors);
-        if (!pixels)
-            store_light(post->framebuffer, x, y, count, colors);
-        for (int i = 0; pixels && i < count; i++, pixels += LANES * image_pixel_bytes(format))
+        if (format.depth == FLOAT_DEPTH) {
+            store_planes(format, colors, count, pixels, x);
+            continue;
+        }
+        for (int i = 0; i < count; i++, pixels += LANES * image_pixel_bytes(format))
             store_pixels(pixels, pack_pixels(&colors[i], format.depth, format.has_alpha),
                          format.depth);
     }
-}
-
-static float *scratch_for_glow(const PostProcess *post, Error *error) {
-    return workspace_scratch(3 * post->framebuffer->grids[0].stride * sizeof(float), error);
 }
 
 bool LANES_NAME(post_process_band)(void *context, int index, Error *error) {
     const PostProcess *post = context;
     Band band;
     uint8_t *rows = workspace_band(post->output->tone_map.format, index, &band, error);
-    float *scratch = scratch_for_glow(post, error);
+    float *scratch =
+        workspace_scratch(3 * post->framebuffer->grids[0].stride * sizeof(float), error);
     if (!rows || !scratch)
         return false;
     for (int row = 0; row < band.rows; row++)
         process_row(post, band.top + row, scratch, rows + row * band.stride);
     return post->output->sink(post->output->sink_context, &band, error);
-}
-
-bool LANES_NAME(post_process_in_place)(void *context, int index, Error *error) {
-    const PostProcess *post = context;
-    float *scratch = scratch_for_glow(post, error);
-    const int end = int_min((index + 1) * BAND_ROWS, post->framebuffer->grids[0].height);
-    for (int y = index * BAND_ROWS; scratch && y < end; y++)
-        process_row(post, y, scratch, NULL);
-    return scratch != NULL;
 }

@@ -13,6 +13,3 @@ typedef struct {
 // A ParallelStep over the picture's bands.
 typedef bool PostProcessBand(void *post_process, int band, Error *error);
 ISA_DECLARE(PostProcessBand, post_process_band);
-
-// The same, but it leaves floats in the framebuffer and gives the sink nothing.
-ISA_DECLARE(PostProcessBand, post_process_in_place);

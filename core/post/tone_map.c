@@ -1,4 +1,4 @@
-// Exposure, vignette, tone mapping, straight alpha, sRGB and dither, in that order.
+// Exposure, vignette, tone mapping, straight alpha, to or from sRGB, and dither, in that order.
 #include "core/post/tone_map.h"
 
 #include "core/simd/lanes.h"
@@ -57,21 +57,45 @@ static void unpremultiply(Colors *colors, int count, float levels) {
     }
 }
 
+static inline Floats decoded(Floats value) {
+    return lanes_srgb_decode(value);
+}
+
 // sRGB was applied to the straight colour, so as much light as the alpha can carry is decoded that
 // way. The rest, such as glow, counts as it does over black.
+static void decode_translucent(Colors *colors) {
+    Floats *channel = colors->channel;
+    const Floats alpha = channel[3];
+    const Mask partial = less(alpha, splat(1));
+    const Floats surplus = alpha - decoded(alpha);
+    UNROLLED for (int c = 0; c < 3; c++) {
+        const Mask carried = partial & less(channel[c], alpha);
+        const Floats light = decoded(lanes_select(carried, channel[c] / alpha, channel[c]));
+        channel[c] =
+            lanes_select(carried, light * alpha, lanes_select(partial, light + surplus, light));
+    }
+}
+
+LANES_INLINE bool same_colors(const Colors *a, const Colors *b, int channels) {
+    Ints differences = {0};
+    for (int c = 0; c < channels; c++)
+        differences |= (Ints)a->channel[c] ^ (Ints)b->channel[c];
+    return all(ints_equal(differences, splat_int(0)));
+}
+
+// The curve is costly, so a plain area takes its result from the vector before.
 static void decode_premultiplied(Colors *colors, int count, bool has_alpha) {
+    Colors before = {0};
     for (int i = 0; i < count; i++) {
-        Floats *channel = colors[i].channel;
-        const Floats alpha = has_alpha ? channel[3] : splat(1);
-        const Mask partial = less(alpha, splat(1));
-        const Floats surplus = any(partial) ? alpha - lanes_srgb_decode(alpha) : splat(0);
-        UNROLLED for (int c = 0; c < 3; c++) {
-            const Mask carried = partial & less(channel[c], alpha);
-            const Floats light =
-                lanes_srgb_decode(lanes_select(carried, channel[c] / alpha, channel[c]));
-            channel[c] =
-                lanes_select(carried, light * alpha, lanes_select(partial, light + surplus, light));
+        if (i > 0 && same_colors(&colors[i], &before, 3 + has_alpha)) {
+            colors[i] = colors[i - 1];
+            continue;
         }
+        before = colors[i];
+        if (has_alpha && any(less(before.channel[3], splat(1))))
+            decode_translucent(&colors[i]);
+        else
+            for_light(&colors[i], 1, decoded);
     }
 }
 
@@ -93,7 +117,7 @@ static void dither(PixelGrid grid, Colors *colors, float levels) {
 
 void LANES_NAME(tone_map_colors)(const ToneMap *tone_map, const PixelGrid *grid, Colors *colors) {
     const int count = grid->columns * grid->rows;
-    const float levels = (1 << tone_map->format.depth) - 1;
+    const float levels = (1LL << tone_map->format.depth) - 1;
     if (tone_map->aov != AOV_COLOR) {
         LANES_NAME(encode_data)(tone_map, colors, count);
         return;

@@ -6,6 +6,7 @@
 
 #include "core/math/exact_math.h"
 #include "core/post/layer_output.h"
+#include "core/post/post_process.h"
 #include "core/render/ambient.h"
 #include "core/render/buffers.h"
 #include "core/render/camera.h"
@@ -84,24 +85,35 @@ static bool draw_aov(Renderer *renderer, Aov aov, const Attachments *target, Err
                : data_pass_draw(&renderer->data, &renderer->snapshot, aov, target, error);
 }
 
-// Adds the AOVs at one time, times `weight`, to their framebuffers.
-static bool accumulate(Renderer *renderer, AovSet aovs, double time, double weight, bool replace,
-                       Error *error) {
-    if (aovs && !prepare_at(renderer, time, error))
-        return false;
+// Adds the AOVs, times `weight`, to their framebuffers.
+static bool draw_framebuffers(Renderer *renderer, AovSet aovs, double weight, bool replace,
+                              Error *error) {
+    const ImageFormat format = renderer->scene->format;
     FOR_EACH_AOV (aov, aovs) {
+        Framebuffer *framebuffer = &renderer->framebuffers[aov];
         const Attachments target = {
-            .framebuffer = &renderer->framebuffers[aov], .weight = weight, .accumulates = !replace};
+            .framebuffer = framebuffer, .weight = weight, .accumulates = !replace};
+        if (framebuffer->channels == 0 &&
+            !framebuffer_create(framebuffer, format.width, format.height,
+                                aov_drawn_channels(aov, format.has_alpha), error))
+            return false;
         if (!draw_aov(renderer, aov, &target, error))
             return false;
     }
     return true;
 }
 
+static bool accumulate(Renderer *renderer, AovSet aovs, double time, double weight, bool replace,
+                       Error *error) {
+    return !aovs || (prepare_at(renderer, time, error) &&
+                     draw_framebuffers(renderer, aovs, weight, replace, error));
+}
+
 // ---- Several times
 
-static bool is_one_time(const Scene *scene, double time) {
-    return scene->motion_blur.samples == 1 && exposure_crossfade_weight(scene, time) == 0;
+static bool needs_one_time(const Scene *scene, double time) {
+    return !(scene->aovs & ~UNAVERAGED_AOVS) ||
+           (scene->motion_blur.samples == 1 && exposure_crossfade_weight(scene, time) == 0);
 }
 
 // The time of what cannot be averaged: in a crossfade, that of the picture which weighs more.
@@ -120,24 +132,10 @@ static bool expose(Renderer *renderer, AovSet aovs, double time, double weight, 
     return true;
 }
 
-static bool create_framebuffers(Renderer *renderer, Error *error) {
-    const ImageFormat format = renderer->scene->format;
-    FOR_EACH_AOV (aov, renderer->scene->aovs) {
-        Framebuffer *framebuffer = &renderer->framebuffers[aov];
-        if (framebuffer->channels == 0 &&
-            !framebuffer_create(framebuffer, format.width, format.height,
-                                aov_drawn_channels(aov, format.has_alpha), error))
-            return false;
-    }
-    return true;
-}
-
 static bool fill_framebuffers(Renderer *renderer, double time, Error *error) {
     const Scene *scene = renderer->scene;
-    if (!create_framebuffers(renderer, error))
-        return false;
-    if (is_one_time(scene, time))
-        return accumulate(renderer, scene->aovs, time, 1, true, error);
+    if (needs_one_time(scene, time))
+        return accumulate(renderer, scene->aovs, dominant_time(scene, time), 1, true, error);
     const AovSet averaged = scene->aovs & ~UNAVERAGED_AOVS;
     const double sequel = exposure_crossfade_weight(scene, time);
     return expose(renderer, averaged, time, 1 - sequel, true, error) &&
@@ -149,7 +147,11 @@ static bool fill_framebuffers(Renderer *renderer, double time, Error *error) {
 
 // ---- Post-processing
 
+// For the first AOV, so none unless that is the colour.
 static bool post_at(const Scene *scene, double time, Post *post, Error *error) {
+    *post = (Post){0};
+    if (!(scene->aovs & COLOR_ONLY))
+        return true;
     const double sequel = exposure_crossfade_weight(scene, time);
     FrameState now, later;
     if (!scene_frame_state(scene, time, &now, error) ||
@@ -165,10 +167,12 @@ static bool post_at(const Scene *scene, double time, Post *post, Error *error) {
 }
 
 static ToneMap tone_map_for_layer(const Scene *scene, const Post *post) {
-    return (ToneMap){.format = scene->format,
-                     .gain = exact_exp2(post->exposure),
-                     .vignette = post->vignette,
-                     .decode = scene->color_space == COLOR_SPACE_GAMMA};
+    ToneMap map = {.format = scene->format,
+                   .gain = exact_exp2(post->exposure),
+                   .vignette = post->vignette,
+                   .decode = scene->aovs & COLOR_ONLY && scene->color_space == COLOR_SPACE_GAMMA};
+    map.format.depth = FLOAT_DEPTH;
+    return map;
 }
 
 static ToneMap tone_map_for_picture(const Scene *scene, const Post *post) {
@@ -181,50 +185,46 @@ static ToneMap tone_map_for_picture(const Scene *scene, const Post *post) {
                      .dither = post->dither};
 }
 
-static bool add_glow(Renderer *renderer, const Post *post, PostProcess *process, Error *error) {
-    return !post->has_bloom || ISA_SELECT(bloom_compute)(&renderer->bloom, process->framebuffer,
-                                                         post->bloom, &process->glow, error);
-}
-
-// ---- Pictures
-
-// `post` must have no bloom, unless the AOV is the colour.
-static bool draw_picture(Renderer *renderer, double time, const Post *post,
-                         const PictureOutput *output, Error *error) {
-    const Scene *scene = renderer->scene;
-    const Aov aov = output->tone_map.aov;
-    if (!post->has_bloom && (is_one_time(scene, time) || scene->aovs & UNAVERAGED_AOVS))
-        return prepare_at(renderer, dominant_time(scene, time), error) &&
-               draw_aov(renderer, aov, &(Attachments){.picture = output}, error);
-    PostProcess process = {.framebuffer = &renderer->framebuffers[aov], .output = output};
-    return fill_framebuffers(renderer, time, error) && add_glow(renderer, post, &process, error) &&
-           parallel_for(image_band_count(scene->format), ISA_SELECT(post_process_band), &process,
-                        error);
-}
-
-static bool draw_data(Renderer *renderer, double time, PictureOutput output, Error *error) {
-    const Scene *scene = renderer->scene;
+static bool tone_map_for_data(const Scene *scene, double time, ToneMap *map, Error *error) {
     FrameState state;
     if (!scene_frame_state(scene, dominant_time(scene, time), &state, error))
         return false;
-    output.tone_map = (ToneMap){.format = scene->format,
-                                .aov = aov_set_first(scene->aovs),
-                                .near = state.viewpoint.near,
-                                .far = state.viewpoint.far};
-    return draw_picture(renderer, time, &(Post){0}, &output, error);
+    *map = (ToneMap){.format = scene->format,
+                     .aov = aov_set_first(scene->aovs),
+                     .near = state.viewpoint.near,
+                     .far = state.viewpoint.far};
+    return true;
+}
+
+// ---- Frames
+
+// The scene's first AOV goes to `output`, after any others have reached their framebuffers. It
+// needs a framebuffer of its own only for bloom or for the mean of several times.
+static bool draw_frame(Renderer *renderer, double time, const Post *post,
+                       const PictureOutput *output, Error *error) {
+    const Scene *scene = renderer->scene;
+    const Aov first = aov_set_first(scene->aovs);
+    if (!post->has_bloom && needs_one_time(scene, time))
+        return prepare_at(renderer, dominant_time(scene, time), error) &&
+               draw_framebuffers(renderer, scene->aovs & ~(1U << first), 1, true, error) &&
+               draw_aov(renderer, first, &(Attachments){.picture = output}, error);
+    PostProcess process = {.framebuffer = &renderer->framebuffers[first], .output = output};
+    return fill_framebuffers(renderer, time, error) &&
+           (!post->has_bloom || ISA_SELECT(bloom_compute)(&renderer->bloom, process.framebuffer,
+                                                          post->bloom, &process.glow, error)) &&
+           parallel_for(image_band_count(scene->format), ISA_SELECT(post_process_band), &process,
+                        error);
 }
 
 bool renderer_draw(Renderer *renderer, double time, BandSink *sink, void *context, Error *error) {
     const Scene *scene = renderer->scene;
     assert(aov_set_is_single(scene->aovs) && !renderer->snapshot.forces_hdr);
-    PictureOutput output = {.sink = sink, .sink_context = context};
-    if (scene->aovs != COLOR_ONLY)
-        return draw_data(renderer, time, output, error);
     Post post;
     if (!post_at(scene, time, &post, error))
         return false;
-    output.tone_map = tone_map_for_picture(scene, &post);
-    return draw_picture(renderer, time, &post, &output, error);
+    PictureOutput output = {tone_map_for_picture(scene, &post), sink, context};
+    return (scene->aovs == COLOR_ONLY || tone_map_for_data(scene, time, &output.tone_map, error)) &&
+           draw_frame(renderer, time, &post, &output, error);
 }
 
 static bool copy_band(void *context, const Band *band, Error *error) {
@@ -241,22 +241,16 @@ bool renderer_draw_image(Renderer *renderer, double time, Image *image, Error *e
     return renderer_draw(renderer, time, copy_band, image, error);
 }
 
-// ---- Layers
-
 bool renderer_draw_layers(Renderer *renderer, double time, FloatBandSink *sink, void *context,
                           Error *error) {
     const Scene *scene = renderer->scene;
     assert(renderer->snapshot.forces_hdr || renderer->snapshot.number == 0);
     renderer->snapshot.forces_hdr = true;
     Post post;
-    if (!post_at(scene, time, &post, error) || !fill_framebuffers(renderer, time, error))
+    if (!post_at(scene, time, &post, error))
         return false;
-    const PictureOutput output = {.tone_map = tone_map_for_layer(scene, &post)};
-    LayerOutput layers = {scene->aovs,
-                          renderer->framebuffers,
-                          {.framebuffer = &renderer->framebuffers[AOV_COLOR], .output = &output},
-                          sink,
-                          context};
-    return (!(scene->aovs & COLOR_ONLY) || add_glow(renderer, &post, &layers.color, error)) &&
-           parallel_for(image_band_count(scene->format), layer_output_band, &layers, error);
+    const ToneMap tone_map = tone_map_for_layer(scene, &post);
+    LayerOutput layers = {scene->aovs, tone_map.format, renderer->framebuffers, sink, context};
+    const PictureOutput output = {tone_map, layer_output_add_band, &layers};
+    return draw_frame(renderer, time, &post, &output, error);
 }

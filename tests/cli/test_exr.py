@@ -92,6 +92,17 @@ def test_any_size_holds_the_pictures_pixels(sonarfx, size):
     assert np.allclose(found, decoded(picture), 1e-3, 1e-5)
 
 
+@pytest.mark.parametrize("keys", [{}, {"post": {"bloom": {}, "exposure": 1}},
+                                  {"motion_blur": {"samples": 2}}])
+def test_a_layer_is_the_same_whatever_goes_with_it(sonarfx, keys):
+    scene = wall([2, 0.5, 0, 0.75], "alpha", background="transparent", **keys)
+    scene["objects"][0]["rotation"] = {"from": [10, 20, 30], "per_second": [0, 90, 0]}
+    together = render_layers(sonarfx, scene, EVERYTHING)
+    for passes in [*EVERYTHING.split(","), "depth,motion"]:
+        for name, values in render_layers(sonarfx, scene, passes).items():
+            assert values.tobytes() == together[name].tobytes(), (passes, name)
+
+
 def test_openimageio_reads_every_layer(sonarfx):
     scene = wall([2, 0.5, 0], fps=24, color_space="linear", background="transparent")
     scene["objects"][0]["position"] = {"from": [0, 0, 0], "per_second": [4, 8, 0]}

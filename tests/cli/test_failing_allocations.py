@@ -33,6 +33,7 @@ COMMANDS = {
     "inspect": ["inspect", "puppet.gltf", "--json"],
     "render shore": render("ocean-auto-shore", "-o", "out/", "--png", "small"),
     "render motion blur": render("motion-blur", "-o", "-"),
+    "render layers": render("motion", "-o", "out/####.exr", "--passes", "color,id,motion"),
     "render video": render("ripple", "-o", "clip.gif"),
     "resume": render("ripple", "-o", "old/####.png", "--resume", "--set", "frames=3"),
     "verify": ["verify", SCENES / "ripple.json", *SMALL, "-o", "old/####.png", "--json"],

@@ -117,6 +117,17 @@ def test_only_what_covers_is_in_the_data(sonarfx, front, seen):
     assert layers["id"][0, 0] == 1
 
 
+def test_light_fog_and_the_sky_leave_data_alone(sonarfx):
+    objects = [card(4, rotation=[10, 30, 0]), card(3, 1, effect="holdout"),
+               {"mesh": "cube", "position": moving([1.5, 0, 3], [1, 0, 0])}]
+    passes = "depth,normal,id,motion"
+    plain = render_layers(sonarfx, scene(*objects), passes)
+    lit = render_layers(sonarfx, scene(
+        *objects, background={"type": "sky"}, lights=[{"shadows": True}], ambient_occlusion=True,
+        fog={"density": 0.2}, color_space="linear", post={"exposure": 2, "bloom": {}}), passes)
+    assert all((lit[name] == plain[name]).all() for name in plain)
+
+
 def test_the_nearest_blended_surface_wins_whatever_the_order(sonarfx):
     near, far = {**tinted(1, "alpha"), "order": -1}, {**tinted(1, "alpha"), "position": [0, 0, 6]}
     assert render_layers(sonarfx, scene(near, far), "id")["id"][MIDDLE] == 1
