@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from exr_files import render_layers, stacked
+from png_files import flat, png
 
 SIDE = 64
 ZOOM = SIDE / 2  # pixels for each unit of x / z, in a view of 90 degrees
@@ -172,6 +173,12 @@ def test_a_surface_shader_decides_the_normal_and_the_cut(sonarfx):
     found = normals(sonarfx, card(4, effect="tilt.glsl"))
     assert np.allclose(found, np.where((within(16) & (Y < 0))[..., None], [0.6, 0, 0.8], 0),
                        atol=1e-3)
+
+
+def test_a_normal_map_tilts_the_normal(sonarfx):
+    sonarfx.write("tilt.png", png(flat([204, 128, 230])))  # (0.6, 0, 0.8)
+    found = normals(sonarfx, card(4, effect={"type": "standard", "normal_texture": "tilt.png"}))
+    assert found[MIDDLE] == pytest.approx([0.6, 0, 0.8], abs=0.01)
 
 
 def test_pictures_of_normals_keep_the_coverage_as_straight_alpha(sonarfx):
