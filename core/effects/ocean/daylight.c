@@ -25,8 +25,10 @@ Daylight daylight_prepare(const PipelineContext *context) {
     for (int i = 0; i < lighting->count; i++) {
         if (daylight.sun < 0 && lamps[i].type == LIGHT_DIRECTIONAL)
             daylight.sun = i;
-        const float share = SHADOW_STRENGTH * lamp_share(&lamps[i], context->plane.normal);
-        if (!lamps[i].shadow || share <= 0)
+        // Little of a low sun's light enters the water, so its long shadows are faint.
+        const float lit = lamp_share(&lamps[i], context->plane.normal);
+        const float share = SHADOW_STRENGTH * lit * fminf(1, 4 * lit - 2);
+        if (!lamps[i].shadow || lit <= 0.5f)
             continue;
         daylight.shadows[daylight.shadow_count].lamp = i;
         for (int c = 0; c < 3; c++)
@@ -37,13 +39,15 @@ Daylight daylight_prepare(const PipelineContext *context) {
     return daylight;
 }
 
-void daylight_add_shadows(const Daylight *daylight, Fragments *fragments, int count) {
+// A shadow does not darken what is mirrored.
+void daylight_add_shadows(const Daylight *daylight, Fragments *fragments, int count,
+                          const Work *work) {
     for (Fragments *f = fragments; daylight->shadow_count > 0 && f < fragments + count; f++) {
         UNROLLED for (int c = 0; c < 3; c++) {
             Floats left = splat(1);
             for (int i = 0; i < daylight->shadow_count; i++)
                 left -= daylight->shadows[i].loss[c] * (1 - f->shadows[daylight->shadows[i].lamp]);
-            f->color[c] *= left;
+            f->color[c] *= mix(left, splat(1), work->mirrored[f - fragments]);
         }
     }
 }

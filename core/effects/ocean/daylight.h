@@ -20,4 +20,5 @@ typedef struct {
 Daylight daylight_prepare(const PipelineContext *context);
 
 #define daylight_add_shadows LANES_NAME(daylight_add_shadows)
-void daylight_add_shadows(const Daylight *daylight, Fragments *fragments, int count);
+void daylight_add_shadows(const Daylight *daylight, Fragments *fragments, int count,
+                          const Work *work);

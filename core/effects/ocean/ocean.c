@@ -112,6 +112,7 @@ static void place_fragments(const Ocean *ocean, const Fragments *fragments, int 
         work->uv[i] = (Floats2){point.x * plane.uv_per_unit, point.y * plane.uv_per_unit};
         work->foam[i] = splat(0);
     }
+    memset(work->mirrored, 0, count * sizeof(Floats));
     for (int i = 0; plane.uv_per_unit == 0 && i < count; i++)
         work->uv[i] = fragments[i].uv;
 }
@@ -133,7 +134,7 @@ static void shade(const void *uniforms, Fragments *fragments, int count) {
         surf_add_foam(&ocean->surf, fragments, count, &work);
     if (ocean->painted.depth.texture)
         painted_shore_add(&ocean->painted, fragments, count, &work);
-    daylight_add_shadows(&ocean->daylight, fragments, count);
+    daylight_add_shadows(&ocean->daylight, fragments, count, &work);
     if (has_waves)
         waves_glitter(&ocean->waves, fragments, count, &work);
 }

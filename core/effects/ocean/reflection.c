@@ -29,7 +29,7 @@ WaterMirror water_mirror_prepare(const OceanSettings *s, const WaterPlane *plane
 // Two taps, bent by different amounts, soften the edges as smaller waves would.
 void water_mirror_add(const WaterMirror *mirror, Fragments *fragments, int count, Work *work) {
     Floats2 nearer[MAX_VECTORS];
-    Floats shares[MAX_VECTORS];
+    Floats *shares = work->mirrored;
     nearer[0] = (Floats2){0}; // the compiler cannot tell that `count` is never 0
     for (int i = 0; i < count; i++) {
         const Floats3 view = in_water_space(&mirror->plane, fragments[i].view);

@@ -179,6 +179,7 @@ void surf_add_foam(const Surf *surf, Fragments *fragments, int count, Work *work
                       lace(surf, work->points[i], work->normals[i], lanes_max(breakers, wash))),
             splat(0));
         work->foam[i] = foam;
+        work->mirrored[i] *= 1 - foam;
 
         // The foam lies over the water, which lies over what is below.
         Floats mean = {0};

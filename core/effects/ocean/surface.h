@@ -11,6 +11,7 @@ typedef struct {
     Floats2 normals[MAX_VECTORS]; // their parts along the plane's axes
     Floats2 shifts[MAX_VECTORS];  // by which the normals refract look-ups
     Floats lights[MAX_VECTORS];   // how much the normals brighten
+    Floats mirrored[MAX_VECTORS]; // the share of the colour that is reflection
     Floats foam[MAX_VECTORS];     // the share that the surf covers
 
     Floats2 at[MAX_VECTORS];
