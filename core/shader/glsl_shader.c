@@ -77,7 +77,8 @@ static double period(const void *settings, const Param *rate, int part, const ch
 // One that sets its alpha, or looks at what lies behind it, is drawn after the opaque objects.
 static bool is_translucent(const Shader *shader) {
     return shader_uses(shader, "sfx_scene_depth") || shader_uses(shader, "sfx_scene_color") ||
-           stage_changes(&shader->fragment, "sfx_new_alpha", "sfx_alpha");
+           (stage_changes(&shader->fragment, "sfx_new_alpha", "sfx_alpha") &&
+            !stage_gives_only(&shader->fragment, "sfx_new_alpha", 1));
 }
 
 bool glsl_shader_build(Shader *shader, Glsl *glsl, Error *error) {

@@ -18,7 +18,7 @@ typedef struct {
     PreparedStage stage;
     bool makes_uv; // from the place on the screen
     float per_pixel[2];
-    bool finishes, decodes, opaque;
+    bool decodes, sets_alpha;
 } Picture;
 
 static bool prepare_stage(const Shader *shader, const void *settings,
@@ -42,24 +42,20 @@ static const void *prepare(const void *settings, const PipelineContext *context)
     picture->makes_uv = role != ROLE_SURFACE && stage_reads(&shader->fragment, "v_texcoord");
     picture->per_pixel[0] = 1.f / context->view->width;
     picture->per_pixel[1] = 1.f / context->view->height;
-    picture->decodes = context->linear;
-    picture->opaque = ((const Settings *)settings)->opaque;
-    // The renderer itself makes a background opaque, and clamps it where nothing brightens it.
-    picture->finishes =
-        role != ROLE_BUFFER && (role != ROLE_BACKGROUND || context->linear || context->hdr);
+    picture->decodes = context->linear && role != ROLE_BUFFER;
+    // An object's own `blend` may use alpha. The other roles have it in their state.
+    picture->sets_alpha = role == ROLE_SURFACE && ((const Settings *)settings)->opaque;
     return picture;
 }
 
 static void finish(const Picture *picture, Fragments *fragments, int count) {
-    for (Fragments *f = fragments; f < fragments + count; f++) {
+    for (Fragments *f = fragments; picture->decodes && f < fragments + count; f++) {
         UNROLLED for (int c = 0; c < 3; c++) {
-            const Floats color = lanes_clamp(f->color[c], 0, SHADER_MAX_COLOR);
-            f->color[c] = picture->decodes
-                              ? lanes_min(lanes_srgb_decode(color), splat(SHADER_MAX_COLOR))
-                              : color;
+            f->color[c] = lanes_srgb_decode(f->color[c]);
         }
-        f->color[3] = picture->opaque ? splat(1) : saturate(f->color[3]);
     }
+    for (Fragments *f = fragments; picture->sets_alpha && f < fragments + count; f++)
+        f->color[3] = splat(1);
 }
 
 static void shade(const void *uniforms, Fragments *fragments, int count) {
@@ -68,8 +64,7 @@ static void shade(const void *uniforms, Fragments *fragments, int count) {
         f->uv =
             (Floats2){f->screen.x * picture->per_pixel[0], 1 - f->screen.y * picture->per_pixel[1]};
     stage_run(&picture->stage, fragments, count);
-    if (picture->finishes)
-        finish(picture, fragments, count);
+    finish(picture, fragments, count);
 }
 
 static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {

@@ -14,9 +14,6 @@ ISA_DECLARE(const ShaderKind, picture_shader_kind);
 ISA_DECLARE(const ShaderKind, surface_shader_kind);  // lit as lambert
 ISA_DECLARE(const ShaderKind, standard_shader_kind); // lit as standard
 
-// The brightest that a shader's colour may be. Infinity would turn into NaN in a blur.
-#define SHADER_MAX_COLOR 65504.f
-
 // The StagePorts of an array of Ports into Fragments.
 #define FRAGMENT_PORTS(array)                                                                      \
     ((StagePorts){array, COUNT_OF(array), sizeof(Fragments), sizeof(Floats),                       \

@@ -74,13 +74,58 @@ static const struct {
     {"sfx_facing", INPUT_FACING},
 };
 
+// ---- A material that is the same all over
+
+// It is worked out once, and fragments get only the fields that the program reads.
+typedef struct {
+    int count;
+    int fields[9];
+    float values[9];
+} PlainMaterial;
+
+static PlainMaterial evaluate_plain(const Shader *shader, FragmentFunction *material,
+                                    const void *uniforms) {
+    static const struct {
+        const char *input, *idle_output; // matt light does not read that output
+        int field, count;
+    } parts[] = {
+        {"sfx_albedo", NULL, FIELD_COLOR, 3},
+        {"sfx_alpha", NULL, FIELD_COLOR + 3, 1},
+        {"sfx_emission", NULL, FIELD_VARYINGS + MATERIAL_EMISSION, 3},
+        {"sfx_metallic", "sfx_new_metallic", FIELD_VARYINGS + MATERIAL_METALLIC, 1},
+        {"sfx_roughness", "sfx_new_roughness", FIELD_VARYINGS + MATERIAL_ROUGHNESS, 1},
+    };
+    Fragments sample = {0};
+    material(uniforms, &sample, 1);
+    PlainMaterial plain = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (!stage_reads_beside(&shader->fragment, parts[i].input, parts[i].idle_output))
+            continue;
+        for (int field = parts[i].field; field < parts[i].field + parts[i].count; field++) {
+            plain.fields[plain.count] = field;
+            plain.values[plain.count++] = sample.fields[field][0];
+        }
+    }
+    return plain;
+}
+
+static void fill_plain(const PlainMaterial *plain, Fragments *fragments, int count) {
+    for (int i = 0; i < plain->count; i++) {
+        const int field = plain->fields[i];
+        const Floats value = splat(plain->values[i]);
+        for (Fragments *f = fragments; f < fragments + count; f++)
+            f->fields[field] = value;
+    }
+}
+
 // ---- Drawing
 
 typedef struct {
     PreparedStage vertex, fragment;
-    FragmentFunction *material;
+    FragmentFunction *material; // NULL if it is plain
     const void *material_uniforms;
-    bool material_discards, reads_normal, changes_normal, is_standard;
+    PlainMaterial plain;
+    bool material_discards, reads_normal, changes_normal, is_standard, is_lit;
     const Lighting *lighting;
     float ambient[4];
 } Surface;
@@ -91,6 +136,24 @@ static bool reads_normal(const Shader *shader) {
 
 static bool changes_normal(const Shader *shader) {
     return stage_changes(&shader->fragment, "sfx_new_normal", "sfx_normal");
+}
+
+// Where a matt surface's albedo is always black, its colour is its emission.
+static bool is_lit(const Shader *shader) {
+    return shader->is_standard || !stage_gives_only(&shader->fragment, "sfx_new_albedo", 0);
+}
+
+static bool prepare_fragment(const Shader *shader, const void *settings,
+                             const PipelineContext *context, PreparedStage *stage) {
+    Port ports[COUNT_OF(fragment_ports)];
+    memcpy(ports, fragment_ports, sizeof ports);
+    for (size_t i = 0; !is_lit(shader) && i < COUNT_OF(ports); i++) {
+        if (strcmp(ports[i].name, "sfx_new_albedo") == 0)
+            ports[i].components = 0;
+        if (strcmp(ports[i].name, "sfx_new_emission") == 0)
+            ports[i].offset = offsetof(Fragments, color);
+    }
+    return stage_prepare(&shader->fragment, &FRAGMENT_PORTS(ports), settings, context, stage);
 }
 
 static const void *prepare(const void *settings, const PipelineContext *context) {
@@ -106,13 +169,18 @@ static const void *prepare(const void *settings, const PipelineContext *context)
                          .reads_normal = reads_normal(shader),
                          .changes_normal = changes_normal(shader),
                          .is_standard = shader->is_standard,
+                         .is_lit = is_lit(shader),
                          .lighting = context->lighting};
+    if (!surface->material_uniforms)
+        return NULL;
+    if (!shader->is_standard && !material.inputs && !surface->material_discards) {
+        surface->plain = evaluate_plain(shader, material.fragment, surface->material_uniforms);
+        surface->material = NULL;
+    }
     set_color(surface->ambient, context->ambient, 1);
     const StagePorts of_vertices = {vertex_ports,   COUNT_OF(vertex_ports), sizeof(Vertices),
                                     sizeof(Floats), PROGRAM_ABSENT,         PROGRAM_ABSENT};
-    const bool ok = surface->material_uniforms &&
-                    stage_prepare(&shader->fragment, &FRAGMENT_PORTS(fragment_ports), settings,
-                                  context, &surface->fragment) &&
+    const bool ok = prepare_fragment(shader, settings, context, &surface->fragment) &&
                     (!shader->vertex.program || stage_prepare(&shader->vertex, &of_vertices,
                                                               settings, context, &surface->vertex));
     return ok ? surface : NULL;
@@ -130,11 +198,12 @@ static void normalize_normals(Fragments *fragments, int count) {
 }
 
 static void light_matt(const Surface *surface, Fragments *fragments, int count) {
+    const float ambient[3] = {surface->ambient[0], surface->ambient[1], surface->ambient[2]};
     if (surface->changes_normal)
         LANES_NAME(light_diffusely)(surface->lighting, fragments, count);
     for (Fragments *f = fragments; f < fragments + count; f++) {
         UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] = matt_light(f->color[c], surface->ambient[c], f->diffuse[c],
+            f->color[c] = matt_light(f->color[c], ambient[c], f->diffuse[c],
                                      f->varyings[MATERIAL_EMISSION + c]);
         }
     }
@@ -142,7 +211,10 @@ static void light_matt(const Surface *surface, Fragments *fragments, int count) 
 
 static void shade(const void *uniforms, Fragments *fragments, int count) {
     const Surface *surface = uniforms;
-    surface->material(surface->material_uniforms, fragments, count);
+    if (surface->material)
+        surface->material(surface->material_uniforms, fragments, count);
+    else
+        fill_plain(&surface->plain, fragments, count);
     for (Fragments *f = fragments; surface->material_discards && f < fragments + count; f++)
         f->covered &= f->kept;
     if (surface->reads_normal)
@@ -150,13 +222,8 @@ static void shade(const void *uniforms, Fragments *fragments, int count) {
     stage_run(&surface->fragment, fragments, count);
     if (surface->is_standard)
         LANES_NAME(light_standard_material)(surface->material_uniforms, fragments, count);
-    else
+    else if (surface->is_lit)
         light_matt(surface, fragments, count);
-    for (Fragments *f = fragments; f < fragments + count; f++) {
-        UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] = lanes_clamp(f->color[c], 0, SHADER_MAX_COLOR);
-        }
-    }
 }
 
 static void describe(const void *settings, const PipelineTarget *target, Pipeline *pipeline) {
@@ -164,10 +231,12 @@ static void describe(const void *settings, const PipelineTarget *target, Pipelin
     material_of(shader)->describe(settings, target, pipeline);
     pipeline->prepare = prepare;
     pipeline->fragment = shade;
-    pipeline->inputs |= INPUT_COVERED | (shader->is_standard || changes_normal(shader)
-                                             ? INPUT_NORMAL | INPUT_LIGHTING
-                                             : INPUT_DIFFUSE);
-    if (reads_normal(shader))
+    pipeline->inputs |= INPUT_COVERED;
+    if (is_lit(shader))
+        pipeline->inputs |= shader->is_standard || changes_normal(shader)
+                                ? INPUT_NORMAL | INPUT_LIGHTING
+                                : INPUT_DIFFUSE;
+    if (reads_normal(shader) || changes_normal(shader))
         pipeline->inputs |= INPUT_NORMAL;
     for (size_t i = 0; i < COUNT_OF(interpolated); i++)
         if (stage_reads(&shader->fragment, interpolated[i].name))

@@ -139,8 +139,7 @@ static bool wraps_main_image(const Source *source) {
     return false;
 }
 
-// The user's macros are in force here, so it has hardly any names but reserved ones. A surface's
-// outputs are set first as well, so that one which it leaves alone is the same even if it discards.
+// The user's macros are in force here, so it has hardly any names but reserved ones.
 static const char *main_body(const Glsl *glsl, ShaderStage stage) {
     if (glsl->form == GLSL_SHADERTOY)
         return "vec4 sfx_c = vec4(0); vec2 sfx_p = vec2(sfx_gl_FragCoord); "
@@ -148,7 +147,7 @@ static const char *main_body(const Glsl *glsl, ShaderStage stage) {
     if (stage == STAGE_VERTEX)
         return "Vertex sfx_v = sfx_begin(); vertex(sfx_v); sfx_end(sfx_v);";
     return glsl->has_surface
-               ? "Surface sfx_s = sfx_begin(); sfx_end(sfx_s); surface(sfx_s); sfx_end(sfx_s);"
+               ? "Surface sfx_s = sfx_begin(); sfx_keep(sfx_s); surface(sfx_s); sfx_end(sfx_s);"
                : "sfx_end(sfx_begin());";
 }
 

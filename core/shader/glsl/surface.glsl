@@ -65,13 +65,19 @@ Surface sfx_begin() {
                    sfx_albedo, sfx_alpha, sfx_emission, sfx_normal, sfx_metallic, sfx_roughness);
 }
 
-void sfx_end(Surface s) {
-    sfx_new_albedo = s.albedo;
+// Whether a shader changes these decides how it is drawn. They are set before it runs as well, so
+// that one which it leaves alone is still its input where it discards.
+void sfx_keep(Surface s) {
     sfx_new_alpha = s.alpha;
-    sfx_new_emission = s.emission;
     sfx_new_normal = s.normal;
     sfx_new_metallic = s.metallic;
     sfx_new_roughness = s.roughness;
+}
+
+void sfx_end(Surface s) {
+    sfx_keep(s);
+    sfx_new_albedo = s.albedo;
+    sfx_new_emission = s.emission;
 }
 
 #endif

@@ -49,6 +49,16 @@ bool stage_changes(const Stage *stage, const char *output, const char *input) {
     return false;
 }
 
+bool stage_gives_only(const Stage *stage, const char *output, float value) {
+    const ShaderVariable *to = find_variable(&program_interface(stage->program)->outputs, output);
+    for (int i = 0; to && i < to->size; i++) {
+        const OutputOrigin origin = program_usage(stage->program)->outputs[to->offset + i];
+        if (origin.kind != ORIGIN_CONSTANT || origin.value.real != value)
+            return false;
+    }
+    return to != NULL;
+}
+
 bool stage_uses(const Stage *stage, const char *name) {
     if (!stage->program)
         return false;

@@ -22,6 +22,9 @@ bool stage_reads_beside(const Stage *stage, const char *input, const char *outpu
 // Whether an output may differ from an input.
 bool stage_changes(const Stage *stage, const char *output, const char *input);
 
+// Whether all of an output is always this number.
+bool stage_gives_only(const Stage *stage, const char *output, float value);
+
 // Whether it uses the uniform or the texture with this name.
 bool stage_uses(const Stage *stage, const char *name);
 
