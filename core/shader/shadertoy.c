@@ -127,7 +127,8 @@ static bool read_input(const Reader *reader, const cJSON *input, ShadertoyPass *
                                         "music",   "musicstream", "mic",    NULL};
     const double number = cJSON_GetNumberValue(member(input, "channel"));
     if (!(number >= 0 && number < SHADERTOY_CHANNELS))
-        return fail_input(reader->error, "%s: an input's \"channel\" must be 0, 1, 2 or 3",
+        return fail_input(reader->error,
+                          "%s: an input's \"channel\" must be the number 0, 1, 2 or 3",
                           pass->code.name);
     const int index = (int)number;
     const char *name = shadertoy_channel_names[index];
@@ -197,12 +198,12 @@ static bool read_pass(Reader *reader, const cJSON *json, const cJSON **image) {
         return take_code(reader, json, "Common", &reader->toy->common);
     if (strcasecmp(type, "buffer") == 0)
         return read_buffer(reader, json);
+    if (strcasecmp(type, "cubemap") == 0)
+        return fail_input(reader->error, "%s: has a Cubemap pass, which sonarfx does not support",
+                          reader->path);
     return strcasecmp(type, "sound") == 0 ||
-           fail_input(reader->error, "%s: has a %.40s pass, which sonarfx does not support",
-                      reader->path,
-                      strcasecmp(type, "cubemap") == 0 ? "Cubemap"
-                      : *type                          ? type
-                                                       : "nameless");
+           fail_input(reader->error, "%s: has a pass of the unknown type \"%.40s\"", reader->path,
+                      type);
 }
 
 bool shadertoy_read(Shadertoy *toy, const cJSON *shader, const char *path, Arena *arena,

@@ -156,7 +156,7 @@ def test_a_jsons_cube_map_has_the_sites_six_files(sonarfx):
     *[([site_pass("Image", CHANNEL, site_input(2, kind))], f"(Image): iChannel2 is a {kind} input") for kind in ["video", "webcam", "volume"]],
     ([site_pass("Image", CHANNEL), site_pass("Cubemap A", "")], "has a Cubemap pass"),
     ([site_pass("Common", "")], "has no Image pass"),
-    ([site_pass("Image", CHANNEL, site_input(4, "texture"))], "must be 0, 1, 2 or 3"),
+    ([site_pass("Image", CHANNEL, site_input(4, "texture"))], "must be the number 0, 1, 2 or 3"),
     ([site_pass("Image", CHANNEL, site_input(0, "music"))], "--set audio.file="),
     ([site_pass("Image", CHANNEL), site_pass("Common", "\n\nfloat x = y;")], "toy.json (Common):3: 'y' is not declared")])
 def test_what_a_json_cannot_have_is_refused_by_name(sonarfx, passes, cause):

@@ -115,7 +115,7 @@ def test_a_file_is_the_same_however_it_was_saved(sonarfx):
     scene = backdrop("plain.glsl")
     clean = fingerprint(sonarfx, scene)
     for ending in "\r\n", "\r":
-        sonarfx.write("plain.glsl", "\ufeff// é\n#version 300 es\n".replace("\n", ending) + PLAIN.replace("\n", ending))
+        sonarfx.write("plain.glsl", "\ufeff// é\n#version 300 es\n".replace("\n", ending) + PLAIN.replace("\n", ending).replace(" ", "\xa0"))
         assert fingerprint(sonarfx, scene) == clean
     sonarfx.write("plain.glsl", PLAIN.encode("utf-16"))
     assert "save it again as UTF-8" in error_of(sonarfx, scene)
@@ -137,6 +137,7 @@ def test_included_files_are_inputs_and_in_the_fingerprint(sonarfx):
     (toy("color = vec4(1)"), "e.glsl:4: unexpected '}', expecting ',' or ';'"),
     (toy("color = vec4(mix(place, color));"), "e.glsl:3: 'mix': no function of this name takes these arguments"),
     (toy("gl_FragCoord.q;;iTime = 1.;"), "cannot be assigned to"),
+    (toy("color.r = 2. \u2013 1.;"), "e.glsl:3: only a comment may have a character that is not ASCII"),
     (toy("{"), "e.glsl:4: at the end of the file"),
     (toy("f();", "void f();"), "e.glsl: the function 'f' is declared, but has no body"),
     (toy("f();", "void f() { f(); }"), "e.glsl: the function 'f' calls itself"),

@@ -91,7 +91,8 @@ static bool add_user_line(const Composer *composer, const SourceLine *line) {
             return false;
         rest = lexeme.text + lexeme.length;
     }
-    return listing_add_line(composer->listing, line, composer->error, "%s", rest);
+    // The space keeps a stray backslash from joining this line to the next.
+    return listing_add_line(composer->listing, line, composer->error, "%s ", rest);
 }
 
 static bool is_ours(const Glsl *glsl, Lexeme name) {

@@ -101,6 +101,8 @@ static Phrase reword(const char *text) {
     Phrase phrase = {""};
     const bool is_quotation = skip(&text, "'#error' : ");
     skip(&text, "'' : ");
+    if (text[0] == '\'' && !isascii(text[1]))
+        return (Phrase){"only a comment may have a character that is not ASCII"};
     for (const char *end = text + strcspn(text, "\n"); text < end;) {
         if (is_quotation || (!reword_type(&text, &phrase) && !reword_phrase(&text, &phrase)))
             add_printable(&phrase, *text++);

@@ -75,7 +75,8 @@ static bool read_comment(Reader *reader, Error *error) {
 }
 
 static bool add_code(Reader *reader, char c, Error *error) {
-    const bool is_space = isspace((unsigned char)c);
+    // Code that was copied from a web page has no-break spaces, which are two bytes.
+    const bool is_space = isspace((unsigned char)c) || (c == '\xc2' && take_if(reader, '\xa0'));
     if (reader->code.count == 0 && is_space)
         return true;
     if (reader->code.count == 0)
