@@ -3,12 +3,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cmd/command.h"
 #include "core/effects/registry.h"
 #include "core/loader/load.h"
 #include "core/os/file.h"
 #include "core/params/spelling.h"
+#include "core/shader/shader_file.h"
 
 enum { NAME_COLUMNS = 22 };
 
@@ -117,6 +119,10 @@ static bool print_effect(const Arguments *arguments, const EffectType *type, Err
 
 // The file is loaded as the type of an effect that lies beside it.
 static bool print_shader(const Arguments *arguments, const char *path, Error *error) {
+    if (access(path, R_OK) != 0)
+        return file_fail_to_read(path, error);
+    if (!shader_file_is_shader(path))
+        return fail_input(error, "%s: is not a shader's file", path);
     cJSON *effect = cJSON_CreateObject();
     cJSON_AddStringToObject(effect, "type", path_file_name(path));
     char *text = json_finish(effect, error);

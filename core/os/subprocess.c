@@ -13,6 +13,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -139,6 +140,9 @@ static bool spawn(Subprocess *child, const ProgramCall *call, int input, int out
         return fail_to_start(call, cause, error);
     }
     replace_child(0, child->id);
+    if (call->memory_limit > 0)
+        prlimit(child->id, RLIMIT_AS, &(struct rlimit){call->memory_limit, call->memory_limit},
+                NULL);
     return true;
 }
 
@@ -194,6 +198,8 @@ bool subprocess_finish(Subprocess *child, ProgramResult *result, Error *error) {
     close(child->log);
     *result = ok ? (ProgramResult){WEXITSTATUS(status), .log = (char *)log.items}
                  : (ProgramResult){.exit_code = -1};
+    result->crashed =
+        WIFSIGNALED(status) && (WTERMSIG(status) == SIGSEGV || WTERMSIG(status) == SIGABRT);
     if (!ok)
         free(log.items);
     return ok;

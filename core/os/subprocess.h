@@ -22,12 +22,14 @@ typedef struct {
     void *output_context;
     int files[MAX_LENT_FILES], file_count; // become its descriptors 3, 4 and so on
     double time_limit;                     // seconds by the clock
+    size_t memory_limit;                   // bytes of address space
 } ProgramCall;
 
 typedef struct {
     int exit_code;  // -1 if it did not exit by itself
     bool timed_out; // it was killed at the time limit
     char *log;      // all of its standard error; NULL on failure, and else the caller frees it
+    bool crashed;   // it ended by a fault of its own, which may be want of memory or stack
 } ProgramResult;
 
 // Runs the program to its end. True if it exited, with whatever code. False if it could not be

@@ -171,6 +171,11 @@ def test_too_much_text_is_refused(sonarfx):
     assert "deeper than the limit of 32" in error_of(sonarfx, backdrop("0.glsl"))
 
 
+def test_text_that_overwhelms_glslang_is_bad_input(sonarfx):
+    sonarfx.write("long.glsl", toy("color.r = " + "iTime + " * 100000 + "1.;"))
+    assert "long.glsl: " in error_of(sonarfx, backdrop("long.glsl"))
+
+
 def test_only_shaders_need_the_tools_and_a_missing_one_is_named(sonarfx):
     sonarfx.picture(card("unlit"), env={"PATH": ""})
     message = sonarfx("render", "plain.glsl", env={"PATH": ""}, status=3).stderr

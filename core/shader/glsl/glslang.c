@@ -18,6 +18,8 @@ static const char program[] = "glslangValidator", package[] = "glslang-tools";
 // OpenGL's rules (-G) are the only ones that keep uniforms' initialisers.
 #define GLSL_OPTIONS "-G", "--auto-map-locations", "--auto-map-bindings", "--stdin", "-S", "frag"
 
+enum { MAX_MEMORY = 1 << 30 }; // bytes; the largest real shaders need under a tenth of it
+
 static bool is_module(const Bytes *answer) {
     static const uint32_t magic = 0x07230203;
     return answer->count >= sizeof magic && memcmp(answer->items, &magic, sizeof magic) == 0;
@@ -32,10 +34,14 @@ static bool run(const Tool *tool, const Listing *listing, int output, Bytes *ans
         .input_size = listing->text.count,
         .files = {output},
         .file_count = 1,
-        .time_limit = LIMIT_SHADER_SECONDS};
+        .time_limit = LIMIT_SHADER_SECONDS,
+        .memory_limit = MAX_MEMORY};
     ProgramResult result;
     if (!subprocess_run(&call, &result, error))
-        return false;
+        return (result.crashed || result.timed_out) &&
+               fail_input(error,
+                          "is too complex for glslang, whose limits are %d seconds and %d GiB",
+                          LIMIT_SHADER_SECONDS, MAX_MEMORY >> 30);
     answer->count = 0;
     const bool ok = result.exit_code == 0
                         ? file_read_descriptor(output, "the compiled shader",

@@ -25,6 +25,7 @@ static const Rewording rewordings[] = {
     {"l-value required", "cannot be assigned to:"},
     {"redefinition", "is declared twice"},
     {"syntax error, ", ""},
+    {"memory exhausted", "brackets are nested too deeply"},
     {"end of file", "end of the file"},
     {"$end", "end of the file"},
     {"IDENTIFIER", "name"},
