@@ -44,11 +44,12 @@ enum { MAX_LIBRARY_BYTES = 256 << 20 };
     "-ffp-contract=off -fno-fast-math -fno-math-errno -fno-strict-aliasing -I. -o shader.so "      \
     "shader.c"
 
+// The caller is AVX code too, so nothing is gained by clearing the registers' upper halves.
 static const char *const isa_flags[ISA_COUNT] = {
     [ISA_BASELINE] = "-DLANES_BASELINE",
-    [ISA_AVX2] = "-DLANES_AVX2 -mavx2 -mbmi -mbmi2 -mpopcnt",
-    [ISA_AVX512] =
-        "-DLANES_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt",
+    [ISA_AVX2] = "-DLANES_AVX2 -mno-vzeroupper -mavx2 -mbmi -mbmi2 -mpopcnt",
+    [ISA_AVX512] = "-DLANES_AVX512 -mno-vzeroupper -mavx512f -mavx512bw -mavx512dq -mavx512vl "
+                   "-mbmi -mbmi2 -mpopcnt",
 };
 
 typedef struct {

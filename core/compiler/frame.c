@@ -32,7 +32,7 @@ static Word evaluate(const Node *node, const ProgramBindings *bindings, const Wo
     }
 }
 
-void evaluate_frame(const Shader *shader, const ProgramBindings *bindings, Word *words) {
+void evaluate_frame(const IrShader *shader, const ProgramBindings *bindings, Word *words) {
     for (const Node *node = shader->constants; node; node = node->next)
         if (node->live && node->op != OP_CONSTANT)
             words[node->slot] = evaluate(node, bindings, words);

@@ -5,4 +5,4 @@
 #include "core/compiler/runtime/bindings.h"
 
 // Fills in shader->frame_words words.
-void evaluate_frame(const Shader *shader, const ProgramBindings *bindings, Word *words);
+void evaluate_frame(const IrShader *shader, const ProgramBindings *bindings, Word *words);

@@ -17,7 +17,7 @@
 enum { MAX_FRAME_BYTES = 768 << 10 };
 
 struct Program {
-    Shader shader; // its arena holds all that the program points to
+    IrShader shader; // its arena holds all that the program points to
     ShaderInterface interface;
     ProgramUsage usage;
     Library library;
@@ -31,7 +31,7 @@ struct ProgramFrame {
 };
 
 static bool translate(Program *program, const ProgramSource *source, Error *error) {
-    Shader *shader = &program->shader;
+    IrShader *shader = &program->shader;
     Module module;
     return module_read(&module, source->spirv, source->size, &shader->arena, error) &&
            module_reflect(&module, &shader->arena, &program->interface, error) &&
@@ -66,7 +66,7 @@ const ProgramUsage *program_usage(const Program *program) {
 }
 
 static bool compile(Program *program, Effort effort, Error *error) {
-    const Shader *shader = &program->shader;
+    const IrShader *shader = &program->shader;
     const CompileOptions options = {effort.optimisation,
                                     MAX_FRAME_BYTES / (shader->call_depth + 1)};
     Bytes source = {0};

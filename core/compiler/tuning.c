@@ -22,7 +22,7 @@ static const struct {
     {{4, 2}, 0.33e-9, 700e-6},
 };
 
-static Effort quickest(const Shader *shader, double invocations) {
+static Effort quickest(const IrShader *shader, double invocations) {
     const double instructions = invocations / (4 << isa_current()) * shader->work;
     Effort best = choices[0].effort;
     double least = 0;
@@ -38,7 +38,7 @@ static Effort quickest(const Shader *shader, double invocations) {
     return best;
 }
 
-bool choose_effort(const Shader *shader, double invocations, Effort *effort, Error *error) {
+bool choose_effort(const IrShader *shader, double invocations, Effort *effort, Error *error) {
     *effort = quickest(shader, invocations);
     const char *forced = getenv("SONARFX_INTERLEAVE");
     if (!forced)

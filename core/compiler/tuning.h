@@ -9,4 +9,4 @@ typedef struct {
     int optimisation; // the C compiler's level
 } Effort;
 
-bool choose_effort(const Shader *shader, double invocations, Effort *effort, Error *error);
+bool choose_effort(const IrShader *shader, double invocations, Effort *effort, Error *error);

@@ -23,7 +23,7 @@ static void check_operands(Node *node, void *context) {
     }
 }
 
-static void finish(const Shader *shader, const ShaderInterface *interface, Error *error) {
+static void finish(const IrShader *shader, const ShaderInterface *interface, Error *error) {
     static const TextureBinding textures[SHADER_MAX_TEXTURES];
     Word *uniforms = calloc(interface->uniforms.words + 1, sizeof(Word));
     Word *words = calloc(shader->frame_words + 1, sizeof(Word));
@@ -37,7 +37,7 @@ static void finish(const Shader *shader, const ShaderInterface *interface, Error
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Shader shader = {0};
+    IrShader shader = {0};
     Module module;
     ShaderInterface interface;
     ProgramUsage usage;

@@ -47,7 +47,7 @@ static const Symbol symbols[] = {
            "($i < $i)", "(($i & 1) == 0)", "($f <= $f)", "($b && $b)", "($b || $b)", "!$b",
            "any(equal($v, $v))", //
            "isnan($f)")},
-    {'s', 18, 31,
+    {'s', 18, 32,
      RULES("a = $i;", "b += $i;", "c ^= $i;", "total = total * 31 + $i;", "x = small($f);",
            "v = small($v);", "v.yz = small($v).xy;",
            "{ int k = ($i & 255) % 3; v[k] = small($f); }", "flag = $b;", "list[$i & 7] = $i;",
@@ -57,6 +57,7 @@ static const Symbol symbols[] = {
            "if ($b) { $S }", "if (knob > 2) { if (knob < $n) $j $s }", "if ($b) { $S } else { $S }",
            "if ($b) { $S $j } else { $S }", "if (knob == $n) { $S } else if ($b) { $S }",
            "if ($b && (total += 3) > $i) { $S }", "for (int $k = 0; $c < 3; $c++) { $L }",
+           "for (int $k = 1; $c < 9; $c += 3) { b += ($c * knob + $n) / $c; $L }",
            "for (int $k = 0; $c < knob; $c++) { $L }",
            "for (int $k = a + pixel.x & 3; $c < 5 && $b; $c++) { $L }",
            "{ int $k = 0; do { $c++; $L } while ($c < (pixel.x & 3)); }",

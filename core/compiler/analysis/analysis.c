@@ -1,7 +1,7 @@
 #include "core/compiler/analysis/analysis.h"
 
 static void note_structure(Node *node, void *context) {
-    Shader *shader = context;
+    IrShader *shader = context;
     if (node->op == OP_CALL) {
         const int depth = function_of(node->region)->depth + 1;
         if (node->target->depth < depth)
@@ -17,11 +17,11 @@ static void note_structure(Node *node, void *context) {
     }
 }
 
-void find_structure(Shader *shader) {
+void find_structure(IrShader *shader) {
     visit_shader(shader, false, note_structure, shader);
 }
 
-bool shader_analyse(Shader *shader, Error *error) {
+bool shader_analyse(IrShader *shader, Error *error) {
     find_structure(shader);
     if (shader->call_depth > SHADER_MAX_CALL_DEPTH)
         return fail_input(error, "calls are nested over %d deep", SHADER_MAX_CALL_DEPTH);

@@ -1,9 +1,16 @@
 // Costs are exact sums, since the limit on a shader's steps rests on them. How often a region runs
 // is a guess, which only chooses among forms of code that give the same results.
+#include <math.h>
+
 #include "core/compiler/analysis/analysis.h"
 #include "core/compiler/runtime/lookup_kind.h"
 
-enum { LOOP_COST = 32, COPY_COST = 2, GUESSED_ROUNDS = 8 };
+enum {
+    LOOP_COST = 32,
+    COPY_COST = 2,
+    GUESSED_ROUNDS = 8,
+    MAX_GUESSED_ROUNDS = 32 /* long loops are mostly left early */
+};
 
 static const int64_t max_cost = INT64_C(1) << 40;
 
@@ -42,12 +49,13 @@ static int64_t region_cost(Region *region) {
 static double guess_runs(const Node *owner, const Region *region) {
     const double runs = owner->region->runs;
     if (owner->op == OP_LOOP && runs < (double)max_cost)
-        return runs * (owner->number ?: GUESSED_ROUNDS);
+        return runs *
+               (owner->number == 0 ? GUESSED_ROUNDS : fmin(owner->number, MAX_GUESSED_ROUNDS));
     return owner->op == OP_IF && !region->repeats ? runs / 2 : runs;
 }
 
 static void note_runs(Node *node, void *context) {
-    Shader *shader = context;
+    IrShader *shader = context;
     if (node->op == OP_FUNCTION) {
         shader->array_words += count_live(node->results);
         return;
@@ -67,7 +75,7 @@ static void note_runs(Node *node, void *context) {
                            (node->op == OP_LOOKUP && node->number & LOOKUP_QUAD);
 }
 
-static void lay_out_memory(Shader *shader) {
+static void lay_out_memory(IrShader *shader) {
     for (Node *node = shader->constants; node; node = node->next)
         if (node->live && node->op != OP_CONSTANT)
             node->slot = shader->frame_words++;
@@ -79,7 +87,7 @@ static void lay_out_memory(Shader *shader) {
         shader->array_words += array->live ? array->words : 0;
 }
 
-void find_costs(Shader *shader) {
+void find_costs(IrShader *shader) {
     for (int depth = shader->call_depth; depth >= 0; depth--) // callees first
         for (const Node *function = shader->functions; function; function = function->next)
             if (function->live && function->depth == depth)

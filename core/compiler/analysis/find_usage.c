@@ -2,11 +2,11 @@
 #include "core/compiler/runtime/lookup_kind.h"
 
 typedef struct {
-    const Shader *shader;
+    const IrShader *shader;
     ProgramUsage *usage;
 } Finder;
 
-static int count_copies(const Shader *shader, const Node *input) {
+static int count_copies(const IrShader *shader, const Node *input) {
     const Node *exit = shader->functions->exit;
     int copies = 0;
     for (int i = 0; exit && i < exit->operands.count; i++)
@@ -37,7 +37,7 @@ static OutputOrigin origin_of(const Node *output) {
                           word_of(output)};
 }
 
-static bool find_uniforms(Shader *shader, const ShaderVariables *uniforms, ProgramUsage *usage,
+static bool find_uniforms(IrShader *shader, const ShaderVariables *uniforms, ProgramUsage *usage,
                           Error *error) {
     bool *words = arena_new(&shader->arena, uniforms->words, sizeof *words, error);
     bool *used = arena_new(&shader->arena, uniforms->count, sizeof *used, error);
@@ -54,7 +54,7 @@ static bool find_uniforms(Shader *shader, const ShaderVariables *uniforms, Progr
     return true;
 }
 
-bool shader_find_usage(Shader *shader, const ShaderInterface *interface, ProgramUsage *usage,
+bool shader_find_usage(IrShader *shader, const ShaderInterface *interface, ProgramUsage *usage,
                        Error *error) {
     *usage = (ProgramUsage){.derivatives = shader->derivatives};
     visit_shader(shader, true, note_use, &(Finder){shader, usage});

@@ -83,7 +83,7 @@ static void follow(Worklist *list, const Node *node) {
     }
 }
 
-bool find_liveness(Shader *shader, Error *error) {
+bool find_liveness(IrShader *shader, Error *error) {
     Worklist list = {memory_new(shader->node_count, sizeof(Node *), error), 0};
     if (!list.items)
         return false;

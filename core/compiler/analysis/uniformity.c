@@ -86,7 +86,7 @@ static void sweep_region(const Region *region, bool partial, bool *changed) {
     sweep_node(region->end, partial, changed);
 }
 
-void find_uniformity(Shader *shader) {
+void find_uniformity(IrShader *shader) {
     for (bool changed = true; changed;) {
         changed = false;
         for (const Node *function = shader->functions; function; function = function->next)

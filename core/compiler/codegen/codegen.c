@@ -9,8 +9,8 @@
 
 static void write_field(Writer *writer, const Node *value, const char *kind, int function,
                         int index) {
-    line(writer, "    %s %s%d_%d%s;", c_type(value), kind, function, index,
-         value->varying ? "_@" : "");
+    write_line(writer, "    %s %s%d_%d%s;", c_type(value), kind, function, index,
+               value->varying ? "_@" : "");
 }
 
 static Text field_of(const Node *value, const char *kind, int function, int index) {
@@ -30,16 +30,16 @@ void write_call(Writer *writer, const Node *call, LaneMask mask) {
     for (int i = 0; i < call->operands.count; i++) {
         const Node *parameter = callee->results.items[i];
         if (parameter->live)
-            line(writer, "%s = %s;", field_of(parameter, "in", callee->id, i).text,
-                 value_like(writer, call->operands.items[i], parameter).text);
+            write_line(writer, "%s = %s;", field_of(parameter, "in", callee->id, i).text,
+                       value_like(writer, call->operands.items[i], parameter).text);
     }
-    line(writer, "s->mask%d[@] = %s;", callee->id, mask.name.text);
-    line(writer, "if (!f%d(s, words)) return false;", callee->id);
+    write_line(writer, "s->mask%d[@] = %s;", callee->id, mask.name.text);
+    write_line(writer, "if (!f%d(s, words)) return false;", callee->id);
     for (int i = 0; i < call->results.count; i++) {
         const Node *result = call->results.items[i];
         if (result && result->live)
-            line(writer, "%s %s = %s;", c_type(result), name_of(result).text,
-                 field_of(result, "out", callee->id, i).text);
+            write_line(writer, "%s %s = %s;", c_type(result), name_of(result).text,
+                       field_of(result, "out", callee->id, i).text);
     }
 }
 
@@ -48,13 +48,13 @@ static void write_outputs(Writer *writer, Nodes outputs) {
         const Node *output = outputs.items[i];
         const Text value = output ? vector_of(writer, output) : text_of("(Ints){0}");
         const bool real = output && output->type == TYPE_FLOAT && !output->never_nan;
-        line(writer, "if (environment->outputs[%d] >= 0) {", i);
-        line(writer, "    *(Ints *)(group->to[@] + environment->outputs[%d]) = (Ints)%s(%s);", i,
-             real ? "without_nan" : "", value.text);
-        line(writer, "}");
+        write_line(writer, "if (environment->outputs[%d] >= 0) {", i);
+        write_line(writer, "    *(Ints *)(group->to[@] + environment->outputs[%d]) = (Ints)%s(%s);",
+                   i, real ? "without_nan" : "", value.text);
+        write_line(writer, "}");
     }
-    line(writer, "group->discarded[@] = %s;",
-         vector_of(writer, outputs.items[outputs.count - 1]).text);
+    write_line(writer, "group->discarded[@] = %s;",
+               vector_of(writer, outputs.items[outputs.count - 1]).text);
 }
 
 void write_return(Writer *writer, const Node *exit) {
@@ -66,15 +66,15 @@ void write_return(Writer *writer, const Node *exit) {
     for (int i = 0; i < exit->operands.count; i++) {
         const Node *value = exit->operands.items[i];
         if (is_returned(function, i))
-            line(writer, "%s = %s;", field_of(value, "out", function->id, i).text,
-                 name_of(value).text);
+            write_line(writer, "%s = %s;", field_of(value, "out", function->id, i).text,
+                       name_of(value).text);
     }
 }
 
 // ---- The file
 
 static void write_fields(Writer *writer, const Node *function) {
-    line(writer, "    Mask mask%d[%d];", function->id, writer->interleave);
+    write_line(writer, "    Mask mask%d[%d];", function->id, writer->interleave);
     for (int i = 0; i < function->results.count; i++)
         if (function->results.items[i]->live)
             write_field(writer, function->results.items[i], "in", function->id, i);
@@ -84,52 +84,53 @@ static void write_fields(Writer *writer, const Node *function) {
 }
 
 static void write_state(Writer *writer) {
-    const Shader *shader = writer->shader;
-    line(writer, "typedef struct {");
-    line(writer, "    const Environment *environment;\n    const Group *group;");
-    line(writer, "    int64_t steps;\n    Lookup lookup;");
+    const IrShader *shader = writer->shader;
+    write_line(writer, "typedef struct {");
+    write_line(writer, "    const Environment *environment;\n    const Group *group;");
+    write_line(writer, "    int64_t steps;\n    Lookup lookup;");
     for (const Node *function = shader->functions->next; function; function = function->next)
         if (function->live)
             write_fields(writer, function);
     for (const Array *array = shader->arrays; array; array = array->next)
         if (array->live && array->varying)
-            line(writer, "    Uints a%d[%d][%d];", array->id, array->words, writer->interleave);
+            write_line(writer, "    Uints a%d[%d][%d];", array->id, array->words,
+                       writer->interleave);
         else if (array->live)
-            line(writer, "    uint32_t a%d[%d];", array->id, array->words);
-    line(writer, "} State;");
+            write_line(writer, "    uint32_t a%d[%d];", array->id, array->words);
+    write_line(writer, "} State;");
 }
 
 static void write_body(Writer *writer, const Node *function, Text mask) {
     writer->function = function;
-    line(writer, "Floats results[2 * INTERLEAVE];");
+    write_line(writer, "Floats results[2 * INTERLEAVE];");
     for (int i = 0; i < function->results.count; i++) {
         const Node *parameter = function->results.items[i];
         if (parameter->live)
-            line(writer, "%s %s = %s;", c_type(parameter), name_of(parameter).text,
-                 field_of(parameter, "in", function->id, i).text);
+            write_line(writer, "%s %s = %s;", c_type(parameter), name_of(parameter).text,
+                       field_of(parameter, "in", function->id, i).text);
     }
     write_region(writer, function->body, (LaneMask){mask, function->varying});
-    line(writer, "return true;\n}");
+    write_line(writer, "return true;\n}");
 }
 
-bool generate_c(const Shader *shader, int interleave, Bytes *text, Error *error) {
+bool generate_c(const IrShader *shader, int interleave, Bytes *text, Error *error) {
     Writer writer = {shader, interleave, text, .error = error};
     const Node *main = shader->functions;
-    line(&writer, "#define INTERLEAVE %d\n#define EACH_MEMBER(f) %.*s", interleave,
-         5 * interleave - 1, "f(0),f(1),f(2),f(3),f(4),f(5),f(6),f(7)");
-    line(&writer, "#include \"core/compiler/runtime/prelude.h\"");
+    write_line(&writer, "#define INTERLEAVE %d\n#define EACH_MEMBER(f) %.*s", interleave,
+               5 * interleave - 1, "f(0),f(1),f(2),f(3),f(4),f(5),f(6),f(7)");
+    write_line(&writer, "#include \"core/compiler/runtime/prelude.h\"");
     write_state(&writer);
     for (const Node *function = main->next; function; function = function->next)
         if (function->live)
-            line(&writer, "SHADER_FUNCTION(f%d);", function->id);
+            write_line(&writer, "SHADER_FUNCTION(f%d);", function->id);
     for (const Node *function = main->next; function; function = function->next) {
         if (!function->live)
             continue;
-        line(&writer, "SHADER_FUNCTION(f%d) {", function->id);
+        write_line(&writer, "SHADER_FUNCTION(f%d) {", function->id);
         write_body(&writer, function, text_of("s->mask%d[@]", function->id));
     }
-    line(&writer, "SHADER_MAIN {");
+    write_line(&writer, "SHADER_MAIN {");
     write_body(&writer, main, text_of("group->active[@]"));
-    line(&writer, "SHADER_EXPORTS(%d)", SHADER_MAX_STEPS);
+    write_line(&writer, "SHADER_EXPORTS(%d)", SHADER_MAX_STEPS);
     return !writer.failed;
 }

@@ -5,4 +5,4 @@
 
 // Appends a file that defines runtime/abi.h's "shade", for any instruction set, on groups of
 // `interleave` vectors. No result depends on either.
-bool generate_c(const Shader *shader, int interleave, Bytes *text, Error *error);
+bool generate_c(const IrShader *shader, int interleave, Bytes *text, Error *error);

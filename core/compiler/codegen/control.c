@@ -21,13 +21,13 @@ static void set_result(Writer *writer, const Node *result, const Node *value,
                        const LaneMask *mask) {
     const Text to = name_of(result), from = value_like(writer, value, result);
     if (!mask)
-        line(writer, "%s = %s;", to.text, from.text);
+        write_line(writer, "%s = %s;", to.text, from.text);
     else if (result->type == TYPE_BOOL)
-        line(writer, "%s = (%s & ~%s) | (%s & %s);", to.text, to.text, mask->name.text, from.text,
-             mask->name.text);
+        write_line(writer, "%s = (%s & ~%s) | (%s & %s);", to.text, to.text, mask->name.text,
+                   from.text, mask->name.text);
     else
-        line(writer, "%s = op_%sselect(%s, %s, %s);", to.text,
-             result->type == TYPE_INT ? "int_" : "", mask->name.text, from.text, to.text);
+        write_line(writer, "%s = op_%sselect(%s, %s, %s);", to.text,
+                   result->type == TYPE_INT ? "int_" : "", mask->name.text, from.text, to.text);
 }
 
 static void write_exit(Writer *writer, const Node *jump, LaneMask mask) {
@@ -40,22 +40,22 @@ static void write_exit(Writer *writer, const Node *jump, LaneMask mask) {
             set_result(writer, block->results.items[i], jump->operands.items[i],
                        all_lanes ? NULL : &mask);
     if (block->masked && block->escaped)
-        line(writer, "%s |= %s;", mask_of(block).name.text, mask.name.text);
+        write_line(writer, "%s |= %s;", mask_of(block).name.text, mask.name.text);
     if (block->masked)
-        line(writer, "goto l%d;", writer->resume);
+        write_line(writer, "goto l%d;", writer->resume);
     else
-        line(writer, "goto b%d;", block->id);
+        write_line(writer, "goto b%d;", block->id);
 }
 
 // Lanes beyond a triangle's edge may be given values with which a loop never ends.
 static void dismiss_helpers(Writer *writer, const Node *loop) {
     const int on = ++writer->names, out = ++writer->names;
-    line(writer, "if (__builtin_expect(++rounds%d != %d, 1)) goto l%d;", loop->id, HELPER_ROUNDS,
-         on);
-    line(writer, "%s &= s->group->live[@];", mask_of(loop).name.text);
+    write_line(writer, "if (__builtin_expect(++rounds%d != %d, 1)) goto l%d;", loop->id,
+               HELPER_ROUNDS, on);
+    write_line(writer, "%s &= s->group->live[@];", mask_of(loop).name.text);
     skip_if_empty(writer, mask_of(loop).name, out);
-    line(writer, "l%d: goto b%d;", on, loop->id);
-    line(writer, "l%d:;", out);
+    write_line(writer, "l%d: goto b%d;", on, loop->id);
+    write_line(writer, "l%d:;", out);
 }
 
 // This is the last code of the loop's body, and some lane is running.
@@ -64,22 +64,22 @@ static void write_repeat(Writer *writer, const Node *jump, LaneMask mask) {
     for (int i = 0; i < loop->results.count; i++) {
         const Node *result = loop->results.items[i];
         if (result->live)
-            line(writer, "%s next_%s = %s;", c_type(result), name_of(result).text,
-                 value_like(writer, jump->operands.items[i], result).text);
+            write_line(writer, "%s next_%s = %s;", c_type(result), name_of(result).text,
+                       value_like(writer, jump->operands.items[i], result).text);
     }
     for (int i = 0; i < loop->results.count; i++) {
         const Text name = name_of(loop->results.items[i]);
         if (loop->results.items[i]->live)
-            line(writer, "%s = next_%s;", name.text, name.text);
+            write_line(writer, "%s = next_%s;", name.text, name.text);
     }
-    line(writer, "if (__builtin_expect((s->steps -= %lld) < 0, 0)) return false;",
-         (long long)loop->body->cost);
+    write_line(writer, "if (__builtin_expect((s->steps -= %lld) < 0, 0)) return false;",
+               (long long)loop->body->cost);
     if (loop->masked)
-        line(writer, "%s = %s;", mask_of(loop).name.text, mask.name.text);
+        write_line(writer, "%s = %s;", mask_of(loop).name.text, mask.name.text);
     if (loop->masked && writer->shader->derivatives)
         dismiss_helpers(writer, loop);
     else
-        line(writer, "goto b%d;", loop->id);
+        write_line(writer, "goto b%d;", loop->id);
 }
 
 // ---- Constructs
@@ -90,21 +90,21 @@ static void write_masked_region(Writer *writer, const Region *region, LaneMask m
     writer->resume = label;
     write_region(writer, region, mask);
     writer->resume = outer;
-    line(writer, "l%d:;", label);
+    write_line(writer, "l%d:;", label);
 }
 
 static void write_loop(Writer *writer, const Node *loop, LaneMask mask) {
     for (int i = 0; i < loop->results.count; i++) {
         const Node *result = loop->results.items[i];
         if (result->live)
-            line(writer, "%s %s = %s;", c_type(result), name_of(result).text,
-                 value_like(writer, loop->operands.items[i], result).text);
+            write_line(writer, "%s %s = %s;", c_type(result), name_of(result).text,
+                       value_like(writer, loop->operands.items[i], result).text);
     }
     if (loop->masked) {
-        line(writer, "Mask %s = %s;", mask_of(loop).name.text, mask.name.text);
-        line(writer, "int rounds%d = 0;", loop->id);
+        write_line(writer, "Mask %s = %s;", mask_of(loop).name.text, mask.name.text);
+        write_line(writer, "int rounds%d = 0;", loop->id);
     }
-    line(writer, "b%d:;", loop->id);
+    write_line(writer, "b%d:;", loop->id);
     writer->guards++;
     write_region(writer, loop->body, loop->masked ? mask_of(loop) : mask);
     writer->guards--;
@@ -114,27 +114,27 @@ static void write_block(Writer *writer, Node *block, LaneMask mask) {
     for (int i = 0; i < block->results.count; i++) {
         const Node *result = block->results.items[i];
         if (result->live)
-            line(writer, "%s %s = {0};", c_type(result), name_of(result).text);
+            write_line(writer, "%s %s = {0};", c_type(result), name_of(result).text);
     }
     if (block->masked && block->escaped)
-        line(writer, "Mask %s = {0};", mask_of(block).name.text);
+        write_line(writer, "Mask %s = {0};", mask_of(block).name.text);
     block->guards = writer->guards;
     if (block->masked) {
         write_masked_region(writer, block->body, mask, ++writer->names);
     } else {
         write_region(writer, block->body, mask);
-        line(writer, "b%d:;", block->id);
+        write_line(writer, "b%d:;", block->id);
     }
 }
 
 static void write_uniform_branch(Writer *writer, const Node *branch, LaneMask mask) {
     const int otherwise = ++writer->names, end = ++writer->names;
     writer->guards++;
-    line(writer, "if (!%s) goto l%d;", name_of(branch->operands.items[0]).text, otherwise);
+    write_line(writer, "if (!%s) goto l%d;", name_of(branch->operands.items[0]).text, otherwise);
     write_region(writer, branch->body, mask);
-    line(writer, "goto l%d; l%d:;", end, otherwise);
+    write_line(writer, "goto l%d; l%d:;", end, otherwise);
     write_region(writer, branch->otherwise, mask);
-    line(writer, "l%d:;", end);
+    write_line(writer, "l%d:;", end);
     writer->guards--;
 }
 
@@ -142,8 +142,8 @@ static void write_arm(Writer *writer, const Node *branch, const Region *arm, Lan
     const int end = ++writer->names;
     const LaneMask mask = {text_of("t%d_@", end), true};
     const bool guarded = arm->repeats || arm->cost > MAX_UNGUARDED_COST;
-    line(writer, "Mask %s = %s & %s%s;", mask.name.text, outer.name.text,
-         arm == branch->body ? "" : "~", name_of(branch->operands.items[0]).text);
+    write_line(writer, "Mask %s = %s & %s%s;", mask.name.text, outer.name.text,
+               arm == branch->body ? "" : "~", name_of(branch->operands.items[0]).text);
     if (guarded)
         skip_if_empty(writer, mask.name, end);
     writer->guards += guarded;
@@ -187,6 +187,6 @@ void write_region(Writer *writer, const Region *region, LaneMask mask) {
     }
     write_end(writer, region->end, mask);
     if (writer->guards != guards)
-        line(writer, "l%d:;", end);
+        write_line(writer, "l%d:;", end);
     writer->guards = guards;
 }

@@ -17,8 +17,8 @@ static void write_operation(Writer *writer, const Node *node) {
                                                                 : "op";
     const Text narrow =
         text_of(node->varying || scalar ? "%.0s" : "first_%s", type_name(node->type));
-    line(writer, "%s %s = %s(%s_%s(%s%s%s));", c_type(node), name_of(node).text, narrow.text,
-         prefix, operation->name, operands[0].text, operands[1].text, operands[2].text);
+    write_line(writer, "%s %s = %s(%s_%s(%s%s%s));", c_type(node), name_of(node).text, narrow.text,
+               prefix, operation->name, operands[0].text, operands[1].text, operands[2].text);
 }
 
 // The cosine of a sine's angle, or the reverse, if it comes soon after.
@@ -39,12 +39,13 @@ static void write_grouped(Writer *writer, const Node *node) {
     Text operands[2];
     for (int i = 0; i < node->operands.count; i++)
         operands[i] = vector_of(writer, node->operands.items[i]);
-    line(writer, "grouped_%s(results", partner ? "sin_cos" : operations[node->op].name);
+    write_line(writer, "grouped_%s(results", partner ? "sin_cos" : operations[node->op].name);
     for (int i = 0; i < node->operands.count; i++)
-        line(writer, "    , %s /* @ */", operands[i].text);
-    line(writer, ");");
+        write_line(writer, "    , %s /* @ */", operands[i].text);
+    write_line(writer, ");");
     for (int i = 0; i < 2 && both[i]; i++)
-        line(writer, "Floats %s = results[%d + @];", name_of(both[i]).text, i * writer->interleave);
+        write_line(writer, "Floats %s = results[%d + @];", name_of(both[i]).text,
+                   i * writer->interleave);
     if (partner)
         partner->written = true;
 }
@@ -53,8 +54,13 @@ static void write_grouped(Writer *writer, const Node *node) {
 
 // From words that all lanes share.
 static void write_shared_load(Writer *writer, const Node *node, Text first) {
-    line(writer, node->varying ? "Uints %s = gather_words(%s, %s);" : "uint32_t %s = (%s)[%s];",
-         name_of(node).text, first.text, name_of(node->operands.items[0]).text);
+    const Text index = name_of(node->operands.items[0]);
+    if (node->varying)
+        write_line(writer, "Uints %s = gather_words(%s, %s);", name_of(node).text, first.text,
+                   index.text);
+    else
+        write_line(writer, "%s %s = ((const Pun *)(%s))[%s].%s;", c_type(node), name_of(node).text,
+                   first.text, index.text, node->type == TYPE_FLOAT ? "real" : "bits");
 }
 
 static void write_load(Writer *writer, const Node *node) {
@@ -63,32 +69,32 @@ static void write_load(Writer *writer, const Node *node) {
     if (!node->array->varying)
         write_shared_load(writer, node, text_of("s->a%d + %u", array, node->number));
     else if (index->varying)
-        line(writer, "Uints %s = gather_items(&s->a%d[%u][@], %d, %s);", name_of(node).text, array,
-             node->number, writer->interleave, name_of(index).text);
+        write_line(writer, "Uints %s = gather_items(&s->a%d[%u][@], %d, %s);", name_of(node).text,
+                   array, node->number, writer->interleave, name_of(index).text);
     else
-        line(writer, "Uints %s = s->a%d[%u + %s][@];", name_of(node).text, array, node->number,
-             name_of(index).text);
+        write_line(writer, "Uints %s = s->a%d[%u + %s][@];", name_of(node).text, array,
+                   node->number, name_of(index).text);
 }
 
 static void write_store(Writer *writer, const Node *node, LaneMask mask) {
     const Node *index = node->operands.items[0], *value = node->operands.items[1];
     const int array = node->array->id;
     if (!node->array->varying) {
-        line(writer, "s->a%d[%u + %s] = %s;", array, node->number, name_of(index).text,
-             name_of(value).text);
+        write_line(writer, "s->a%d[%u + %s] = %s;", array, node->number, name_of(index).text,
+                   name_of(value).text);
         return;
     }
     const Text vector = vector_of(writer, value);
     const Text item = text_of("s->a%d[%u + %s][@]", array, node->number,
                               index->varying ? "0" : name_of(index).text);
     if (index->varying)
-        line(writer, "scatter_items(&%s, %d, %s, %s, %s);", item.text, writer->interleave,
-             name_of(index).text, vector.text, mask.name.text);
+        write_line(writer, "scatter_items(&%s, %d, %s, %s, %s);", item.text, writer->interleave,
+                   name_of(index).text, vector.text, mask.name.text);
     else if (mask.partial)
-        line(writer, "put_ints((Ints *)&%s, %s, (Ints)%s);", item.text, mask.name.text,
-             vector.text);
+        write_line(writer, "put_ints((Ints *)&%s, %s, (Ints)%s);", item.text, mask.name.text,
+                   vector.text);
     else
-        line(writer, "%s = %s;", item.text, vector.text);
+        write_line(writer, "%s = %s;", item.text, vector.text);
 }
 
 // ---- Textures
@@ -99,24 +105,25 @@ static void write_lookup(Writer *writer, const Node *node) {
         "step_x[@].z", "step_y[@].x", "step_y[@].y", "step_y[@].z", "offset[@].x", "offset[@].y"};
     for (int i = 0; i < LOOKUP_OPERANDS; i++)
         if (node->operands.items[i])
-            line(writer, "s->lookup.%s = %s;", fields[i],
-                 vector_of(writer, node->operands.items[i]).text);
+            write_line(writer, "s->lookup.%s = %s;", fields[i],
+                       vector_of(writer, node->operands.items[i]).text);
     unsigned channels = 0;
     for (int c = 0; c < 4; c++)
         channels |= (node->results.items[c]->live > 0) << c;
-    line(writer, "s->environment->look_up(s->environment->textures, 0x%x, %u, %d, &s->lookup);",
-         node->number, channels, writer->interleave);
+    write_line(writer,
+               "s->environment->look_up(s->environment->textures, 0x%x, %u, %d, &s->lookup);",
+               node->number, channels, writer->interleave);
     for (int c = 0; c < 4; c++)
         if (channels >> c & 1)
-            line(writer, "Floats %s = s->lookup.results[@][%d];",
-                 name_of(node->results.items[c]).text, c);
+            write_line(writer, "Floats %s = s->lookup.results[@][%d];",
+                       name_of(node->results.items[c]).text, c);
 }
 
 void write_value(Writer *writer, const Node *node, LaneMask mask) {
     switch (node->op) {
     case OP_INPUT:
-        line(writer, "%s %s = (%s)load_input(group->from[@], environment->inputs[%u]);",
-             c_type(node), name_of(node).text, c_type(node), node->number);
+        write_line(writer, "%s %s = (%s)load_input(group->from[@], environment->inputs[%u]);",
+                   c_type(node), name_of(node).text, c_type(node), node->number);
         break;
     case OP_TABLE_ITEM:
         write_shared_load(writer, node, text_of("&words[%d].bits", node->table->slot));
@@ -128,7 +135,7 @@ void write_value(Writer *writer, const Node *node, LaneMask mask) {
         write_store(writer, node, mask);
         break;
     case OP_CLEAR:
-        line(writer, "memset(s->a%d, 0, sizeof s->a%d);", node->array->id, node->array->id);
+        write_line(writer, "memset(s->a%d, 0, sizeof s->a%d);", node->array->id, node->array->id);
         break;
     case OP_LOOKUP:
         write_lookup(writer, node);

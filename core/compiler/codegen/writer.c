@@ -15,7 +15,7 @@ Text text_of(const char *format, ...) {
     return result;
 }
 
-void line(Writer *writer, const char *format, ...) {
+void write_line(Writer *writer, const char *format, ...) {
     char pattern[8 * sizeof(Text)], copy[sizeof pattern];
     va_list arguments;
     va_start(arguments, format);
@@ -55,10 +55,10 @@ Text vector_of(Writer *writer, const Node *node) {
         return name_of(node);
     const Text name = text_of("t%d", ++writer->names);
     if (node->op == OP_CONSTANT && node->type == TYPE_FLOAT)
-        line(writer, "Floats %s = (Floats)spread_int(0x%xu);", name.text, node->number);
+        write_line(writer, "Floats %s = (Floats)spread_int(0x%xu);", name.text, node->number);
     else
-        line(writer, "%s %s = spread_%s(%s);", vector_type(node->type), name.text,
-             type_name(node->type), name_of(node).text);
+        write_line(writer, "%s %s = spread_%s(%s);", vector_type(node->type), name.text,
+                   type_name(node->type), name_of(node).text);
     return name;
 }
 
@@ -69,9 +69,9 @@ Text value_like(Writer *writer, const Node *node, const Node *like) {
 
 void skip_if_empty(Writer *writer, Text mask, int label) {
     const int name = ++writer->names;
-    line(writer, "Mask t%d = {0};", name);
-    line(writer, "t%d |= %s;", name, mask.text);
-    line(writer, "if (!any(t%d)) goto l%d;", name, label);
+    write_line(writer, "Mask t%d = {0};", name);
+    write_line(writer, "t%d |= %s;", name, mask.text);
+    write_line(writer, "if (!any(t%d)) goto l%d;", name, label);
 }
 
 const char *type_name(Type type) {

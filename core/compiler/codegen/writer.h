@@ -7,7 +7,7 @@
 #include "core/compiler/ir/ir.h"
 
 typedef struct {
-    const Shader *shader;
+    const IrShader *shader;
     int interleave;
     Bytes *text;
     Error *error;
@@ -31,7 +31,7 @@ typedef struct {
 // ---- writer.c
 
 Text text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void line(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void write_line(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 const char *type_name(Type type); // as in spread_float
 const char *vector_type(Type type);

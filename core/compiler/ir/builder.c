@@ -195,13 +195,15 @@ Node *build3(Builder *builder, Op op, Node *a, Node *b, Node *c) {
     const bool swap = operation->traits & COMMUTES && comes_after(a, b);
     Node *const operands[3] = {swap ? b : a, swap ? a : b, c};
     Word values[3] = {0};
-    int count = 0, constants = 0;
+    int count = 0, constants = 0, frame_constants = 0;
     for (; count < 3 && operation->operands[count] != TYPE_NONE; count++) {
         if (operands[count]->type != operation->operands[count])
             build_fail_malformed(builder);
         constants += operands[count]->op == OP_CONSTANT;
+        frame_constants += is_frame_constant(operands[count]);
         values[count] = word_of(operands[count]);
     }
+    *(frame_constants == count ? &builder->folded_cost : &builder->placed_cost) += operation->cost;
     if (constants == count)
         return constant(builder, operation->result, operation_evaluate(op, values).bits);
     Node *node = simplify(builder, op, operands[0], operands[1], c);
@@ -244,7 +246,7 @@ Node *build_from_bits(Builder *builder, Node *bits, Type type) {
     return build1(builder, OP_NOT, build2(builder, OP_INT_EQUAL, bits, constant_int(builder, 0)));
 }
 
-Node *build_table_item(Builder *builder, Nodes items, Node *index) {
+Table *table_of(Builder *builder, Nodes items) {
     Digest key = {0};
     digest_add_text(&key, "table");
     digest_add(&key, items.items, items.count * sizeof(Node *));
@@ -255,8 +257,13 @@ Node *build_table_item(Builder *builder, Nodes items, Node *index) {
         **table = (Table){items, .next = builder->shader->tables};
         builder->shader->tables = *table;
     }
-    Node *node = intern(builder, OP_TABLE_ITEM, TYPE_INT, 0, &index, 1, (uintptr_t)*table);
-    node->table = *table;
+    return *table;
+}
+
+Node *build_table_item(Builder *builder, Nodes items, Node *index) {
+    Table *table = table_of(builder, items);
+    Node *node = intern(builder, OP_TABLE_ITEM, TYPE_INT, 0, &index, 1, (uintptr_t)table);
+    node->table = table;
     return node;
 }
 

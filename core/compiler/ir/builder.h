@@ -10,13 +10,14 @@
 #include "core/compiler/ir/ir.h"
 
 typedef struct {
-    Shader *shader;
+    IrShader *shader;
     Error *error;
     jmp_buf escape;
     Region *region; // where nodes go; NULL while no lane can get here
     Node *last_constant;
-    DigestMap known; // operations, by what they compute
-    size_t work;     // bytes allocated, and the like: it bounds time and memory
+    DigestMap known;                  // operations, by what they compute
+    size_t work;                      // bytes allocated, and the like: it bounds time and memory
+    int64_t folded_cost, placed_cost; // of the operations on frame constants, and of the others
 } Builder;
 
 #define BUILD_FAIL(builder, ...)                                                                   \
@@ -66,6 +67,7 @@ Node *build_to_bits(Builder *builder, Node *value);
 Node *build_from_bits(Builder *builder, Node *bits, Type type);
 
 // The items are frame constants, and the index lies among them. Gives bits.
+Table *table_of(Builder *builder, Nodes items);
 Node *build_table_item(Builder *builder, Nodes items, Node *index);
 
 // Gives the four results.
@@ -74,3 +76,7 @@ Nodes build_lookup(Builder *builder, uint32_t kind, Node *const operands[LOOKUP_
 // In simplify.c: a cheaper node with the operation's value, or NULL. A constant that commutes is
 // the second operand.
 Node *simplify(Builder *builder, Op op, Node *a, Node *b, Node *c);
+
+// In tabulate.c, for a LOOP that has its jump back. `round` counts from 0, comes first in its body,
+// and stays below `rounds`.
+void tabulate_loop(Builder *builder, const Node *loop, Node *round, int rounds);

@@ -24,10 +24,11 @@ static void visit_node(Node *node, bool only_live, Visitor *visit, void *context
 void visit_region(const Region *region, bool only_live, Visitor *visit, void *context) {
     for (Node *node = region->first; node; node = node->next)
         visit_node(node, only_live, visit, context);
-    visit_node(region->end, only_live, visit, context);
+    if (region->end) // it is missing only while the region is being built
+        visit_node(region->end, only_live, visit, context);
 }
 
-void visit_shader(const Shader *shader, bool only_live, Visitor *visit, void *context) {
+void visit_shader(const IrShader *shader, bool only_live, Visitor *visit, void *context) {
     for (Node *function = shader->functions; function; function = function->next)
         visit_node(function, only_live, visit, context);
 }

@@ -146,7 +146,7 @@ typedef struct {
     int operation_count; // the live nodes in regions
     double work;         // about how many instructions one invocation runs
     bool derivatives;
-} Shader;
+} IrShader;
 
 // NULL for a function's body.
 static inline Region *parent_of(const Region *region) {
@@ -164,7 +164,7 @@ static inline Word word_of(const Node *constant) {
 // Calls `visit` for each node in the region and in those within it, in order.
 typedef void Visitor(Node *node, void *context);
 void visit_region(const Region *region, bool only_live, Visitor *visit, void *context);
-void visit_shader(const Shader *shader, bool only_live, Visitor *visit, void *context);
+void visit_shader(const IrShader *shader, bool only_live, Visitor *visit, void *context);
 
 Node *function_of(const Region *region);
 

@@ -26,6 +26,15 @@ LANES_INLINE Floats flip_sign(Floats x, Uints top_bit) {
     return (Floats)((Uints)x ^ top_bit);
 }
 
+// A product that needs no rounding gives the same bits whether it is fused or not.
+LANES_INLINE Floats add_exact_product(Floats sum, Floats a, float b) {
+#if LANES == 16
+    return _mm512_fmadd_ps(a, splat(b), sum);
+#else
+    return sum + a * b;
+#endif
+}
+
 // ---- Sine and cosine
 
 // Below 2^16 half turns, so that their products with the first two parts of pi are exact.
@@ -53,8 +62,8 @@ LANES_INLINE void reduce_angles(Floats *x, Uints *odd, int count) {
     FOR_EACH_K halves[k] = x[k] * 0.318309886f + 0x1.8p23f;
     FOR_EACH_K odd[k] = (Uints)halves[k] << 31;
     FOR_EACH_K halves[k] -= 0x1.8p23f;
-    FOR_EACH_K x[k] -= halves[k] * (201.0f / 64);
-    FOR_EACH_K x[k] -= halves[k] * (127.0f / 131072);
+    FOR_EACH_K x[k] = add_exact_product(x[k], halves[k], -201.0f / 64);
+    FOR_EACH_K x[k] = add_exact_product(x[k], halves[k], -127.0f / 131072);
     FOR_EACH_K x[k] += halves[k] * 1.27951568e-6f;
 }
 

@@ -4,8 +4,9 @@
 // Either way a pointer parameter is a variable of the callee's, copied in and out, as in GLSL.
 #include "core/compiler/translate/translator.h"
 
-// Beyond this many instances, only the frame constants that all calls agree on are built in.
-enum { MAX_SPECIALISATIONS = 3 };
+// There are more instances only while they are small, and much of them folds away. After that, only
+// the frame constants that all calls agree on are built in.
+enum { FREE_INSTANCES = 3, MAX_INSTANCES_COST = 2000 };
 
 void translate_body(Translator *t, Function *function, bool in_place) {
     Function *caller = t->function;
@@ -19,9 +20,9 @@ void translate_body(Translator *t, Function *function, bool in_place) {
     build_spend(&t->builder, function->end - first);
     while (first->op == SpvOpLine || first->op == SpvOpNoLine)
         first++;
-    nest(t, 1);
+    change_nesting(t, 1);
     translate_from(t, first->result);
-    nest(t, -1);
+    change_nesting(t, -1);
     label_close(t, &end, in_place);
     t->function = caller;
 }
@@ -89,14 +90,14 @@ static Variable *shared_global(const Translator *t, const Function *function, in
 static void append_globals(Translator *t, WordList *list, const Function *function, int use) {
     for (int slot = 0; slot < t->global_count; slot++)
         if (shared_global(t, function, slot, use))
-            append_words(t, list, load(t, pointer_to(t->slot_variables[slot])));
+            append_words(t, list, load_words(t, pointer_to(t->slot_variables[slot])));
 }
 
 static void store_globals(Translator *t, Nodes *words, const Function *function, int use) {
     for (int slot = 0; slot < t->global_count; slot++) {
         Variable *global = shared_global(t, function, slot, use);
         if (global)
-            store(t, pointer_to(global), take_words(words, global->type->words));
+            store_words(t, pointer_to(global), take_words(words, global->type->words));
     }
 }
 
@@ -106,7 +107,8 @@ static Nodes gather_inputs(Translator *t, const Function *function, const Instru
     for (int i = 1; i <= function->parameter_count; i++) {
         const Variable *variable = parameter_variable(t, function, i);
         const SpirvId argument = operand(call, i);
-        const Nodes words = variable ? load(t, pointer_of(t, argument)) : value_of(t, argument);
+        const Nodes words =
+            variable ? load_words(t, pointer_of(t, argument)) : value_of(t, argument);
         check_type(t, parameter_type(t, function, i), words);
         append_words(t, &list, words);
     }
@@ -123,20 +125,20 @@ static Nodes run(Translator *t, Function *function, Nodes inputs) {
         const Nodes words = take_words(&inputs, parameter_type(t, function, i)->words);
         if (variable) {
             push_variable(t, variable);
-            store(t, pointer_to(variable), words);
+            store_words(t, pointer_to(variable), words);
         } else {
-            define(t, &function->begin[i], words);
+            define_value(t, &function->begin[i], words);
         }
     }
     store_globals(t, &inputs, function, GLOBAL_USED);
     translate_body(t, function, !is_inlined(function));
     WordList outputs = {0};
     if (t->builder.region) {
-        append_words(t, &outputs, load(t, pointer_to(&function->result)));
+        append_words(t, &outputs, load_words(t, pointer_to(&function->result)));
         for (int i = 1; i <= function->parameter_count; i++) {
             Variable *variable = parameter_variable(t, function, i);
             if (variable && variable->written)
-                append_words(t, &outputs, load(t, pointer_to(variable)));
+                append_words(t, &outputs, load_words(t, pointer_to(variable)));
         }
         append_globals(t, &outputs, function, GLOBAL_WRITTEN);
     }
@@ -146,11 +148,12 @@ static Nodes run(Translator *t, Function *function, Nodes inputs) {
 
 static void scatter_outputs(Translator *t, const Function *function, const Instruction *call,
                             Nodes outputs) {
-    define(t, call, take_words(&outputs, function->result.type->words));
+    define_value(t, call, take_words(&outputs, function->result.type->words));
     for (int i = 1; i <= function->parameter_count; i++) {
         const Variable *variable = parameter_variable(t, function, i);
         if (variable && variable->written)
-            store(t, pointer_of(t, operand(call, i)), take_words(&outputs, variable->type->words));
+            store_words(t, pointer_of(t, operand(call, i)),
+                        take_words(&outputs, variable->type->words));
     }
     store_globals(t, &outputs, function, GLOBAL_WRITTEN);
 }
@@ -184,10 +187,10 @@ static void keep_agreed(Translator *t, const Function *function, Nodes constants
         constants.items[at] = function->agreed.items[at];
 }
 
-static Node **memo_for(Translator *t, const Function *function, Nodes built_in) {
+static Node **memo_for(Translator *t, const void *owner, Nodes nodes) {
     Digest key = {0};
-    digest_add(&key, &function, sizeof(const Function *));
-    digest_add(&key, built_in.items, built_in.count * sizeof(Node *));
+    digest_add(&key, &owner, sizeof owner);
+    digest_add(&key, nodes.items, nodes.count * sizeof(Node *));
     return (Node **)build_memo(&t->builder, key);
 }
 
@@ -204,13 +207,15 @@ static Node *make_instance(Translator *t, Function *function, Nodes inputs, Node
     for (int i = 0, next = 0; i < inputs.count; i++)
         own.items[i] =
             built_in.items[i] ?: new_result(builder, instance, next++, inputs.items[i]->type);
+    const int64_t folded_cost = builder->folded_cost, placed_cost = builder->placed_cost;
     t->unrolling = 1;
     const Nodes outputs = run(t, function, own);
     end_function(t, instance, outputs);
-    bool folded = true;
-    for (int i = 0; i < outputs.count; i++)
-        folded &= is_frame_constant(outputs.items[i]);
-    function->instance_count += !folded;
+    if (builder->placed_cost > placed_cost || instance->body->first) {
+        function->instance_count++;
+        function->folded_cost += builder->folded_cost - folded_cost;
+        function->placed_cost += builder->placed_cost - placed_cost;
+    }
     t->unrolling = unrolling;
     builder->region = region;
     restore_state(t, state, slot_count);
@@ -222,14 +227,28 @@ static Node *output_of(Builder *builder, Node *call, int index) {
     Node *output = call->target->exit->operands.items[index];
     if (output->op == OP_RESULT && output->source == call->target)
         return call->operands.items[output->number];
-    return is_frame_constant(output) ? output : new_result(builder, call, index, output->type);
+    if (is_frame_constant(output))
+        return output;
+    return call->results.items[index] ?: new_result(builder, call, index, output->type);
 }
 
-static Node *add_call(Builder *builder, Node *instance, Nodes inputs, Nodes built_in) {
-    Node *call = new_node(builder, OP_CALL, TYPE_NONE, new_nodes(builder, instance->results.count));
-    for (int i = 0, next = 0; i < inputs.count; i++)
+static bool uses_global_array(const Translator *t, const Function *function) {
+    for (int slot = 0; slot < t->global_count; slot++)
+        if (function->globals[slot] && t->slot_variables[slot]->array)
+            return true;
+    return false;
+}
+
+static Nodes passed_inputs(Builder *builder, Nodes inputs, Nodes built_in) {
+    Nodes passed = {new_nodes(builder, inputs.count).items, 0};
+    for (int i = 0; i < inputs.count; i++)
         if (!built_in.items[i])
-            call->operands.items[next++] = inputs.items[i];
+            passed.items[passed.count++] = inputs.items[i];
+    return passed;
+}
+
+static Node *add_call(Builder *builder, Node *instance, Nodes operands) {
+    Node *call = new_node(builder, OP_CALL, TYPE_NONE, operands);
     call->target = instance;
     call->results = new_nodes(builder, instance->exit ? instance->exit->operands.count : 0);
     add_use(&instance->uses, call);
@@ -237,15 +256,26 @@ static Node *add_call(Builder *builder, Node *instance, Nodes inputs, Nodes buil
     return call;
 }
 
+static bool is_worth_specialising(const Function *function) {
+    return function->instance_count < FREE_INSTANCES ||
+           (function->placed_cost < MAX_INSTANCES_COST &&
+            2 * function->folded_cost > function->placed_cost);
+}
+
 static Nodes call_instance(Translator *t, Function *function, Nodes inputs) {
     Builder *builder = &t->builder;
     const Nodes built_in = constant_inputs(t, function, inputs);
-    if (function->instance_count >= MAX_SPECIALISATIONS && !*memo_for(t, function, built_in))
+    if (!is_worth_specialising(function) && !*memo_for(t, function, built_in))
         keep_agreed(t, function, built_in);
     Node **instance = memo_for(t, function, built_in);
     if (!*instance)
         *instance = make_instance(t, function, inputs, built_in);
-    Node *call = add_call(builder, *instance, inputs, built_in);
+    const Nodes operands = passed_inputs(builder, inputs, built_in);
+    Node **earlier = memo_for(t, *instance, operands);
+    if (!*earlier || !is_visible(builder, *earlier, builder->region) ||
+        uses_global_array(t, function))
+        *earlier = add_call(builder, *instance, operands);
+    Node *call = *earlier;
     const Nodes outputs = new_nodes(builder, call->results.count);
     for (int i = 0; i < outputs.count; i++)
         outputs.items[i] = output_of(builder, call, i);

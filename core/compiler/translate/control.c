@@ -3,7 +3,7 @@
 
 #include "core/compiler/translate/translator.h"
 
-void nest(Translator *t, int change) {
+void change_nesting(Translator *t, int change) {
     t->nesting += change;
     if (t->nesting >= SHADER_MAX_NESTING)
         BUILD_FAIL(&t->builder, "branches, loops and calls are nested over %d deep",
@@ -37,7 +37,7 @@ static void store_phis(Translator *t, SpirvId from, SpirvId to) {
          at++)
         for (int i = 0; at->op == SpvOpPhi && i < at->operand_count; i += 2)
             if (operand(at, i + 1) == from)
-                store(t, pointer_of(t, at->result), value_of(t, operand(at, i)));
+                store_words(t, pointer_of(t, at->result), value_of(t, operand(at, i)));
 }
 
 static void follow(Translator *t, SpirvId from, SpirvId to) {
@@ -132,7 +132,7 @@ static SpirvId translate_selection(Translator *t, SpirvId block, const Instructi
     Label label;
     if (merge)
         label_open(t, &label, merge);
-    nest(t, 1);
+    change_nesting(t, 1);
     if (end->op == SpvOpSwitch) {
         translate_switch(t, block, end);
     } else {
@@ -140,7 +140,7 @@ static SpirvId translate_selection(Translator *t, SpirvId block, const Instructi
         if (t->builder.region)
             follow(t, block, operand(end, 2));
     }
-    nest(t, -1);
+    change_nesting(t, -1);
     if (merge)
         label_close(t, &label, false);
     return merge;
@@ -160,7 +160,7 @@ static SpirvId translate_block(Translator *t, SpirvId block) {
     if (end->op == SpvOpBranchConditional || end->op == SpvOpSwitch)
         return translate_selection(t, block, end);
     if (end->op == SpvOpReturnValue)
-        store(t, pointer_to(&t->function->result), value_of(t, operand(end, 0)));
+        store_words(t, pointer_to(&t->function->result), value_of(t, operand(end, 0)));
     if (end->op == SpvOpKill || end->op == SpvOpTerminateInvocation)
         set_discarded(t, true);
     label_reach(t, label_for(t, 0));

@@ -193,7 +193,8 @@ static Nodes split(Translator *t, const Instruction *instruction, Nodes x) {
     }
     if (function == GLSLstd450ModfStruct || function == GLSLstd450FrexpStruct)
         return both;
-    store(t, pointer_of(t, operand(instruction, FIRST_ARGUMENT + 1)), (Nodes){second, x.count});
+    store_words(t, pointer_of(t, operand(instruction, FIRST_ARGUMENT + 1)),
+                (Nodes){second, x.count});
     return (Nodes){first, x.count};
 }
 

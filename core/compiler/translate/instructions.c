@@ -207,9 +207,9 @@ static Nodes compute(Translator *t, const Instruction *instruction) {
     const SpirvId first = operand(instruction, 0);
     switch (instruction->op) {
     case SpvOpLoad:
-        return load(t, pointer_of(t, first));
+        return load_words(t, pointer_of(t, first));
     case SpvOpPhi:
-        return load(t, pointer_of(t, instruction->result));
+        return load_words(t, pointer_of(t, instruction->result));
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
         return value_of(t, first);
@@ -247,7 +247,7 @@ void translate_instruction(Translator *t, const Instruction *instruction) {
         break;
     case SpvOpVariable:
         if (second)
-            store(t, pointer_of(t, instruction->result), value_of(t, second));
+            store_words(t, pointer_of(t, instruction->result), value_of(t, second));
         break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
@@ -255,12 +255,12 @@ void translate_instruction(Translator *t, const Instruction *instruction) {
             part_of(t, pointer_of(t, first), instruction, 1, false);
         break;
     case SpvOpStore:
-        store(t, pointer_of(t, first), value_of(t, second));
+        store_words(t, pointer_of(t, first), value_of(t, second));
         break;
     case SpvOpFunctionCall:
         translate_call(t, instruction);
         break;
     default:
-        define(t, instruction, compute(t, instruction));
+        define_value(t, instruction, compute(t, instruction));
     }
 }

@@ -6,7 +6,7 @@
 #include "core/compiler/translate/translator.h"
 
 enum {
-    MAX_SPECULATED_COST = 28, // of all the branches together
+    MAX_SPECULATED_COST = 20, // of all the branches together
     MAX_SPECULATED_PATHS = 6,
     MAX_DESCENT = 64, // regions; beyond it a BLOCK keeps the nesting shallow
     MAX_REGION_DEPTH = 2 * SHADER_MAX_NESTING,
@@ -45,7 +45,7 @@ Node *begin_branch(Translator *t, Node *condition) {
         depth++;
     build_spend(builder, depth);
     if (depth > MAX_REGION_DEPTH)
-        nest(t, SHADER_MAX_NESTING);
+        change_nesting(t, SHADER_MAX_NESTING);
     if (condition->type != TYPE_BOOL)
         build_fail_malformed(builder);
     t->branch_count++;

@@ -2,7 +2,12 @@
 // becomes a LOOP, whose results are the words that it may write.
 #include "core/compiler/translate/translator.h"
 
-enum { MAX_COUNTED = 33, MAX_UNROLLED_SIZE = 200, MAX_STRAIGHT_BLOCKS = 4 };
+enum {
+    MAX_COUNTED = 257,
+    MAX_UNROLLED_COUNT = 32,
+    MAX_UNROLLED_SIZE = 200,
+    MAX_STRAIGHT_BLOCKS = 4
+};
 
 // glslang writes a loop's blocks together: the header, the test, the body, the continuation.
 typedef struct {
@@ -36,8 +41,9 @@ static void replace_with_results(Translator *t, bool *const *flags, Node *source
     }
 }
 
-static Nodes flagged_words(Translator *t, bool *const *flags) {
-    int count = 0;
+// With one more at the end, for the loop's own count of its rounds.
+static Nodes flagged_words(Translator *t, bool *const *flags, Node *round) {
+    int count = 1;
     for (int slot = 0; slot < t->slot_count; slot++)
         count += flags[slot] ? t->slot_variables[slot]->type->words : 0;
     Nodes words = {new_nodes(&t->builder, count).items, 0};
@@ -45,13 +51,15 @@ static Nodes flagged_words(Translator *t, bool *const *flags) {
         for (int i = 0; flags[slot] && i < t->slot_variables[slot]->type->words; i++)
             if (flags[slot][i])
                 words.items[words.count++] = t->slots[slot][i];
+    words.items[words.count++] = round;
     return words;
 }
 
 // A LOOP whose body becomes the current region, with results for the flagged words.
 static Node *begin_loop(Translator *t, bool *const *written) {
     Builder *builder = &t->builder;
-    Node *node = new_node(builder, OP_LOOP, TYPE_NONE, flagged_words(t, written));
+    Node *node =
+        new_node(builder, OP_LOOP, TYPE_NONE, flagged_words(t, written, constant_int(builder, 0)));
     region_end(builder->region, node);
     node->results = new_nodes(builder, node->operands.count);
     builder->region = node->body = new_region(builder, node);
@@ -63,15 +71,17 @@ static Node *begin_loop(Translator *t, bool *const *written) {
 // ---- Counting
 
 // Translates blocks that follow each other, up to one that branches otherwise or goes to `last`.
-// Gives that one's end, or NULL if they do more than compute.
-static const Instruction *translate_straight(Translator *t, SpirvId block, SpirvId last) {
+// Gives that one's end, or NULL if they do more than compute, and store in the block `stores_in`.
+static const Instruction *translate_straight(Translator *t, SpirvId block, SpirvId last,
+                                             SpirvId stores_in) {
     for (int i = 0; i < MAX_STRAIGHT_BLOCKS; i++) {
         const Instruction *end = block_end(t, block);
         for (const Instruction *at = block_begin(t, block); at < end; at++) {
             const bool nested = at->op == SpvOpLoopMerge && i > 0;
             if (at->op == SpvOpFunctionCall || at->op == SpvOpPhi ||
                 at->op == SpvOpSelectionMerge || nested ||
-                (at->op == SpvOpStore && pointer_of(t, operand(at, 0)).variable->array))
+                (at->op == SpvOpStore &&
+                 (block != stores_in || pointer_of(t, operand(at, 0)).variable->array)))
                 return NULL;
             translate_instruction(t, at);
         }
@@ -82,22 +92,33 @@ static const Instruction *translate_straight(Translator *t, SpirvId block, Spirv
     return NULL;
 }
 
+static bool overlap(const Translator *t, bool *const *a, bool *const *b) {
+    for (int slot = 0; slot < t->slot_count; slot++)
+        for (int i = 0; a[slot] && b[slot] && i < t->slot_variables[slot]->type->words; i++)
+            if (a[slot][i] && b[slot][i])
+                return true;
+    return false;
+}
+
 // Runs only the test and the continuation, in a loop that is not part of the shader, and with
 // nothing known of what the body writes. Gives -1 if the count is unknown, and at most MAX_COUNTED.
 static int rehearse(Translator *t, const Loop *loop) {
     const Instruction *continuation = block_begin(t, loop->continuation);
     bool *const *written = written_in_range(t, loop->begin, continuation);
+    if (overlap(t, written, written_in_range(t, continuation, loop->end)))
+        return -1;
     Region *region = t->builder.region;
     begin_loop(t, written);
     region->end = NULL;
     for (int count = 0; count < MAX_COUNTED; count++) {
-        const Instruction *test = translate_straight(t, loop->header, loop->continuation);
+        const Instruction *test = translate_straight(t, loop->header, loop->continuation, 0);
         if (!test || test->op != SpvOpBranchConditional || operand(test, 2) != loop->merge)
             return -1;
         const Node *condition = words_of(t, operand(test, 0), 1)[0];
         if (condition->op != OP_CONSTANT || !condition->number)
             return condition->op == OP_CONSTANT ? count : -1;
-        const Instruction *end = translate_straight(t, loop->continuation, loop->header);
+        const Instruction *end =
+            translate_straight(t, loop->continuation, loop->header, loop->continuation);
         if (!end || end->op != SpvOpBranch)
             return -1;
     }
@@ -114,7 +135,7 @@ static int count_rounds(Translator *t, const Loop *loop) {
 }
 
 static bool is_worth_unrolling(Translator *t, const Loop *loop, int count) {
-    if (count < 2 || count == MAX_COUNTED)
+    if (count < 2 || count > MAX_UNROLLED_COUNT)
         return count == 0 || count == 1;
     return (1 + size_of_range(t, loop->begin, loop->end)) * t->unrolling * count <=
            MAX_UNROLLED_SIZE;
@@ -136,12 +157,17 @@ static void repeat(Translator *t, const Loop *loop, int count) {
     bool *const *written = written_in_range(t, loop->begin, loop->end);
     Node *node = begin_loop(t, written);
     node->number = count > 0 ? count : 0;
+    Node *round = new_result(builder, node, node->results.count - 1, TYPE_INT);
+    Node *index = build2(builder, OP_INT_MIN, round, constant_int(builder, node->number));
     if (!translate_iteration(t, loop))
         return;
-    Node *jump = new_node(builder, OP_JUMP, TYPE_NONE, flagged_words(t, written));
+    Node *next = build2(builder, OP_INT_ADD, round, constant_int(builder, 1));
+    Node *jump = new_node(builder, OP_JUMP, TYPE_NONE, flagged_words(t, written, next));
     jump->target = node;
     add_use(&node->uses, jump);
     region_end(builder->region, jump);
+    if (count > 1 && count < MAX_COUNTED)
+        tabulate_loop(builder, node, index, count + 1);
     builder->region = NULL;
 }
 
@@ -154,11 +180,11 @@ void translate_loop(Translator *t, SpirvId header) {
     const int count = count_rounds(t, &loop);
     Label exit;
     label_open(t, &exit, loop.merge);
-    nest(t, 1);
+    change_nesting(t, 1);
     if (is_worth_unrolling(t, &loop, count))
         unroll(t, &loop, count);
     if (t->builder.region)
         repeat(t, &loop, count);
-    nest(t, -1);
+    change_nesting(t, -1);
     label_close(t, &exit, false);
 }

@@ -164,7 +164,7 @@ static void survey_function(Translator *t, Function *function) {
         return;
     function->survey = SURVEYING;
     function->globals = build_allocate(&t->builder, t->global_count, 1);
-    nest(t, 1);
+    change_nesting(t, 1);
     for (const Instruction *at = function->begin, *block = at; at < function->end; at++) {
         if (at->op == SpvOpLabel)
             block = at;
@@ -175,7 +175,7 @@ static void survey_function(Translator *t, Function *function) {
             if (may_take_pointer(at, i))
                 note_access(t, function, block, at, i);
     }
-    nest(t, -1);
+    change_nesting(t, -1);
     if (function->discards)
         function->globals[t->discarded.slot] = GLOBAL_USED | GLOBAL_WRITTEN;
     function->size = size_of_range(t, function->begin, function->end);
@@ -263,7 +263,7 @@ static void choose_storage(Translator *t, Variable *variable) {
     const int limit = variable->indexed ? MAX_INDEXED_IN_REGISTERS : MAX_IN_REGISTERS;
     if (!variable->computed || variable->type->words <= limit)
         return;
-    Shader *shader = t->builder.shader;
+    IrShader *shader = t->builder.shader;
     variable->array = build_allocate(&t->builder, 1, sizeof(Array));
     *variable->array = (Array){shader->array_count++, variable->type->words, variable->global,
                                .next = shader->arrays};

@@ -56,12 +56,12 @@ static void begin_global(Translator *t, const Instruction *declaration, const Wo
     push_variable(t, variable);
     switch (operand(declaration, 0)) {
     case SpvStorageClassInput:
-        store(t, pointer_to(variable), read_words(t, variable->type, defined, NULL));
+        store_words(t, pointer_to(variable), read_words(t, variable->type, defined, NULL));
         break;
     case SpvStorageClassUniform:
     case SpvStorageClassUniformConstant:
     case SpvStorageClassPushConstant:
-        store(t, pointer_to(variable), read_words(t, variable->type, defined, fixed));
+        store_words(t, pointer_to(variable), read_words(t, variable->type, defined, fixed));
         break;
     case SpvStorageClassOutput:
     case SpvStorageClassPrivate:
@@ -86,7 +86,7 @@ static Nodes read_outputs(Translator *t, int count) {
         Variable *variable = meaning(t, at->result)->variable;
         if (operand(at, 0) != SpvStorageClassOutput || !(variable->written || operand(at, 1)))
             continue;
-        const Nodes words = load(t, pointer_to(variable));
+        const Nodes words = load_words(t, pointer_to(variable));
         for (int i = 0, offset = definition(t->module, at->result)->first_word; i < words.count;
              i++)
             if (variable->type->word_kinds[i] < WORD_TEXTURE)
@@ -125,7 +125,7 @@ static bool attempt(Translator *t, const ShaderInterface *interface, const Progr
     return true;
 }
 
-bool shader_translate(Shader *shader, const Module *module, const ShaderInterface *interface,
+bool shader_translate(IrShader *shader, const Module *module, const ShaderInterface *interface,
                       const ProgramSource *source, Error *error) {
     Translator t = {
         .builder = {.shader = shader, .error = error},

@@ -6,5 +6,5 @@
 #include "core/compiler/translate/source.h"
 
 // `shader` starts as zeros. Its arena is the caller's to free, also after a failure.
-bool shader_translate(Shader *shader, const Module *module, const ShaderInterface *interface,
+bool shader_translate(IrShader *shader, const Module *module, const ShaderInterface *interface,
                       const ProgramSource *source, Error *error);

@@ -38,7 +38,9 @@ typedef struct {
     const Instruction *begin, *end; // OpFunction and OpFunctionEnd
     int parameter_count;            // the instructions after `begin`
     Variable result;
-    int call_sites, instance_count;
+    int call_sites;
+    int instance_count;               // but for those that folded away
+    int64_t folded_cost, placed_cost; // in those instances
     enum { UNSURVEYED, SURVEYING, SURVEYED } survey;
     int64_t size;     // about how many instructions it becomes
     uint8_t *globals; // for each global's slot
@@ -108,7 +110,7 @@ Nodes value_of(Translator *t, SpirvId id);
 Node **words_of(Translator *t, SpirvId id, int count);
 
 // The words must fit the instruction's type.
-void define(Translator *t, const Instruction *instruction, Nodes words);
+void define_value(Translator *t, const Instruction *instruction, Nodes words);
 void check_type(Translator *t, const SpirvType *type, Nodes words);
 
 // ---- survey.c
@@ -129,8 +131,8 @@ void push_variable(Translator *t, Variable *variable);
 Pointer pointer_to(Variable *variable);
 Pointer pointer_of(Translator *t, SpirvId id);
 Pointer pointer_enter(Translator *t, Pointer pointer, Node *index);
-Nodes load(Translator *t, Pointer pointer);
-void store(Translator *t, Pointer pointer, Nodes words);
+Nodes load_words(Translator *t, Pointer pointer);
+void store_words(Translator *t, Pointer pointer, Nodes words);
 
 // The same for words that are not in a variable.
 Nodes pick_words(Builder *builder, Nodes all, Pointer pointer);
@@ -170,7 +172,7 @@ void translate_block_onward(Translator *t, SpirvId block);
 
 // Ends the current path, for the lanes in which the condition holds.
 void return_if(Translator *t, Node *condition);
-void nest(Translator *t, int change);
+void change_nesting(Translator *t, int change);
 
 // ---- loops.c
 

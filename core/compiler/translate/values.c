@@ -48,7 +48,7 @@ void check_type(Translator *t, const SpirvType *type, Nodes words) {
             build_fail_malformed(&t->builder);
 }
 
-void define(Translator *t, const Instruction *instruction, Nodes words) {
+void define_value(Translator *t, const Instruction *instruction, Nodes words) {
     check_type(t, type_named(t->module, instruction->type), words);
     meaning(t, instruction->result)->words = words;
 }

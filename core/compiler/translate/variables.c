@@ -130,7 +130,7 @@ void push_variable(Translator *t, Variable *variable) {
         access_array(&t->builder, OP_CLEAR, pointer_to(variable), 0, NULL);
 }
 
-Nodes load(Translator *t, Pointer pointer) {
+Nodes load_words(Translator *t, Pointer pointer) {
     Builder *builder = &t->builder;
     if (!pointer.variable->array)
         return pick_words(builder, held_by(t, pointer.variable), pointer);
@@ -141,7 +141,7 @@ Nodes load(Translator *t, Pointer pointer) {
     return words;
 }
 
-void store(Translator *t, Pointer pointer, Nodes words) {
+void store_words(Translator *t, Pointer pointer, Nodes words) {
     Builder *builder = &t->builder;
     const Variable *variable = pointer.variable;
     check_type(t, pointer.type, words);
