@@ -44,7 +44,8 @@ static Affine read_uv_transform(MaterialReader *reader, const cJSON *json) {
     return affine_compose(&flip, &flipped);
 }
 
-static void read_map(MaterialReader *reader, const cJSON *parent, const char *key, MapKind kind) {
+static void read_map(MaterialReader *reader, const cJSON *parent, const char *key,
+                     MaterialMap *map) {
     Gltf *gltf = reader->gltf;
     const cJSON *json = gltf_member(parent, key),
                 *moved = gltf_extension(json, "KHR_texture_transform");
@@ -52,7 +53,6 @@ static void read_map(MaterialReader *reader, const cJSON *parent, const char *ke
         gltf_item(gltf, reader->item, gltf_member(json, "index"), GLTF_TEXTURES);
     if (!texture)
         return;
-    MaterialMap *map = &reader->material.maps[kind];
     gltf_texture(gltf, texture, map);
     map->transform = read_uv_transform(reader, moved);
     map->uv_set = gltf_integer(gltf, reader->item, gltf_member(moved, "texCoord") ? moved : json,
@@ -68,12 +68,29 @@ static void read_metallic_roughness(MaterialReader *reader, const cJSON *json) {
     material->base_color = read_color(reader, json, "baseColorFactor", 4, 1);
     material->metallic = read_fraction(reader, json, "metallicFactor", 1);
     material->roughness = read_fraction(reader, json, "roughnessFactor", 1);
-    read_map(reader, json, "baseColorTexture", MAP_BASE_COLOR);
-    read_map(reader, json, "metallicRoughnessTexture", MAP_METALLIC_ROUGHNESS);
+    read_map(reader, json, "baseColorTexture", &reader->material.maps[MAP_BASE_COLOR]);
+    read_map(reader, json, "metallicRoughnessTexture",
+             &reader->material.maps[MAP_METALLIC_ROUGHNESS]);
 }
 
 static double brightest(Color color) {
     return fmax(color.r, fmax(color.g, color.b));
+}
+
+// The base colour is made of both maps, if they lie alike.
+static void merge_specular_map(MaterialReader *reader, const cJSON *json) {
+    Model *model = reader->gltf->model;
+    MaterialMap *base = &reader->material.maps[MAP_BASE_COLOR], specular = {.image = MODEL_NONE};
+    read_map(reader, json, "specularGlossinessTexture", &specular);
+    if (base->image == MODEL_NONE || specular.image == MODEL_NONE ||
+        base->uv_set != specular.uv_set || !affine_equal(&base->transform, &specular.transform) ||
+        model->images.items[specular.image].trouble)
+        return;
+    ModelImage merged = model->images.items[base->image];
+    merged.adds_metal = true;
+    merged.specular = specular.image;
+    if (GLTF_TRY(reader->gltf, list_append(&model->images, merged, reader->gltf->error)))
+        base->image = (int)model->images.count - 1;
 }
 
 // A metal has its colour in the specular part, and a diffuse part that is nearly black.
@@ -85,7 +102,9 @@ static void read_specular_glossiness(MaterialReader *reader, const cJSON *json) 
     material->base_color = diffuse;
     material->roughness =
         1 - read_fraction(reader, json, "glossinessFactor", 1) * (varies ? 0.5 : 1);
-    read_map(reader, json, "diffuseTexture", MAP_BASE_COLOR);
+    read_map(reader, json, "diffuseTexture", &reader->material.maps[MAP_BASE_COLOR]);
+    if (varies && brightest(specular) == 1)
+        merge_specular_map(reader, json);
     if (!varies && brightest(specular) > fmax(2 * brightest(diffuse), 0.1)) {
         material->metallic = 1;
         material->base_color = (Color){specular.r, specular.g, specular.b, diffuse.a};
@@ -112,6 +131,17 @@ static void read_transmission(MaterialReader *reader, const cJSON *json) {
     material->alpha_mode = MATERIAL_BLEND;
 }
 
+// Velvet has nearly all of its colour in its sheen, and would be black without a share of that.
+static void read_sheen(MaterialReader *reader, const cJSON *json) {
+    const double share = 0.2;
+    const cJSON *extension = gltf_extension(json, "KHR_materials_sheen");
+    const Color sheen = read_color(reader, extension, "sheenColorFactor", 3, 0);
+    Color *base = &reader->material.base_color;
+    if (!gltf_member(extension, "sheenColorTexture") && brightest(*base) < share * brightest(sheen))
+        *base = (Color){fmax(base->r, share * sheen.r), fmax(base->g, share * sheen.g),
+                        fmax(base->b, share * sheen.b), base->a};
+}
+
 static void read_emission(MaterialReader *reader, const cJSON *json) {
     const cJSON *boost = gltf_extension(json, "KHR_materials_emissive_strength");
     const double strength =
@@ -120,15 +150,16 @@ static void read_emission(MaterialReader *reader, const cJSON *json) {
     reader->material.emission =
         (Color){color.r * strength, color.g * strength, color.b * strength, 1};
     if (brightest(reader->material.emission) > 0)
-        read_map(reader, json, "emissiveTexture", MAP_EMISSION);
+        read_map(reader, json, "emissiveTexture", &reader->material.maps[MAP_EMISSION]);
 }
 
 static void read_lit_parts(MaterialReader *reader, const cJSON *json) {
     ModelMaterial *material = &reader->material;
     read_emission(reader, json);
+    read_sheen(reader, json);
     read_transmission(reader, json);
-    read_map(reader, json, "normalTexture", MAP_NORMAL);
-    read_map(reader, json, "occlusionTexture", MAP_OCCLUSION);
+    read_map(reader, json, "normalTexture", &reader->material.maps[MAP_NORMAL]);
+    read_map(reader, json, "occlusionTexture", &reader->material.maps[MAP_OCCLUSION]);
     material->normal_scale =
         scalar_clamp(read_number(reader, gltf_member(json, "normalTexture"), "scale", 1),
                      -LIMIT_NUMBER, LIMIT_NUMBER);

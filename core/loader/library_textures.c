@@ -25,9 +25,9 @@ static const TextureKeys *keys_of(const TextureChoice *choice) {
 static Digest source_digest(const TextureChoice *choice, const ModelTexture *own) {
     if (own) {
         const Model *model = &own->file->model;
-        const char *path = model->images.items[own->image].path;
-        if (path)
-            return cache_file_key("model's picture file", path);
+        const ModelImage *image = &model->images.items[own->image];
+        if (image->path && !image->adds_metal)
+            return cache_file_key("model's picture file", image->path);
         Digest digest = cache_key("model's picture", &own->file->digest, sizeof(Digest));
         DIGEST_ADD_NUMBERS(&digest, own->image);
         return digest;

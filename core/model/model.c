@@ -1,11 +1,8 @@
 #include "core/model/model.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
-#include "core/image/decode.h"
 #include "core/os/resolve_path.h"
-#include "core/texture/image_file.h"
 
 ModelNode model_node_plain(const char *name, int parent) {
     return (ModelNode){name, parent, MODEL_NONE, MODEL_NONE,
@@ -30,21 +27,6 @@ void model_clip_finish(ModelClip *clip) {
     for (const ModelChannel *channel = clip->channels;
          channel < clip->channels + clip->channel_count; channel++)
         clip->duration = fmax(clip->duration, channel->times[channel->key_count - 1]);
-}
-
-bool model_image_decode(const Model *model, int index, Image *image, Sources *sources,
-                        Error *error) {
-    assert((size_t)index < model->images.count);
-    const ModelImage *source = &model->images.items[index];
-    *image = (Image){0};
-    if (source->trouble)
-        return fail_input(error, "%s: its texture \"%s\" %s", model->path, source->name,
-                          source->trouble);
-    if (source->path)
-        return image_file_load(image, source->path, false, sources, error) ||
-               fail_within(error, "%s", model->path);
-    return image_decode(source->bytes, source->size, source->name, image, error) ||
-           fail_within(error, "%s: %s", model->path, source->name);
 }
 
 void model_release_geometry(Model *model) {

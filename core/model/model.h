@@ -69,6 +69,11 @@ typedef struct {
     const uint8_t *bytes; // of an embedded image's file
     size_t size;
     const char *trouble; // NULL, or why it cannot be decoded, as in "was not found"
+
+    // The diffuse map of a specular-glossiness material is black where it is metal. If this is set,
+    // those texels are taken from the image `specular`, which itself has no such flag.
+    bool adds_metal;
+    int specular;
 } ModelImage;
 
 // All zeros is an empty model.

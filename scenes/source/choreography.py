@@ -76,9 +76,9 @@ def dance(steps: Sequence[Step], beat: float, spin: float = 0, rise: float = 0) 
     def sway(delay: float) -> float:
         return float(grounded * np.sin(np.pi * (beat - delay) / 2))
 
-    dip = grounded * (0.055 + 0.028 * np.cos(2 * np.pi * (beat - 0.08)))
+    dip = grounded * (0.045 + 0.028 * np.cos(2 * np.pi * (beat - 0.08)))
     across = grounded * spline(centres, beat, closed=True)[0] + 0.05 * sway(0) - 0.03 * rise
-    pose = Pose(facing @ [across, HIP_HEIGHT - dip + 0.07 * rise, 0], morph=0.9 * rise + 2 * (0.083 - dip) * grounded)
+    pose = Pose(facing @ [across, HIP_HEIGHT - dip + 0.07 * rise, 0], morph=0.6 * rise + 2 * (0.073 - dip) * grounded)
     pose.turns["hips"] = facing @ turn(12 * sway(0.1), Y) @ turn(9 * sway(0), Z)
     pose.turns["waist"] = facing @ turn(16 * sway(0.2), Y) @ turn(-2 * sway(0.1), Z) @ turn(-3, X)
     pose.turns["chest"] = facing @ turn(20 * sway(0.3), Y) @ turn(-9 * sway(0.15), Z) @ turn(90 * dip - 8, X)
@@ -91,7 +91,7 @@ def dance(steps: Sequence[Step], beat: float, spin: float = 0, rise: float = 0) 
         foot = foot_at(steps, which, beat)
         heel = max(rise, float(smoothstep(0.02, 0.2, -foot[Z])), 6 * foot[Y])
         foot[Y] += ANKLE_HEIGHT + 0.075 * heel + (0.36 * rise if side == "right" else 0)
-        place_leg(pose, side, facing @ foot, facing, 42 * heel, 16 + (45 * rise if side == "right" else 0))
+        place_leg(pose, side, facing @ foot, facing, 42 * heel, 9 + (52 * rise if side == "right" else 0))
         hands = [step[2 + which] for step in steps]
         hand = spline(hands, eased, closed=True)
         flick = hand[Y] - spline(hands, eased - 0.15, closed=True)[Y]
@@ -125,7 +125,7 @@ def walk(share: float) -> Pose:
         return float(np.cos(2 * np.pi * (share - delay)))
 
     bob = np.cos(4 * np.pi * (share - 0.02))
-    pose = Pose(np.array([0.016 * swing(0.27), HIP_HEIGHT - 0.028 - 0.02 * bob, 0]), morph=0.12 + 0.04 * bob)
+    pose = Pose(np.array([0.016 * swing(0.27), HIP_HEIGHT - 0.016 - 0.017 * bob, 0]), morph=0.12 + 0.04 * bob)
     pose.turns["hips"] = turn(-9 * swing(0), Y) @ turn(4 * swing(0.2), Z)
     pose.turns["waist"] = turn(2, X)
     pose.turns["chest"] = turn(7 * swing(0.03), Y) @ turn(-2 * swing(0.25), Z)

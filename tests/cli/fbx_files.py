@@ -14,7 +14,8 @@ def numbers(rows):
 
 def properties(values):
     def line(name, value):
-        kind = "Vector3D" if np.ndim(value) else "int" if isinstance(value, int) else "Number"
+        kind = ("Vector3D" if np.ndim(value) else "int" if isinstance(value, int) else
+                name if name == "Visibility" else "Number")
         return f'P: "{name.replace("_", " ")}", "{kind}", "", "A",{",".join(map(str, np.ravel(value)))}\n'
     return "Properties70: {\n" + "".join(line(*item) for item in values.items()) + "}\n"
 

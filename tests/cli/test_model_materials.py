@@ -86,6 +86,16 @@ def test_glass_and_glossy_metal_get_the_nearest_look(sonarfx):
         assert colour(sonarfx, card(extensions={"KHR_materials_pbrSpecularGlossiness": glossy})) == expected
 
 
+def test_velvet_and_textured_glossy_metal_are_not_black(sonarfx):
+    velvet = card(color=[0, 0, 0, 1], extensions={"KHR_materials_sheen": {"sheenColorFactor": [0, 1, 0]}})
+    assert colour(sonarfx, velvet) == [0, 124, 0]
+    gltf, gold, dull = Gltf(), [255, 200, 60], [56] * 3
+    card(gltf, extensions={"KHR_materials_pbrSpecularGlossiness": {
+        "diffuseTexture": gltf.texture([[BLACK, BLACK], [RED, RED]]),
+        "specularGlossinessTexture": gltf.texture([[gold, dull]])}})
+    assert quarters(sonarfx, gltf).tolist() == [[gold, BLACK], [RED, RED]]
+
+
 def test_vertex_colours_of_three_parts_are_opaque(sonarfx):
     assert colour(sonarfx, card(attributes={"COLOR_0": [[1, 0, 0]] * 4}), blend="alpha") == RED
 
