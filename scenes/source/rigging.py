@@ -44,7 +44,7 @@ class Surface:
     def triangles(self) -> NDArray[np.int_]:
         a = np.arange(self.points[..., 0].size).reshape(self.points.shape[:2])
         b = np.roll(a, -1, axis=1)
-        return np.stack([a[:-1], b[:-1], b[1:], a[:-1], b[1:], a[1:]], axis=-1).reshape(-1, 3)
+        return np.reshape(np.stack([a[:-1], b[:-1], b[1:], a[:-1], b[1:], a[1:]], axis=-1), (-1, 3))
 
     def normals(self) -> Array:
         # The first term keeps a direction where a row shrinks to a point.
