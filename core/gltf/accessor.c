@@ -142,6 +142,8 @@ static void apply_sparse(Gltf *gltf, const GltfItem *accessor, const cJSON *spar
         gltf_fail(gltf, accessor, "its sparse indices have the wrong type or count");
     locate(gltf, accessor, indices, &places);
     locate(gltf, accessor, gltf_member(sparse, "values"), &values);
+    if (!places.bytes || !values.bytes)
+        return;
     for (int i = 0; gltf_ok(gltf) && i < places.count; i++) {
         const uint32_t place = load_index(&places, i);
         if (place < (uint32_t)whole->count)

@@ -55,7 +55,7 @@ bool gltf_text_is(const cJSON *json, const char *key, const char *text) {
 const char *gltf_name(Gltf *gltf, const GltfItem *item) {
     const char *name = cJSON_GetStringValue(gltf_member(item->json, "name"));
     char *copy = name ? gltf_allocate(gltf, &gltf->model->arena, strlen(name) + 1, 1) : NULL;
-    return copy ? memcpy(copy, name, strlen(name)) : "";
+    return copy ? memcpy(copy, name, strlen(name) + 1) : "";
 }
 
 static bool is_whole(const cJSON *number, double limit) {
@@ -83,7 +83,7 @@ double gltf_number(Gltf *gltf, const GltfItem *item, const cJSON *json, const ch
     const cJSON *number = gltf_member(json, key);
     if (number && !is_finite(number))
         gltf_fail(gltf, item, "%s is not a finite number", key);
-    return is_finite(number) ? number->valuedouble : absent;
+    return is_finite(number) ? cJSON_GetNumberValue(number) : absent;
 }
 
 bool gltf_numbers(Gltf *gltf, const GltfItem *item, const cJSON *json, const char *key,

@@ -4,10 +4,10 @@
 
 #include "core/gltf/document.h"
 
-int gltf_mesh(Gltf *gltf, GltfItem *mesh);
+int gltf_mesh(Gltf *gltf, GltfItem *item);
 
 // An absent one gives the default material.
-int gltf_material(Gltf *gltf, GltfItem *material);
+int gltf_material(Gltf *gltf, GltfItem *item);
 
 // Sets the image and the sampler of `map` from a texture.
 void gltf_texture(Gltf *gltf, const GltfItem *texture, MaterialMap *map);

@@ -93,7 +93,8 @@ static void read_joints(PrimitiveReader *reader, const cJSON *attributes) {
 static void read_targets(PrimitiveReader *reader, const cJSON *targets) {
     Primitive *primitive = &reader->primitive;
     primitive->target_count = cJSON_GetArraySize(targets);
-    if (primitive->target_count == 0)
+    if (primitive->target_count == 0 ||
+        !gltf_charge(reader->gltf, primitive->target_count, primitive->vertex_count))
         return;
     MorphTarget *target = primitive->targets = gltf_allocate(
         reader->gltf, &reader->gltf->model->geometry, primitive->target_count, sizeof *target);

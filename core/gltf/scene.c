@@ -47,8 +47,9 @@ static void read_weights(Gltf *gltf, const GltfItem *item, const GltfItem *mesh,
     node->weight_count = model->meshes.items[node->mesh].target_count;
     gltf_charge(gltf, node->weight_count, 64); // so much, that the count stays within an int
     for (int i = 0; i < node->weight_count && gltf_ok(gltf); i++, next = next ? next->next : NULL) {
-        const double weight =
-            cJSON_IsNumber(next) ? scalar_clamp(next->valuedouble, -LIMIT_NUMBER, LIMIT_NUMBER) : 0;
+        const double weight = cJSON_IsNumber(next) ? scalar_clamp(cJSON_GetNumberValue(next),
+                                                                  -LIMIT_NUMBER, LIMIT_NUMBER)
+                                                   : 0;
         GLTF_TRY(gltf, list_append(&model->weights, weight, gltf->error));
     }
 }

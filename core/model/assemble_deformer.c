@@ -1,4 +1,5 @@
 // Regrouping a primitive's joint weights and morph offsets by blocks of its mesh's vertices.
+#include <assert.h>
 #include <stdlib.h>
 
 #include "core/model/assemble.h"
@@ -72,6 +73,7 @@ static bool fill_skin_block(TableBuilder *builder, Error *error) {
 }
 
 static bool fill_morph_block(TableBuilder *builder, Error *error) {
+    assert(builder->morph_rows <= MAX_MORPH_ROWS);
     for (int index = 0; index < builder->primitive->target_count; index++) {
         const MorphTarget *target = &builder->primitive->targets[index];
         const Float3 *const arrays[] = {target->positions, target->normals, target->tangents};

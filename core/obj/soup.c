@@ -1,5 +1,6 @@
 #include "core/obj/soup.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "core/mesh/polygon.h"
@@ -31,6 +32,7 @@ typedef struct {
 } Outline;
 
 static bool cut_polygon(Soup *soup, Polygon polygon, Outline *outline, Error *error) {
+    assert(soup->triangles.items && polygon.sides > 3);
     SoupTriangle *fan = soup->triangles.items + polygon.first_triangle;
     if (!list_reserve(&outline->corners, polygon.sides, error) ||
         !list_reserve(&outline->points, polygon.sides, error) ||

@@ -1,4 +1,5 @@
 // Cutting primitives from a soup. Corners with equal indices become one vertex.
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +29,7 @@ static int32_t *find_slot(const Welder *welder, const Corner *corner) {
 }
 
 static bool grow_slots(Welder *welder, Error *error) {
+    assert(welder->vertices.items);
     const size_t old_count = welder->slot_count, count = old_count ? 2 * old_count : 64;
     int32_t *old = welder->slots, *slots = memory_new(count, sizeof *slots, error);
     if (!slots)
