@@ -12,7 +12,7 @@
 // The child's error goes first, and the result follows if there is none.
 static bool transfer_outcome(Channel *channel, const AssimpJob *job) {
     return channel_transfer(channel, channel->error, sizeof *channel->error) &&
-           channel->error->kind == ERROR_NONE && job->transfer(channel, job->result);
+           channel->error->kind == ERROR_NONE && job->transfer(job->context, channel);
 }
 
 // Linked only when coverage is measured. _exit would lose the child's counts.
@@ -26,8 +26,8 @@ static _Noreturn void run_child(int descriptor, const AssimpJob *job) {
     signal(SIGTERM, SIG_DFL);
     signal(SIGXCPU, SIG_DFL);
     Error outcome = {0};
-    AssimpScene scene;
-    if (assimp_import(job, &scene, &outcome) && job->convert(&scene, job->result, &outcome))
+    const struct aiScene *scene;
+    if (assimp_import(job, &scene, &outcome) && job->convert(job->context, scene, &outcome))
         outcome.kind = ERROR_NONE;
     Channel channel = {fdopen(descriptor, "w"), true, &outcome};
     if (channel.stream) {

@@ -89,7 +89,7 @@ static struct aiFile *serve(struct aiFileIO *io, const char *name, const char *m
     if (import->trouble.kind != ERROR_NONE || strcmp(name, job->alias) != 0)
         return NULL;
     struct aiFile *file = arena_new(&import->arena, 1, sizeof *file, &import->trouble);
-    FILE *stream = file ? fmemopen((void *)job->bytes, job->size, "r") : NULL;
+    FILE *stream = file ? fmemopen(job->bytes, job->size, "r") : NULL;
     if (!stream)
         return NULL;
     *file = (struct aiFile){.ReadProc = served_read,
@@ -139,7 +139,7 @@ static void explain(const char *message, Error *error) {
 #define ASSIMP_FUNCTION(library, name) ((__typeof__(name) *)dlsym(library, #name))
 
 // The library is opened here and not linked, which would add to the start of every run.
-bool assimp_import(const AssimpJob *job, AssimpScene *result, Error *error) {
+bool assimp_import(const AssimpJob *job, const struct aiScene **scene, Error *error) {
     static Import import; // the log keeps its address
     void *library = dlopen(ASSIMP_SONAME, RTLD_LAZY);
     if (!library)
@@ -147,18 +147,20 @@ bool assimp_import(const AssimpJob *job, AssimpScene *result, Error *error) {
     import.job = job;
     if (!start_limits(&import, error))
         return false;
-    result->version = (int)(100 * ASSIMP_FUNCTION(library, aiGetVersionMajor)() +
-                            ASSIMP_FUNCTION(library, aiGetVersionMinor)());
+    const int version = (int)(100 * ASSIMP_FUNCTION(library, aiGetVersionMajor)() +
+                              ASSIMP_FUNCTION(library, aiGetVersionMinor)());
+    if (job->prepare)
+        job->prepare(job->context, version, job->bytes, job->size);
     ASSIMP_FUNCTION(library, aiAttachLogStream)(&(struct aiLogStream){watch_log, (char *)&import});
     struct aiFileIO io = {serve, close_served, (char *)&import};
-    result->scene =
+    *scene =
         ASSIMP_FUNCTION(library, aiImportFileEx)(job->alias, aiProcess_ValidateDataStructure, &io);
     end_limits(&import);
     if (import.trouble.kind != ERROR_NONE) {
         *error = import.trouble;
         return false;
     }
-    if (!result->scene && assimp_has_memory(error))
+    if (!*scene && assimp_has_memory(error))
         explain(ASSIMP_FUNCTION(library, aiGetErrorString)(), error);
-    return result->scene != NULL;
+    return *scene != NULL;
 }

@@ -5,18 +5,14 @@
 
 #include "core/assimp/channel.h"
 
-typedef struct {
-    const struct aiScene *scene;
-    int version; // of the library: 502 for 5.2
-} AssimpScene;
-
+// The first two functions run in the child, which frees nothing and may start no parallel loop.
 typedef struct {
     const char *alias; // the file's name for assimp, whose extension picks the importer
-    const uint8_t *bytes;
+    uint8_t *bytes;
     size_t size;
-    void *result;
-    // Runs in the child, which frees nothing and may start no parallel loop.
-    bool (*convert)(const AssimpScene *scene, void *result, Error *error);
-    // Runs at both ends.
-    bool (*transfer)(Channel *channel, void *result);
+    void *context;
+    // May be NULL. It may edit the child's copy of the bytes. `version` is 502 for assimp 5.2.
+    void (*prepare)(void *context, int version, uint8_t *bytes, size_t size);
+    bool (*convert)(void *context, const struct aiScene *scene, Error *error);
+    bool (*transfer)(void *context, Channel *channel); // runs at both ends
 } AssimpJob;

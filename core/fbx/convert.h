@@ -22,7 +22,8 @@ typedef struct {
 
 typedef struct {
     const struct aiScene *scene;
-    int version; // assimp's: 502 for 5.2
+    int version;           // assimp's: 502 for 5.2
+    bool clusters_swapped; // by fbx_swap_cluster_matrices
     Model *model;
     LIST(FbxNode) nodes;
     NodeIndex node_index;

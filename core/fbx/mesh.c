@@ -121,23 +121,23 @@ static const struct aiNode *assimp_parent(const struct aiNode *node) {
     return node;
 }
 
-// Up to 5.3, assimp gives the file's own matrix. 5.4 gives the inverse of the bone's place at
-// binding times the local matrix of the mesh's parent, where later versions rightly have the mesh's
-// global matrix.
+// Up to 5.3, assimp gives the cluster's Transform. Later versions give the inverse of its
+// TransformLink times the mesh's global matrix, for which 5.4 mistakes the local matrix of the
+// mesh's parent. If the two names could not be swapped, the mesh is taken to be where it was bound.
 static Affine inverse_bind(const Converter *converter, const FbxNode *owner,
                            const struct aiBone *bone) {
-    const Affine given = ai_affine(&bone->mOffsetMatrix);
-    if (converter->version > 504)
-        return given;
-    if (converter->version < 504) {
-        const Affine geometric = geometric_transform(owner->source);
+    const Affine given = ai_affine(&bone->mOffsetMatrix),
+                 geometric = geometric_transform(owner->source);
+    if (converter->version < 504)
         return affine_compose(&given, &geometric);
-    }
     const struct aiNode *parent = assimp_parent(owner->source);
-    const Affine wrong =
-        parent && parent->mParent ? ai_affine(&parent->mTransformation) : AFFINE_IDENTITY;
-    const Affine undo = affine_inverse(&wrong), correction = affine_compose(&undo, &owner->global);
-    return affine_compose(&given, &correction);
+    const Affine factor = converter->version > 504    ? owner->global
+                          : parent && parent->mParent ? ai_affine(&parent->mTransformation)
+                                                      : AFFINE_IDENTITY;
+    const Affine undo = affine_inverse(&factor), inverse = affine_compose(&given, &undo);
+    const Affine transform = affine_inverse(&inverse);
+    return converter->clusters_swapped ? affine_compose(&transform, &geometric)
+                                       : affine_compose(&inverse, &owner->global);
 }
 
 // Gives MODEL_NONE for a bone that has no node.

@@ -1,7 +1,5 @@
 #include "core/fbx/transfer.h"
 
-#include "core/model/model.h"
-
 #define ARRAY(arena, pointer, count)                                                               \
     channel_transfer_array(channel, arena, &(pointer), count, sizeof *(pointer))
 
@@ -49,8 +47,7 @@ static bool transfer_skin(Channel *channel, Arena *arena, ModelSkin *skin) {
            ARRAY(arena, skin->inverse_bind, skin->joint_count);
 }
 
-bool model_transfer(Channel *channel, void *context) {
-    Model *model = context;
+bool model_transfer(Channel *channel, Model *model) {
     Arena *arena = &model->arena;
     bool ok = channel_transfer_list(channel, &model->nodes) &&
               channel_transfer_list(channel, &model->meshes) &&

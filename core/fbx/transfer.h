@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/assimp/channel.h"
+#include "core/model/model.h"
 
 // All but its path and sources, which both ends have. After a failure it can still be freed.
-bool model_transfer(Channel *channel, void *model);
+bool model_transfer(Channel *channel, Model *model);

@@ -204,8 +204,7 @@ static bool take_mesh(const struct aiMesh *mesh, Compressed *primitive, Arena *a
     return sound || fail_input(error, "is damaged: its Draco data does not match its accessors");
 }
 
-static bool take_meshes(const AssimpScene *imported, void *context, Error *error) {
-    const struct aiScene *scene = imported->scene;
+static bool take_meshes(void *context, const struct aiScene *scene, Error *error) {
     Draco *draco = context;
     if (scene->mNumMeshes != draco->primitives.count)
         return fail_input(error, "is damaged: its Draco data cannot be decoded");
@@ -221,7 +220,7 @@ static bool transfer_values(Channel *channel, Arena *arena, void *pointer, size_
            channel_transfer_array(channel, arena, pointer, count, size);
 }
 
-static bool transfer_meshes(Channel *channel, void *context) {
+static bool transfer_meshes(void *context, Channel *channel) {
     Draco *draco = context;
     Arena *arena = &draco->gltf->arena;
     bool ok = true;
@@ -246,8 +245,8 @@ void gltf_decode_draco(Gltf *gltf) {
     }
     if (draco.primitives.count > 0) {
         write_glb(&draco);
-        const AssimpJob job = {"draco.glb", draco.glb.items, draco.glb.count,
-                               &draco,      take_meshes,     transfer_meshes};
+        const AssimpJob job = {"draco.glb", draco.glb.items,        draco.glb.count,
+                               &draco,      .convert = take_meshes, .transfer = transfer_meshes};
         GLTF_TRY(gltf, assimp_run(&job, gltf->error));
     }
     for (size_t i = 0; gltf_ok(gltf) && i < draco.primitives.count; i++) {

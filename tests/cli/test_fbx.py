@@ -105,12 +105,13 @@ def test_an_animated_node_keeps_its_pivots_and_extra_rotations(sonarfx, extras, 
 
 @pytest.mark.parametrize("scale", [1, 0.5])
 def test_a_skin_follows_bones_with_pre_rotations(sonarfx, scale):
-    """As in a Mixamo rig. The mesh lies under two transformed nodes, which versions of assimp treat differently."""
+    """As in a Mixamo rig. The mesh lies under transformed nodes and has moved since it was bound, both of
+    which versions of assimp treat differently."""
     fbx = Fbx()
     rig = fbx.node("rig", kind="Null", Lcl_Scaling=[scale] * 3)
     hips = fbx.node("hips", rig, "LimbNode", Lcl_Translation=[0, -1, 0], PreRotation=[0, 0, 90])
     spine = fbx.node("spine", hips, "LimbNode", Lcl_Translation=[1, 0, 0], PreRotation=[0, 0, -90])
-    body = fbx.node("body", fbx.node("group", rig, "Null", Lcl_Translation=[3, 0, 0]), Lcl_Translation=[-3, 0, 0])
+    body = fbx.node("body", fbx.node("group", rig, "Null", Lcl_Translation=[3, 0, 0]), Lcl_Translation=[-1, 0, 0])
     bound = matrix(scale=scale)
     fbx.skin(fbx.square(body), [(hips, [0, 1], bound @ matrix(0, -1, 90), bound), (spine, [2, 3], bound, bound)])
     fbx.animate(spine, "Lcl Translation", [0, 1], [[1, 0, 0], [2, 0, 0]])
