@@ -20,12 +20,15 @@ static bool is_given(const ParamTable *table, Builder builder, ModelValue value,
     return field.info && field.info->given;
 }
 
-// A scene that gives its own texture does without any other map that was not found.
+// A scene that gives its own picture file keeps the model's other maps, if they were found. One
+// that gives a plain colour or a pattern reads none of them.
 static bool map_is_dropped(const PartUse *use, const ParamTable *table, Builder builder,
                            MapKind kind) {
     const int image = material_of(use)->maps[kind].image;
-    return image != MODEL_NONE && use->asset->file->model.images.items[image].trouble &&
-           is_given(table, builder, FROM_BASE_COLOR, PARAM_TEXTURE);
+    const FieldInfo *base = find_field(table, builder, FROM_BASE_COLOR, PARAM_TEXTURE).info;
+    return image != MODEL_NONE && base && base->given &&
+           (base->texture->kind != TEXTURE_FILE ||
+            use->asset->file->model.images.items[image].trouble);
 }
 
 static double number_of(const PartUse *use, ModelValue value) {

@@ -33,9 +33,9 @@ static void add_metal(Image *diffuse, const Image *specular) {
             const uint8_t *shine = image_pixel(specular, x * other.width / format.width,
                                                y * other.height / format.height);
             const int metal =
-                int_min(int_max(brightest(shine) - DIELECTRIC - 2 * brightest(texel), 0), FADE);
+                int_min(int_max(brightest(shine) - DIELECTRIC - brightest(texel), 0), FADE);
             for (int c = 0; c < 3; c++)
-                texel[c] = (uint8_t)((texel[c] * (FADE - metal) + shine[c] * metal) / FADE);
+                texel[c] = (uint8_t)int_max(texel[c], shine[c] * metal / FADE);
         }
 }
 

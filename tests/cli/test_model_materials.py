@@ -1,5 +1,7 @@
 """A model's materials look as its file states them, and their textures are found or named."""
 
+import struct
+
 import numpy as np
 import pytest
 
@@ -141,12 +143,22 @@ def test_each_axis_wraps_its_own_way(sonarfx, along_u, along_v):
 @pytest.mark.parametrize("name, kind, options", [
     ("a.TGA", "TGA", {}), ("a.tga", "TGA", {"compression": "tga_rle"}), ("a.bmp", "BMP", {}),
     ("a.tif", "TIFF", {"compression": "tiff_lzw"}), ("a.webp", "WEBP", {"lossless": True}),
-    ("a.gif", "GIF", {}), ("misnamed.png", "BMP", {}), ("-i 100%d.tga", "TGA", {}),
+    ("a.gif", "GIF", {}), ("a.dds", "DDS", {}), ("a.ppm", "PPM", {}), ("misnamed.png", "BMP", {}), ("-i 100%d.tga", "TGA", {}),
 ])
 def test_a_scene_s_texture_may_have_any_common_format(sonarfx, name, kind, options):
     sonarfx.write(name, encoded(SWATCH, kind, **options))
     effect = {"type": "unlit", "texture": {"file": name, "filter": "nearest"}}
     assert (quarters(sonarfx, "quad", behind=True, scale=2, effect=effect) == SWATCH).all()
+
+
+def test_psd_and_qoi_textures(sonarfx):
+    planes = np.moveaxis(SWATCH, 2, 0).astype("u1").tobytes()
+    texels = b"".join(bytes([0xfe, *texel]) for texel in SWATCH.reshape(-1, 3))
+    sonarfx.write("a.psd", struct.pack(">4sH6xHIIHH14x", b"8BPS", 1, 3, 2, 2, 8, 3) + planes)
+    sonarfx.write("a.qoi", struct.pack(">4sIIBB", b"qoif", 2, 2, 3, 0) + texels + bytes(7) + b"\1")
+    for name in ["a.psd", "a.qoi"]:
+        effect = {"type": "unlit", "texture": {"file": name, "filter": "nearest"}}
+        assert (quarters(sonarfx, "quad", behind=True, scale=2, effect=effect) == SWATCH).all()
 
 
 def test_a_tga_keeps_its_alpha(sonarfx):
@@ -212,6 +224,7 @@ def test_an_mtl_gives_emission_and_opacity(sonarfx, library, expected):
 
 @pytest.mark.parametrize("files, words", [
     ({"a.mtl": "newmtl paint\nmap_Kd skin.png\nmap_Ke glow.png"}, ['"skin.png" was not', '"glow.png" was not']),
+    ({"a.mtl": "newmtl paint\nmap_Ke glow.png", "glow.png": ""}, ["glow.png", "empty"]),
     ({"a.mtl": ""}, ['"paint"', '"a.mtl" is empty']),
     ({}, ['"paint"', '"a.mtl" was not found']),
     ({"a.mtl": "newmtl other"}, ['"paint"', "does not define it"]),
