@@ -2,21 +2,36 @@
 
 #include "core/simd/lanes.h"
 
-void fetch_texels(const Texture *texture, Ints x, Ints y, Ints level, Texels *texels) {
+// Lanes outside `here`, or beyond the edges, keep what they have.
+LANES_INLINE void fetch_from_level(const Texture *texture, int level, Mask here, Ints x, Ints y,
+                                   Texels *texels) {
+    const TextureLevel *own = &texture->levels[level];
+    const Mask inside = here & uints_less((Uints)x, (Uints)splat_int(own->width)) &
+                        uints_less((Uints)y, (Uints)splat_int(own->height));
     const Ints zero = {0};
-    Texels fetched = {0};
-    for (Mask left = uints_less((Uints)level, (Uints)splat_int(texture->level_count)); any(left);) {
-        const int number = level[first_lane(left)];
-        const TextureLevel *own = &texture->levels[number];
-        const Mask here = ints_equal(level, splat_int(number));
-        const Mask inside = here & uints_less((Uints)x, (Uints)splat_int(own->width)) &
-                            uints_less((Uints)y, (Uints)splat_int(own->height));
-        put_texels(&fetched, inside,
-                   load_texels(texture, number, select_ints(inside, x, zero),
+    if (__builtin_expect(all(inside), 1))
+        *texels = load_texels(texture, level, x, y);
+    else
+        put_texels(texels, inside,
+                   load_texels(texture, level, select_ints(inside, x, zero),
                                select_ints(inside, y, zero)));
-        left &= ~here;
+}
+
+void fetch_texels(const Texture *texture, const Floats2 *at, const Floats *levels, VectorSet set,
+                  Texels *texels) {
+    FOR_EACH_VECTOR (i, set) {
+        const Ints x = (Ints)at[i].x, y = (Ints)at[i].y;
+        UNROLLED for (int c = 0; c < 4; c++) {
+            texels[i].channel[c] = splat(0);
+        }
+        if (!levels)
+            fetch_from_level(texture, 0, ALL_LANES, x, y, &texels[i]);
+        for (int level = 0; levels && level < texture->level_count; level++) {
+            const Mask here = ints_equal((Ints)levels[i], splat_int(level));
+            if (any(here))
+                fetch_from_level(texture, level, here, x, y, &texels[i]);
+        }
     }
-    *texels = fetched;
 }
 
 // The index of the texel `steps` after the first one that a bilinear look-up weighs.

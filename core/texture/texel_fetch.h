@@ -31,9 +31,11 @@ LANES_INLINE void put_texels(Texels *to, Mask mask, Texels from) {
 #define GATHER_COLUMN(i) ((i) == 1 || (i) == 2)
 #define GATHER_ROW(i) ((i) < 2)
 
-// GLSL's texelFetch. Beyond the edges or the levels it gives zeros.
+// GLSL's texelFetch, for the vectors in a set. `at` and `levels`, which may be NULL for the first,
+// hold the bits of ints. Beyond the edges or the levels it gives zeros.
 #define fetch_texels LANES_NAME(fetch_texels)
-void fetch_texels(const Texture *texture, Ints x, Ints y, Ints level, Texels *texels);
+void fetch_texels(const Texture *texture, const Floats2 *at, const Floats *levels, VectorSet set,
+                  Texels *texels);
 
 // GLSL's textureGather. The offset is in whole texels.
 #define gather_texels LANES_NAME(gather_texels)

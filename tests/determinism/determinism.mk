@@ -27,6 +27,7 @@ MATRIX_FLAGS_native := -O3 -march=native
 
 determinism: $(MATRIX) ## check the hashes with gcc and clang, at -O0, -O2, -O3 and -march=native
 $(MATRIX): determinism-%: | determinism-deps
+	SONARFX_CC=$(firstword $(subst -, ,$*)) \
 	$(MAKE) BUILD=$(BUILD)/$* CC=$(firstword $(subst -, ,$*)) \
 		CFLAGS='$(MATRIX_FLAGS_$(lastword $(subst -, ,$*)))' hash-test libm-test
 

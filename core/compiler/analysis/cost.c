@@ -88,11 +88,11 @@ static void lay_out_memory(IrShader *shader) {
 }
 
 void find_costs(IrShader *shader) {
+    shader->functions->body->runs = 1;
     for (int depth = shader->call_depth; depth >= 0; depth--) // callees first
         for (const Node *function = shader->functions; function; function = function->next)
             if (function->live && function->depth == depth)
                 region_cost(function->body);
-    shader->functions->body->runs = 1;
     visit_shader(shader, true, note_runs, shader);
     lay_out_memory(shader);
 }

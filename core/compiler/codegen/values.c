@@ -1,5 +1,5 @@
-// Operations, memory and texture look-ups. Only stores need the mask: any other node is computed
-// for all lanes, since none can go wrong.
+// Operations, memory and texture look-ups. Only stores and look-ups use the mask: any other node is
+// computed for all lanes, since none can go wrong.
 #include "core/compiler/codegen/writer.h"
 #include "core/compiler/runtime/lookup_kind.h"
 
@@ -99,7 +99,7 @@ static void write_store(Writer *writer, const Node *node, LaneMask mask) {
 
 // ---- Textures
 
-static void write_lookup(Writer *writer, const Node *node) {
+static void write_lookup(Writer *writer, const Node *node, LaneMask mask) {
     static const char *const fields[LOOKUP_OPERANDS] = {
         "at[@].x",     "at[@].y",     "z[@]",        "level[@]",    "step_x[@].x", "step_x[@].y",
         "step_x[@].z", "step_y[@].x", "step_y[@].y", "step_y[@].z", "offset[@].x", "offset[@].y"};
@@ -110,9 +110,15 @@ static void write_lookup(Writer *writer, const Node *node) {
     unsigned channels = 0;
     for (int c = 0; c < 4; c++)
         channels |= (node->results.items[c]->live > 0) << c;
+    // A vector without a running lane has no quad that could see its results.
+    const int vectors = ++writer->names;
+    write_line(writer, "uint32_t t%d = %d;", vectors,
+               mask.partial ? 0 : (1 << writer->interleave) - 1);
+    if (mask.partial)
+        write_line(writer, "t%d |= (uint32_t)any(%s) << @;", vectors, mask.name.text);
     write_line(writer,
-               "s->environment->look_up(s->environment->textures, 0x%x, %u, %d, &s->lookup);",
-               node->number, channels, writer->interleave);
+               "s->environment->look_up(s->environment->textures, 0x%x, %u, t%d, &s->lookup);",
+               node->number, channels, vectors);
     for (int c = 0; c < 4; c++)
         if (channels >> c & 1)
             write_line(writer, "Floats %s = s->lookup.results[@][%d];",
@@ -138,7 +144,7 @@ void write_value(Writer *writer, const Node *node, LaneMask mask) {
         write_line(writer, "memset(s->a%d, 0, sizeof s->a%d);", node->array->id, node->array->id);
         break;
     case OP_LOOKUP:
-        write_lookup(writer, node);
+        write_lookup(writer, node, mask);
         break;
     case OP_CALL:
         write_call(writer, node, mask);

@@ -20,7 +20,8 @@ typedef struct {
     const int *inputs, *outputs; // byte offsets; negative if absent
     void *state;                 // scratch memory, aligned as a vector
     const void *textures;
-    void (*look_up)(const void *textures, uint32_t kind, unsigned channels, int count,
+    // Bit k of `vectors` asks for the group's vector k.
+    void (*look_up)(const void *textures, uint32_t kind, unsigned channels, uint32_t vectors,
                     Lookup *lookup);
 } Environment;
 

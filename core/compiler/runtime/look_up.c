@@ -16,11 +16,12 @@ static Channels covering(unsigned wanted) {
                                             : RGBA;
 }
 
-static void apply_tiling(const TextureBinding *binding, uint32_t kind, int count, Lookup *lookup) {
+static void apply_tiling(const TextureBinding *binding, uint32_t kind, VectorSet vectors,
+                         Lookup *lookup) {
     const float u = binding->tiling[0], v = binding->tiling[1];
     if (u == 1 && v == 1 && binding->offset[0] == 0 && binding->offset[1] == 0)
         return;
-    for (int k = 0; k < count; k++) {
+    FOR_EACH_VECTOR (k, vectors) {
         lookup->at[k].x = lookup->at[k].x * u + binding->offset[0];
         lookup->at[k].y = lookup->at[k].y * v + binding->offset[1];
         if (kind & LOOKUP_GRADIENTS) {
@@ -60,9 +61,10 @@ static Floats choose_level(const Texture *texture, uint32_t kind, const Lookup *
 
 // ---- The kinds of look-up
 
-static void look_up_cube(const TextureBinding *binding, uint32_t kind, int count, Lookup *lookup) {
+static void look_up_cube(const TextureBinding *binding, uint32_t kind, VectorSet vectors,
+                         Lookup *lookup) {
     Texels *texels = (Texels *)lookup->results;
-    for (int k = 0; k < count; k++) {
+    FOR_EACH_VECTOR (k, vectors) {
         const Floats3 direction = coordinates(kind, lookup, k);
         texels[k] = kind & LOOKUP_GATHER
                         ? gather_cube(binding->faces, direction, kind >> LOOKUP_CHANNEL_SHIFT)
@@ -71,41 +73,39 @@ static void look_up_cube(const TextureBinding *binding, uint32_t kind, int count
     }
 }
 
-static void look_up_flat(const Texture *texture, uint32_t kind, Channels channels, int count,
-                         Lookup *lookup) {
+static void look_up_flat(const Texture *texture, uint32_t kind, Channels channels,
+                         VectorSet vectors, Lookup *lookup) {
     Texels *texels = (Texels *)lookup->results;
     const Floats2 *offsets = kind & LOOKUP_OFFSET ? lookup->offset : NULL;
     if (kind & LOOKUP_GATHER) {
-        for (int k = 0; k < count; k++)
+        FOR_EACH_VECTOR (k, vectors)
             texels[k] = gather_texels(texture, lookup->at[k], offsets ? offsets[k] : (Floats2){0},
                                       kind >> LOOKUP_CHANNEL_SHIFT);
     } else if ((kind & ~LOOKUP_TEXTURE) == LOOKUP_QUAD) {
-        sample_at(texture, lookup->at, all_vectors(count), channels, texels);
+        sample_at(texture, lookup->at, vectors, channels, texels);
     } else {
         const bool chooses =
             texture->level_count > 1 && kind & (LOOKUP_QUAD | LOOKUP_GRADIENTS | LOOKUP_LEVEL);
-        for (int k = 0; chooses && k < count; k++)
+        FOR_EACH_VECTOR (k, chooses ? vectors : 0)
             lookup->level[k] = choose_level(texture, kind, lookup, k);
-        sample_at_levels(texture, lookup->at, chooses ? lookup->level : NULL, offsets,
-                         all_vectors(count), channels, texels);
+        sample_at_levels(texture, lookup->at, chooses ? lookup->level : NULL, offsets, vectors,
+                         channels, texels);
     }
 }
 
-void look_up_texture(const void *textures, uint32_t kind, unsigned channels, int count,
+void look_up_texture(const void *textures, uint32_t kind, unsigned channels, uint32_t vectors,
                      Lookup *lookup) {
     const TextureBinding *binding = (const TextureBinding *)textures + (kind & LOOKUP_TEXTURE);
     const Texture *texture = binding->faces[0];
     if (!texture || (kind & LOOKUP_CUBE && !binding->faces[5])) {
-        memset(lookup->results, 0, count * sizeof(Texels));
+        memset(lookup->results, 0, sizeof lookup->results);
     } else if (kind & LOOKUP_CUBE) {
-        look_up_cube(binding, kind, count, lookup);
+        look_up_cube(binding, kind, vectors, lookup);
     } else if (kind & LOOKUP_FETCH) {
-        for (int k = 0; k < count; k++)
-            fetch_texels(texture, (Ints)lookup->at[k].x, (Ints)lookup->at[k].y,
-                         kind & LOOKUP_LEVEL ? (Ints)lookup->level[k] : splat_int(0),
-                         (Texels *)lookup->results[k]);
+        fetch_texels(texture, lookup->at, kind & LOOKUP_LEVEL ? lookup->level : NULL, vectors,
+                     (Texels *)lookup->results);
     } else {
-        apply_tiling(binding, kind, count, lookup);
-        look_up_flat(texture, kind, covering(channels), count, lookup);
+        apply_tiling(binding, kind, vectors, lookup);
+        look_up_flat(texture, kind, covering(channels), vectors, lookup);
     }
 }

@@ -16,8 +16,8 @@ static void store_kept(const ProgramLayout *layout, char *vector, Mask kept) {
         *(Mask *)(vector + layout->kept) = kept;
 }
 
-static Mask with_helpers(const ShaderCode *code, Mask live) {
-    if (!code->derivatives)
+LANES_INLINE Mask with_helpers(const ShaderCode *code, Mask live) {
+    if (!code->derivatives || all(live))
         return live;
     return is_negative(quad_min(select_ints(live, splat_int(-1), splat_int(0))));
 }
@@ -30,7 +30,8 @@ static void set_member(Group *group, int k, const char *from, char *to, Mask liv
 }
 
 // The outputs wait in `gathered` until the last quad has read its inputs.
-static bool run_quad_by_quad(const ShaderRun *run, Environment environment, char *vector) {
+static __attribute__((noinline, cold)) bool
+run_quad_by_quad(const ShaderRun *run, Environment environment, char *vector) {
     const ShaderCode *code = run->code;
     ShadeFunction *shade = code->shade;
     Floats own[SHADER_MAX_COMPONENTS], gathered[SHADER_MAX_COMPONENTS] = {0};
@@ -65,8 +66,8 @@ static bool run_quad_by_quad(const ShaderRun *run, Environment environment, char
 }
 
 // A short group is filled up with copies of its last vector.
-static bool run_group(const ShaderRun *run, const Environment *environment, Group *group,
-                      int count) {
+LANES_INLINE bool run_group(const ShaderRun *run, const Environment *environment, Group *group,
+                            int count) {
     const int last = count - 1;
     for (int k = count; k < run->code->interleave; k++)
         set_member(group, k, group->from[last], group->to[last], group->live[last],
