@@ -21,24 +21,24 @@ static const char *missing_file(const Effect *effect, const char *name) {
     return NULL;
 }
 
-static bool fail_empty(const Use *use, const Uniform *uniform) {
-    const char *missing = missing_file(use->effect, uniform->name);
-    const bool is_key = shader_table_is_key(&shader_of(use->effect->type)->table, uniform->name);
+// The textures that a shader reads and that have nothing, for one message about them all.
+typedef struct {
+    Phrase names, files, noise;
+} EmptyChannels;
+
+static void add_empty(EmptyChannels *empty, const Use *use, const Uniform *uniform) {
+    const char *name = uniform->name, *missing = missing_file(use->effect, name);
+    const bool is_key = shader_table_is_key(&shader_of(use->effect->type)->table, name);
     const char *scope = is_key ? "uniforms." : "";
-    Phrase cause = {""};
+    phrase_add(&empty->names, "%s%s", empty->names.text[0] ? " and " : "", name);
     if (missing)
-        phrase_add(&cause, "whose picture %.200s is not under its folder", missing);
-    else
-        phrase_add(&cause, "which has nothing");
-    return use_fail(use,
-                    "%s reads %s, %s; give it %s with --set '%s.%s%s=FILE', or noise with "
-                    "--set '%s.%s%s=random'",
-                    use->effect->type->name, uniform->name, cause.text,
-                    uniform->shape == TEXTURE_CUBE ? "a panorama" : "a picture", use->path.text,
-                    scope, uniform->name, use->path.text, scope, uniform->name);
+        phrase_add(&empty->names, " (%.100s is not under its folder)", missing);
+    phrase_add(&empty->files, " --set '%s.%s%s=%s'", use->path.text, scope, name,
+               uniform->shape == TEXTURE_CUBE ? "PANORAMA" : "FILE");
+    phrase_add(&empty->noise, " --set '%s.%s%s=random'", use->path.text, scope, name);
 }
 
-static bool check_channel(const Use *use, const Uniform *uniform) {
+static bool check_channel(const Use *use, const Uniform *uniform, EmptyChannels *empty) {
     const Builder field = builder_at(use->effect->builder, uniform->offset);
     const TextureChoice *choice = field.info->texture;
     const int source = ((const TextureUse *)field.fields)->word;
@@ -57,9 +57,10 @@ static bool check_channel(const Use *use, const Uniform *uniform) {
         return use->owner->buffers[source - CHANNEL_BUFFER_A] ||
                use_fail(use, "%s reads buffer %c as %s, but \"buffers\" has no \"%c\"", shader,
                         'A' + source - CHANNEL_BUFFER_A, name, 'A' + source - CHANNEL_BUFFER_A);
-    return (choice && choice->kind != TEXTURE_NONE && choice->kind != TEXTURE_WORD) ||
-           (use->role == ROLE_POST_EFFECT && channel_defaults_to_picture(name)) ||
-           fail_empty(use, uniform);
+    const bool has_image = choice && choice->kind != TEXTURE_NONE && choice->kind != TEXTURE_WORD;
+    if (!has_image && !(use->role == ROLE_POST_EFFECT && channel_defaults_to_picture(name)))
+        add_empty(empty, use, uniform);
+    return true;
 }
 
 static bool fail_loop(const Use *use, const char *cause, const char *name) {
@@ -76,17 +77,21 @@ static bool check_shader(const Use *use, int first_stale) {
     const char *clock = stage_clock(&shader->fragment);
     clock = clock ? clock : stage_clock(&shader->vertex);
     bool ok = !loops || !clock || fail_loop(use, "reads ", clock);
+    EmptyChannels empty = {0};
     for (size_t i = 0; i < shader->inputs.uniform_names.list.count && !use->loader->stopped; i++) {
         const Uniform *uniform = &shader->inputs.uniforms[i];
         if (uniform->variable || !shader_uses(shader, uniform->name))
             continue;
         const int source = uniform_texture(uniform, use->effect->builder.fields)->word;
-        ok &= check_channel(use, uniform) &&
+        ok &= check_channel(use, uniform, &empty) &&
               (!loops || source != CHANNEL_AUDIO || fail_loop(use, "reads the audio", "")) &&
               (!loops || source < CHANNEL_BUFFER_A + first_stale ||
                fail_loop(use, "remembers earlier frames", ""));
     }
-    return ok;
+    if (!empty.names.text[0])
+        return ok;
+    return use_fail(use, "%s reads %s, but there is nothing to read; add%s, or for noise%s",
+                    use->effect->type->name, empty.names.text, empty.files.text, empty.noise.text);
 }
 
 bool shader_check_use(Loader *loader, const Node *node, const Effect *effect, PipelineRole role) {

@@ -31,6 +31,7 @@ COMMANDS = {
     "render turntable": ["render", "puppet.gltf", *SMALL, "-o", "-", "--set", "objects.0.hide=hand",
                          "--set", "objects.0.materials.skin=unlit"],
     "inspect": ["inspect", "puppet.gltf", "--json"],
+    "render shaders": render("shaders", "-o", "-"),
     "render shore": render("ocean-auto-shore", "-o", "out/", "--png", "small"),
     "render motion blur": render("motion-blur", "-o", "-"),
     "render layers": render("motion", "-o", "out/####.exr", "--passes", "color,id,motion"),

@@ -129,6 +129,8 @@ def test_a_channel_with_nothing_shows_the_option_to_use(sonarfx):
     assert "reads iChannel0" in message and "--set 'background.iChannel0=random'" in message
     sonarfx("check", "channel.glsl", "--set", "background.iChannel0=random")
     assert "--set 'objects[0].effect.iChannel0=FILE'" in error_of(sonarfx, card("channel.glsl"))
+    sonarfx.write("two.glsl", toy("color = texture(iChannel1, place) + texture(iChannel3, place);"))
+    assert "--set 'background.iChannel1=FILE' --set 'background.iChannel3=FILE'" in error_of(sonarfx, backdrop("two.glsl"))
     assert "--set audio.file=" in error_of(sonarfx, channel("audio"))
     assert "post.effects" in error_of(sonarfx, channel("picture"))
     assert 'has no "B"' in error_of(sonarfx, channel({"buffer": "B"}))
