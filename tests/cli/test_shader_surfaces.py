@@ -147,6 +147,19 @@ def test_alpha_blends_and_the_scene_behind_can_be_read(sonarfx):
     assert color_of(sonarfx, scene, "--set=objects[0].effect.cover=0.4") == [20, 143, 163, 255]
 
 
+def test_discarding_within_a_function_leaves_the_other_fragments_their_values(sonarfx):
+    sonarfx.write("cut.glsl", """
+        void cut(inout Surface s) {
+            s.emission.g = s.uv.x;
+            if (s.uv.x < .25) discard;
+            if (s.uv.x < .5) return;
+            s.emission.g = 1.;
+        }
+        void surface(inout Surface s) { cut(s); s.albedo = vec3(0); s.emission.r = 1.; }""")
+    row = sonarfx.picture(card("cut.glsl"))[3, 2::4, :2]
+    assert row.tolist() == [[0, 0], [255, 104], [255, 255], [255, 255]]
+
+
 def test_a_shader_that_only_discards_stays_opaque(sonarfx):
     near = {"mesh": "disc", "rotation": [-90, 0, 0], "scale": 9, "effect": {"type": "ripple.glsl", "threshold": -1}}
     far = {**near, "position": [0, 0, 1], "order": 1, "effect": {**near["effect"], "color": [1, 0, 0]}}

@@ -95,6 +95,36 @@ static int words_to_join(const Translator *t, int slot) {
     return variable->array || variable->transient ? 0 : variable->type->words;
 }
 
+// ---- Paths that discard
+
+static bool discards(const Translator *t, const Edge *edge) {
+    const Node *flag = edge->state[t->discarded.slot][0];
+    return flag->op == OP_CONSTANT && flag->number;
+}
+
+static State with_constants_of(Translator *t, const Label *label, State own, State lender) {
+    Node ***state = build_allocate(&t->builder, label->slot_count, sizeof *state);
+    for (int slot = 0; slot < label->slot_count; slot++) {
+        const bool stays = slot == t->discarded.slot || own[slot] == lender[slot];
+        const int count = stays ? 0 : words_to_join(t, slot);
+        state[slot] = count > 0 ? new_nodes(&t->builder, count).items : own[slot];
+        for (int i = 0; i < count; i++)
+            state[slot][i] = is_frame_constant(lender[slot][i]) ? lender[slot][i] : own[slot][i];
+    }
+    return state;
+}
+
+// Nothing reads what they leave in variables, so they take another path's constants, and those
+// stay constants after the join.
+static void forget_discarded(Translator *t, const Label *label) {
+    const Edge *kept = label->edges;
+    while (kept && discards(t, kept))
+        kept = kept->next;
+    for (Edge *edge = label->edges; kept && edge; edge = edge->next)
+        if (discards(t, edge))
+            edge->state = with_constants_of(t, label, edge->state, kept->state);
+}
+
 // ---- Selects
 
 static bool can_speculate(const Translator *t, const Region *region, int *budget);
@@ -245,6 +275,8 @@ bool label_close(Translator *t, Label *label, bool in_place) {
         t->builder.region = label->edges->region;
         return true;
     }
+    if (label->block == 0)
+        forget_discarded(t, label);
     count_edges(t, label);
     Region *region = t->builder.region = in_place ? label->region : common_region(t, label);
     if (label->edge_count == 1 && label->edges->region == region) {
