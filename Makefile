@@ -30,7 +30,8 @@ all: $(PROGRAM) ## build the program
 # Each is pkg-config's name and the Debian package.
 LIBRARIES := libpng:libpng-dev libcjson:libcjson-dev libisal:libisal-dev \
 	libdeflate:libdeflate-dev libjpeg:libjpeg-dev assimp:libassimp-dev \
-	OpenEXR:libopenexr-dev libxxhash:libxxhash-dev SPIRV-Headers:spirv-headers
+	OpenEXR:libopenexr-dev libxxhash:libxxhash-dev SPIRV-Headers:spirv-headers \
+	yaml-0.1:libyaml-dev
 LIBRARY_PACKAGES := $(foreach pair,$(LIBRARIES),$(lastword $(subst :, ,$(pair)))) \
 	libmeshoptimizer-dev
 CLANG_PACKAGES := clang libomp-dev libclang-rt-dev

@@ -5,7 +5,7 @@
 #include "cmd/print.h"
 #include "core/os/file.h"
 
-static const FileScene *const kinds[] = {&model_scene, &shader_scene};
+static const FileScene *const kinds[] = {&model_scene, &shader_scene, &unity_scene};
 
 static const FileScene *kind_of(const char *path) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++)

@@ -13,7 +13,7 @@ typedef struct {
     const char *(*write)(const char *path, const char *reference, Arena *arena, Error *error);
 } FileScene;
 
-extern const FileScene model_scene, shader_scene;
+extern const FileScene model_scene, shader_scene, unity_scene;
 
 bool file_stands_for_scene(const char *path);
 

@@ -9,6 +9,7 @@ typedef struct {
     const char *summary; // one line
     ParamTable params;   // describes the effect's settings
     bool translucent;    // its objects default to "blend": "alpha" and "reflect": false
+    bool needs_tangents; // its meshes get them, whether or not their materials have normal maps
     bool draws_pictures; // it may be the background, a post effect or a buffer
 
     // For exact loops: the travel (rate times time) after which one part of a PARAM_RATE row gives

@@ -14,6 +14,7 @@ typedef struct Effect {
     const char *common; // the file that was put before its own, or NULL
     const struct Effect *buffers[MAX_BUFFERS];
     const char *missing[SHADERTOY_CHANNELS]; // the texture that Shadertoy's JSON names in vain
+    const struct UnityMaterialUse *unity_material;
 } Effect;
 
 // A copy of `base`, or without one the type's defaults. `node` may be NULL.

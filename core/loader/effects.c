@@ -8,8 +8,10 @@
 #include "core/loader/library.h"
 #include "core/loader/shader_checks.h"
 #include "core/loader/shaders.h"
+#include "core/loader/unity_effects.h"
 #include "core/params/spelling.h"
 #include "core/shader/shader_file.h"
+#include "core/unity/unity_file.h"
 
 // A named effect or a file. It is read once, when it is first needed.
 typedef struct {
@@ -75,7 +77,7 @@ static const Effect *resolve_file(Loader *loader, const Node *node, Scope scope,
         path ? loader_cached(loader, cache_file_key("effect", path), sizeof *file, &is_new) : NULL;
     if (!file)
         return NULL;
-    if (is_new && !(file->is_shader = shader_file_is_shader(path)))
+    if (is_new && !(file->is_shader = unity_file_is_effect(path) || shader_file_is_shader(path)))
         file->node.json = document_read_effect(loader, path, node);
     if (file->is_shader)
         return shader_effect(loader, node, path, scope.common);
@@ -126,13 +128,18 @@ static const Effect *resolve_type(Loader *loader, const Node *node, Scope scope)
 
 // ---- A shader's own keys
 
+static bool is_unity(const EffectType *type) {
+    return shader_of(type) && shader_of(type)->unity;
+}
+
 static bool read_buffer(Loader *loader, const Node *node, Scope scope, const Effect **buffer) {
     scope.otherwise = *buffer;
     *buffer = NULL;
     if (json_is_none(node->json))
         return true;
     const Effect *effect = *buffer = resolve(loader, node, scope);
-    if (effect && (!shader_of(effect->type) || !effect->type->draws_pictures))
+    if (effect &&
+        (!shader_of(effect->type) || is_unity(effect->type) || !effect->type->draws_pictures))
         return node_fail(loader, node, "%s cannot draw a buffer, as it has no mainImage or main",
                          effect->type->name);
     for (int i = 0; effect && i < MAX_BUFFERS; i++)
@@ -167,6 +174,8 @@ static bool read_shader_members(Loader *loader, const Node *node, Scope scope, E
     const char *name = effect->type->name;
     const Node common = node_member(node, "common"), uniforms = node_member(node, "uniforms");
     const Node buffers = node_member(node, "buffers");
+    if (is_unity(effect->type) && (common.json || buffers.json))
+        return node_fail(loader, common.json ? &common : &buffers, "this is only for GLSL shaders");
     if (node_has(node, "common") && !(effect->common && is_same_file(effect->common, scope.common)))
         return node_fail(loader, &common, "must stand beside the name of the shader's file");
     bool ok = read_members(loader, node, &table->all, name, shader_own_keys, effect->builder);
@@ -230,6 +239,8 @@ static const Effect *resolve_object(Loader *loader, const Node *node, Scope scop
     if (base && base->depth >= LIMIT_NESTING)
         return fail_too_deep(loader, &extends);
     const Effect *start = choose_start(loader, node, base, scope);
+    if (start && is_unity(start->type))
+        start = unity_choose_variant(loader, node, start);
     Effect *effect = start ? effect_create(loader, node, start->type, start) : NULL;
     if (!effect)
         return NULL;

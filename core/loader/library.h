@@ -14,7 +14,7 @@ const MeshAsset *library_model_parts(Loader *loader, const Node *mesh, const Sto
 void library_release_models(Loader *loader);
 
 // A built-in mesh is only measured, and is empty until it is built.
-const MeshAsset *library_shape(Loader *loader, const Node *mesh);
+MeshAsset *library_shape(Loader *loader, const Node *mesh);
 
 // One of the maps of a model's material.
 typedef struct {

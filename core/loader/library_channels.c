@@ -52,7 +52,7 @@ const StoredTexture *library_cube_map(Loader *loader, const TextureChoice *choic
     const Color plain = choice->plain;
     Digest key = cache_key("cube map", &choice->kind, sizeof choice->kind);
     DIGEST_ADD_NUMBERS(&key, keys->pattern, keys->seed, plain.r, plain.g, plain.b, plain.a,
-                       keys->filter, keys->flip, decodes);
+                       keys->filter, keys->flip, decodes, keys->convert, keys->bumpiness);
     digest_add_text(&key, choice->kind == TEXTURE_FILE ? keys->file : "");
     for (int i = 0; choice->kind == TEXTURE_FACES && i < CUBE_FACES; i++)
         digest_add_text(&key, choice->faces[i]);

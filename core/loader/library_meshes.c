@@ -3,6 +3,7 @@
 
 #include "core/import/import.h"
 #include "core/loader/library.h"
+#include "core/mesh/mesh_builder.h"
 #include "core/mesh/shapes.h"
 
 static MeshAsset *add_mesh(Loader *loader) {
@@ -73,7 +74,7 @@ const MeshAsset *library_model_parts(Loader *loader, const Node *mesh, const Sto
     digest_flags(&digest, "separate", options->separate, file->model.materials.count);
     digest_add(&key, &digest, sizeof digest);
     digest_add(&key, options->clips, options->clip_count * sizeof(int));
-    DIGEST_ADD_NUMBERS(&key, options->tangents);
+    DIGEST_ADD_NUMBERS(&key, options->tangents, options->all_tangents);
     bool is_new;
     MeshAsset **known = loader_cached(loader, key, sizeof(MeshAsset *), &is_new);
     if (known && is_new)
@@ -86,7 +87,7 @@ void library_release_models(Loader *loader) {
         model_release_geometry(&loader->store->models.items[i]->model);
 }
 
-static const MeshAsset *find_shape(Loader *loader, const Node *node, ShapeKeys shape) {
+static MeshAsset *find_shape(Loader *loader, const Node *node, ShapeKeys shape) {
     int triangles;
     if (!shape_measure(shape.type, &shape.segments, &shape.rings, &triangles, &loader->error)) {
         loader_raise(loader, node_place(loader, node).text);
@@ -108,7 +109,7 @@ static const MeshAsset *find_shape(Loader *loader, const Node *node, ShapeKeys s
     return known ? *known : NULL;
 }
 
-static const MeshAsset *read_shape_object(Loader *loader, const Node *node) {
+static MeshAsset *read_shape_object(Loader *loader, const Node *node) {
     const Node base = {patch_base(loader, node->json), node, 0};
     Builder builder;
     if (!builder_with_defaults(loader, &shape_keys, &builder) ||
@@ -118,7 +119,7 @@ static const MeshAsset *read_shape_object(Loader *loader, const Node *node) {
     return find_shape(loader, node, *(const ShapeKeys *)builder.fields);
 }
 
-const MeshAsset *library_shape(Loader *loader, const Node *mesh) {
+MeshAsset *library_shape(Loader *loader, const Node *mesh) {
     if (cJSON_IsObject(mesh->json))
         return read_shape_object(loader, mesh);
     const char *name = cJSON_GetStringValue(mesh->json);
@@ -137,6 +138,9 @@ bool library_build_shapes(Loader *loader) {
         if (asset->parts == &asset->shape_part &&
             !shape_build(&asset->shape_mesh, shape->type, shape->segments, shape->rings,
                          &loader->error))
+            return loader_raise(loader, NULL);
+        if (asset->parts == &asset->shape_part && asset->shape_needs_tangents &&
+            !mesh_add_tangents(&asset->shape_mesh, &loader->error))
             return loader_raise(loader, NULL);
     }
     return true;

@@ -1,6 +1,7 @@
 // Collects the textures that are asked for, then makes them all, a picture to a thread.
 #include <stdio.h>
 
+#include "core/image/convert.h"
 #include "core/loader/library.h"
 #include "core/os/parallel.h"
 #include "core/texture/image_file.h"
@@ -22,7 +23,7 @@ static const TextureKeys *keys_of(const TextureChoice *choice) {
     return (const TextureKeys *)choice->builder.fields;
 }
 
-static Digest source_digest(const TextureChoice *choice, const ModelTexture *own) {
+static Digest picture_digest(const TextureChoice *choice, const ModelTexture *own) {
     if (own) {
         const Model *model = &own->file->model;
         const ModelImage *image = &model->images.items[own->image];
@@ -40,6 +41,17 @@ static Digest source_digest(const TextureChoice *choice, const ModelTexture *own
     Digest digest = cache_key("pattern", &keys->seed, sizeof keys->seed);
     digest_add_text(&digest, pattern_names[keys->pattern]);
     return digest;
+}
+
+static Digest with_conversion(Digest digest, const TextureChoice *choice) {
+    const TextureKeys *keys = keys_of(choice);
+    if (keys->convert != CONVERT_NONE)
+        DIGEST_ADD_NUMBERS(&digest, keys->convert, keys->bumpiness);
+    return digest;
+}
+
+static Digest source_digest(const TextureChoice *choice, const ModelTexture *own) {
+    return with_conversion(picture_digest(choice, own), choice);
 }
 
 static TextureSource *find_source(Loader *loader, const TextureChoice *choice,
@@ -119,7 +131,7 @@ static bool draw_plain(Image *image, Color color, Error *error) {
     return true;
 }
 
-static bool make_image(TextureSource *source, Image *image) {
+static bool make_picture(TextureSource *source, Image *image) {
     Error *error = &source->error;
     if (source->missing)
         return fail_input(error, "%s", source->missing);
@@ -136,6 +148,15 @@ static bool make_image(TextureSource *source, Image *image) {
         source->digest = cache_key(source->model ? "model's file" : "file", &source->sources.digest,
                                    sizeof(Digest));
     return true;
+}
+
+static bool make_image(TextureSource *source, Image *image) {
+    if (!make_picture(source, image))
+        return false;
+    if (source->sources.paths.count > 0)
+        source->digest = with_conversion(source->digest, source->choice);
+    const TextureKeys *keys = keys_of(source->choice);
+    return image_convert(image, keys->convert, keys->bumpiness, &source->error);
 }
 
 static bool lacks_model_input(const TextureSource *source) {

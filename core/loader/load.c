@@ -176,6 +176,7 @@ static void loader_free(Loader *loader) {
     free(loader->origins.entries);
     free(loader->texture_sources.items);
     free(loader->materials.items);
+    unity_projects_free(&loader->unity_projects);
     free(loader->cache.entries);
     arena_free(&loader->scratch);
 }

@@ -7,6 +7,7 @@
 #include "core/loader/source.h"
 #include "core/scene/scene.h"
 #include "core/scene/store.h"
+#include "core/unity/project/project.h"
 
 // A "did you mean" among the scene's own names takes linear time, so only the first errors get one.
 enum { ERRORS_WITH_SUGGESTIONS = 10 };
@@ -31,6 +32,7 @@ typedef struct {
     bool reads_waveform; // a shader that is drawn has the audio as a channel
     LIST(struct TextureSource *) texture_sources;
     LIST(struct MaterialBuilder *) materials;
+    UnityProjects unity_projects;
 
     // The rate that is furthest from closing an exact loop, and the factor that it would need.
     const char *slowest_rate;

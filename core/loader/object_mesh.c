@@ -76,6 +76,14 @@ static const ModelInstance *find_instance(Loader *loader, const MeshAsset *asset
                : NULL;
 }
 
+static bool needs_tangents(const MeshReading *reading, size_t material_count) {
+    const Effect *effect = reading->camera_effect ? reading->camera_effect : reading->effect;
+    bool needs = effect && effect->type->needs_tangents;
+    for (size_t i = 0; reading->overrides && i < material_count; i++)
+        needs |= reading->overrides[i] && reading->overrides[i]->type->needs_tangents;
+    return needs;
+}
+
 static bool read_model(Loader *loader, MeshReading *reading, const StoredModel *file,
                        ListedObject *object) {
     const ObjectKeys *keys = reading->keys;
@@ -94,6 +102,7 @@ static bool read_model(Loader *loader, MeshReading *reading, const StoredModel *
     ok &= !keys->materials || (reading->effect && read_overrides(loader, reading, model, &options));
     if (!ok)
         return false;
+    options.all_tangents = needs_tangents(reading, model->materials.count);
     options.clip_count = playback.player_count;
     for (int i = 0; playback.players && i < playback.player_count; i++)
         played[i] = playback.players[i].clip;
@@ -172,7 +181,10 @@ static bool read_asset(Loader *loader, MeshReading *reading, ListedObject *objec
         const StoredModel *file = library_model(loader, &mesh);
         return file && read_model(loader, reading, file, object);
     }
-    object->asset = library_shape(loader, &mesh);
+    MeshAsset *shape = library_shape(loader, &mesh);
+    if (shape)
+        shape->shape_needs_tangents |= needs_tangents(reading, 0);
+    object->asset = shape;
     return object->asset && refuse_keys(loader, reading->node,
                                         (const char *[]){"animation", "hide", "materials", NULL},
                                         "this needs a model as the \"mesh\"");

@@ -51,11 +51,12 @@ static bool check_overlay(Loader *loader, const Material *material) {
     const Pipeline pipeline = material_first_pipeline(material);
     if (pipeline.fragment && pipeline.varying_count == 0 &&
         pipeline.placement != VERTICES_IN_CLIP && !(pipeline.uses & USES_PLANE) &&
-        effect_pipeline_count(material->type) == 1)
+        effect_pipeline_count(material->type) == 1 &&
+        !(shader_of(material->type) && shader_of(material->type)->unity))
         return true;
     return loader_fail(loader, "camera.overlay",
                        "%s cannot be laid over other effects; use sonar, ripple, a plain surface "
-                       "or a surface shader",
+                       "or a GLSL surface shader",
                        material->type->name);
 }
 

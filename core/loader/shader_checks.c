@@ -1,6 +1,7 @@
 #include "core/loader/shader_checks.h"
 
 #include "core/loader/read_texture.h"
+#include "core/loader/unity_effects.h"
 #include "core/shader/stage/channels.h"
 
 typedef struct {
@@ -74,7 +75,7 @@ static bool fail_loop(const Use *use, const char *cause, const char *name) {
 static bool check_shader(const Use *use, int first_stale) {
     const Shader *shader = shader_of(use->effect->type);
     const bool loops = use->loader->scene->loop == LOOP_EXACT;
-    const char *clock = stage_clock(&shader->fragment);
+    const char *clock = shader->clock ? shader->clock : stage_clock(&shader->fragment);
     clock = clock ? clock : stage_clock(&shader->vertex);
     bool ok = !loops || !clock || fail_loop(use, "reads ", clock);
     EmptyChannels empty = {0};
@@ -98,7 +99,8 @@ bool shader_check_use(Loader *loader, const Node *node, const Effect *effect, Pi
     if (!shader_of(effect->type))
         return true;
     const Use use = {loader, node, effect, effect, role, node_steps(loader, node)};
-    bool ok = check_shader(&use, MAX_BUFFERS);
+    bool ok = check_shader(&use, MAX_BUFFERS) &&
+              (!shader_of(effect->type)->unity || unity_check_use(loader, node, effect, role));
     for (int i = 0; i < MAX_BUFFERS && !loader->stopped; i++) {
         Use buffer = {loader, node, effect, effect->buffers[i], ROLE_BUFFER, use.path};
         phrase_add(&buffer.path, ".buffers.%c", 'A' + i);

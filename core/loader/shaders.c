@@ -4,8 +4,10 @@
 
 #include "core/base/limits.h"
 #include "core/loader/read.h"
+#include "core/loader/unity_effects.h"
 #include "core/os/file.h"
 #include "core/shader/shader_file.h"
+#include "core/unity/unity_file.h"
 
 // A shader's errors name their own file and line.
 static Effect *compile(Loader *loader, const Node *named_at, const ShaderRequest *request) {
@@ -81,6 +83,8 @@ static bool check_readable(Loader *loader, const Node *named_at, const char *pat
 
 static const Effect *read_file(Loader *loader, const Node *named_at, const char *path,
                                const char *common) {
+    if (unity_file_is_effect(path))
+        return check_readable(loader, named_at, path) ? unity_effect(loader, named_at, path) : NULL;
     if (!shader_file_is_glsl(path) && common) {
         node_fail(loader, named_at, "Shadertoy's JSON has its own Common, and takes no \"common\"");
         return NULL;

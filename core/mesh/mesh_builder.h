@@ -46,6 +46,9 @@ static inline Vec3 triangle_normal(Vec3 a, Vec3 b, Vec3 c) {
     return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
 }
 
+// Gives tangents to a finished mesh that has none.
+bool mesh_add_tangents(Mesh *mesh, Error *error);
+
 // Sets the tangents from the positions, the normals and the coordinates `uv_map` * (u, v, 0).
 bool mesh_generate_tangents(Mesh *mesh, float *const uv[2], const Affine *uv_map, Error *error);
 

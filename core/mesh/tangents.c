@@ -52,3 +52,19 @@ bool mesh_generate_tangents(Mesh *mesh, float *const uv[2], const Affine *uv_map
     free(sums);
     return true;
 }
+
+// Tangents come last in the block of attributes.
+bool mesh_add_tangents(Mesh *mesh, Error *error) {
+    assert(!mesh->tangent[0]);
+    const Mesh old = *mesh;
+    const unsigned extras = (old.color[0] ? MESH_COLORS : 0) | (old.uv2[0] ? MESH_UV2 : 0);
+    if (!mesh_allocate_vertices(mesh, old.vertex_count, extras | MESH_TANGENTS, error))
+        return false;
+    memcpy(mesh->position[0], old.position[0],
+           (mesh->tangent[0] - mesh->position[0]) * sizeof(float));
+    free(old.position[0]);
+    if (!mesh_generate_tangents(mesh, mesh->uv, &AFFINE_IDENTITY, error))
+        return false;
+    mesh_finish(mesh);
+    return true;
+}

@@ -20,7 +20,8 @@ typedef struct {
 
 // Memory that is reused from mesh to mesh. All zeros is a new one.
 typedef struct {
-    bool tangents;              // for materials that have a normal map
+    bool tangents; // for materials that have a normal map
+    bool all_tangents;
     LIST(VertexSource) sources; // of the last mesh
     LIST(size_t) ends;          // of each placement's sources
     Scratch numbers;            // for each of a primitive's vertices: 1 + the mesh's, or 0

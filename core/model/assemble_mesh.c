@@ -193,7 +193,8 @@ bool assemble_mesh(Assembler *assembler, const ModelMaterial *material, const Pl
                    size_t count, Mesh *mesh, Error *error) {
     const MaterialMap *normal_map = &material->maps[MAP_NORMAL];
     unsigned extras = material->source_uv_sets[1] != MODEL_NONE ? MESH_UV2 : 0;
-    extras |= assembler->tangents && normal_map->image != MODEL_NONE ? MESH_TANGENTS : 0;
+    if (assembler->all_tangents || (assembler->tangents && normal_map->image != MODEL_NONE))
+        extras |= MESH_TANGENTS;
     for (size_t i = 0; i < count; i++)
         extras |= placements[i].primitive->colors ? MESH_COLORS : 0;
     if (!fill_triangles(assembler, placements, count, mesh, error) ||

@@ -348,8 +348,12 @@ bool model_parts_build(ModelParts *parts, const Model *model, const PartOptions 
                        Error *error) {
     assert(model->primitives.count > 0);
     *parts = (ModelParts){0};
-    PartsBuilder builder = {model, options, parts, .plain_materials = {MODEL_NONE, MODEL_NONE},
-                            .assembler.tangents = options->tangents};
+    PartsBuilder builder = {model,
+                            options,
+                            parts,
+                            .plain_materials = {MODEL_NONE, MODEL_NONE},
+                            .assembler.tangents = options->tangents,
+                            .assembler.all_tangents = options->all_tangents};
     const bool ok = build(&builder, error) || fail_within(error, "%s", model->path);
     free(builder.still.items);
     assembler_free(&builder.assembler);

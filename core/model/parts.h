@@ -29,6 +29,7 @@ typedef struct {
     const bool *hidden;   // NULL, or for each node: leave it and its descendants out
     const bool *separate; // NULL, or for each material: never merge it with other plain ones
     bool tangents;        // meshes whose material has a normal map get tangents
+    bool all_tangents;    // every mesh does
 } PartOptions;
 
 typedef struct {

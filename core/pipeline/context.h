@@ -1,6 +1,7 @@
 // What a pipeline is told when it is prepared for a pass.
 #pragma once
 
+#include "core/base/digest.h"
 #include "core/base/failure.h"
 #include "core/base/memory.h"
 #include "core/raster/view.h"
@@ -41,6 +42,9 @@ typedef struct {
     // The opaque objects, as this pass's view sees them. The depth is the distance before the
     // camera, and `far` on the background.
     const Texture *scene_depth, *scene_color;
+    const Texture
+        *scene_normals; // x right, y up and z toward the viewer; (0, 0, 1) on the background
+    const Texture *earlier_color; // see Capture
 
     const Texture *picture;              // for a post effect: the frame so far, premultiplied
     const Texture *buffers[MAX_BUFFERS]; // the latest that each of the material's was drawn
@@ -48,7 +52,8 @@ typedef struct {
 
 typedef struct {
     PipelineTarget target;
-    Arena *arena; // lasts until the pass has been drawn
+    Arena *arena;      // lasts until the pass has been drawn
+    DigestMap *shared; // for what pipelines make in the arena once, for all of them
     Error *error;
     Failure *failure; // for the vertex and fragment functions, which cannot return one
 

@@ -50,6 +50,8 @@ typedef enum {
     USES_PLANE = 1 << 4,
     USES_SCENE_DEPTH = 1 << 5,
     USES_SCENE_COLOR = 1 << 6,
+    USES_SCENE_NORMALS = 1 << 8,
+    USES_EARLIER_COLOR = 1 << 9,
 
     USES_SRGB_PICTURE = 1 << 7, // a post effect's picture is encoded, in a linear scene too
     USES_ENVIRONMENT = 1 << 10, // Lighting.environment
@@ -78,11 +80,18 @@ typedef struct {
 
 #define SURFACE_TRANSMITTANCE 0.8f
 
+// Pipelines with equal captures read one picture, of all that is drawn before the first of them.
+typedef struct {
+    uint64_t name;
+    bool is_per_object; // it is shared only within an object, whose effect has USES_OBJECT
+} Capture;
+
 typedef struct {
     // Works out what is the same for a whole pass, in context->arena. NULL is failure.
     const void *(*prepare)(const void *settings, const PipelineContext *context);
 
-    VertexFunction *vertex; // or NULL
+    // Or NULL. A post effect that has one is drawn on a quad whose x, y and uv go from 0 to 1.
+    VertexFunction *vertex;
     VertexPlacement placement;
     int varying_count; // of Vertices.varyings, which arrive interpolated in Fragments.varyings
 
@@ -95,8 +104,11 @@ typedef struct {
     bool takes_shadows; // where any lamp casts shadows, it has INPUT_LIGHTING too
 
     RenderState state;
+    bool is_hidden; // no view shows it, though it may cast a shadow
+    bool casts_no_shadow;
 
     unsigned uses;        // PipelineUse
+    Capture capture;      // with USES_EARLIER_COLOR
     bool is_mirror;       // mirrors never show it
     MirrorRequest mirror; // needs USES_PLANE
     double shore_width;   // needs USES_PLANE; above 0 for a map of where objects break the plane

@@ -40,6 +40,7 @@ bool camera_draw(CameraPasses *camera, Snapshot *snapshot, const Attachments *ta
             .arena = &snapshot->arena,
             .scene_depth = uses & USES_SCENE_DEPTH ? &camera->scene.scene_depth : NULL,
             .scene_color = uses & USES_SCENE_COLOR ? &camera->scene.scene_color : NULL,
+            .scene_normals = uses & USES_SCENE_NORMALS ? &camera->scene.scene_normals : NULL,
             .picture = &camera->pictures[i % 2]};
         Pass pass = {
             .alpha = scene.alpha, .max_color = snapshot_max_color(snapshot), .max_alpha = 1};

@@ -11,7 +11,7 @@ static const Instance *end_of_effect(const Instance *first) {
 static bool casts_shadow(const Snapshot *snapshot, int object) {
     const Instance *first = snapshot_instance(snapshot, object);
     for (const Instance *instance = first; instance < end_of_effect(first); instance++)
-        if (instance_is_opaque(instance))
+        if (instance_is_opaque(instance) && !instance->pipeline.casts_no_shadow)
             return snapshot->scene->objects[object].casts_shadows;
     return false;
 }

@@ -17,7 +17,9 @@ static int compare_queued(const void *first, const void *second) {
 }
 
 static bool passes_filter(DrawFilter filter, const SceneObject *object, const Instance *instance) {
-    return !(instance->pipeline.uses & filter.without_uses) &&
+    const Pipeline *pipeline = &instance->pipeline;
+    return !(filter.for_shadows ? pipeline->casts_no_shadow : pipeline->is_hidden) &&
+           !(pipeline->uses & filter.without_uses) &&
            (!filter.opaque_only || instance_is_opaque(instance)) &&
            (!filter.shows || filter.shows(object, instance));
 }

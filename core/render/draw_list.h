@@ -13,6 +13,7 @@ typedef struct {
     unsigned without_uses;      // leaves out the pipelines that use any of these
     const bool *objects;        // for each, whether it may be drawn; NULL for all
     bool sheets_have_two_sides; // a flat mesh is drawn from behind too
+    bool for_shadows;           // it is what casts them, and not what is seen
 } DrawFilter;
 
 typedef struct {

@@ -13,6 +13,7 @@ static const void *prepare(const Linker *linker, const Instance *instance, Error
     const float *ambient = lighting->ambient;
     PipelineContext context = {.target = instance->target,
                                .arena = linker->arena,
+                               .shared = &snapshot->shared,
                                .error = error,
                                .failure = &snapshot->failure,
                                .time = instance->time,
@@ -34,6 +35,7 @@ static const void *prepare(const Linker *linker, const Instance *instance, Error
                                .inputs = instance->inputs};
     context.inputs.scene_depth = linker->scene_depth;
     context.inputs.scene_color = linker->scene_color;
+    context.inputs.scene_normals = linker->scene_normals;
     context.inputs.picture = linker->picture;
     if (instance->is_overlay) {
         static const Lighting darkness;

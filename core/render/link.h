@@ -12,7 +12,7 @@ typedef struct {
     Arena *arena;
     const View *view;
     const Pass *pass; // all but its pipelines is filled in
-    const Texture *scene_depth, *scene_color, *picture;
+    const Texture *scene_depth, *scene_color, *scene_normals, *picture;
 
     // Runs after each surface's other stages, unless `run` is NULL.
     Stage last_stage;

@@ -1,4 +1,5 @@
-// A pass without geometry: one instance shades the centre of every pixel of the camera's view.
+// A pass without objects: one instance shades the centre of every pixel of the camera's view. If it
+// has a vertex function, it is drawn on a quad, over the linker's picture.
 #pragma once
 
 #include "core/render/link.h"

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "core/pipeline/uniforms.h"
+#include "core/render/data_stages.h"
 
 typedef struct {
-    const Texture *depth, *color;
+    const Texture *depth, *normals, *color;
 } OpaqueScene;
 
 static bool is_binned(const ScenePass *pass, const Snapshot *snapshot,
@@ -88,6 +89,7 @@ static bool draw_listed(const ScenePass *from, Snapshot *snapshot, OpaqueScene o
                      .pass = &pass,
                      .scene_depth = opaque.depth,
                      .scene_color = opaque.color,
+                     .scene_normals = opaque.normals,
                      .last_stage = from->last_stage,
                      .last_stage_inputs = from->last_stage_inputs};
     if (!linker_add_light(&linker, !from->data && attachments_have_color(&pass.attachments), error))
@@ -140,6 +142,94 @@ static bool draw_opaque(const ScenePass *main, Snapshot *snapshot, bool as_depth
     return true;
 }
 
+static bool link_for_normals(const void *context, const Linker *linker, const Instance *instance,
+                             int index, LinkedPipeline *linked, Error *error) {
+    (void)context;
+    Instance plain = *instance;
+    plain.pipeline.ignores_fog = true;
+    plain.pipeline.state.blend = BLEND_OPAQUE;
+    plain.pipeline.state.kept_channels = 0;
+    return link_surface(linker, &plain, index, linked, error);
+}
+
+static bool draw_normals(const ScenePass *main, Snapshot *snapshot, OpaqueScene *opaque,
+                         ScenePassMemory *memory, Error *error) {
+    View view = *main->view;
+    view.samples = &one_sample;
+    const ScenePass pass = {.view = &view,
+                            .filter = {main->filter.shows, .opaque_only = true},
+                            .attachments.color = &memory->scene_normals,
+                            .last_stage = {ISA_SELECT(write_normal), &view},
+                            .last_stage_inputs = INPUT_NORMAL,
+                            .data = &(DataShading){link_for_normals, .clear = {0, 0, 1}},
+                            .owns_memory = main->owns_memory};
+    if (!texture_reserve(&memory->scene_normals, TEXTURE_RGBA_FLOAT, view.width, view.height,
+                         FILTER_NEAREST, error) ||
+        !list_draws(&pass, snapshot, &memory->for_normals, error) ||
+        !draw_listed(&pass, snapshot, *opaque, &memory->for_normals, error))
+        return false;
+    opaque->normals = &memory->scene_normals;
+    return true;
+}
+
+// ---- Captures
+
+enum { MAX_CAPTURES = 32 };
+
+// The main pass again, with only its first `count` draws.
+static bool draw_capture(const ScenePass *main, Snapshot *snapshot, OpaqueScene opaque,
+                         size_t count, Texture *texture, GeometryMemory *memory, Error *error) {
+    const ScenePass pass = {.view = main->view,
+                            .filter = main->filter,
+                            .attachments.color = texture,
+                            .alpha = main->alpha == ALPHA_IS_DATA ? ALPHA_IS_ABSENT : main->alpha};
+    if (!texture_reserve(texture, TEXTURE_RGBA_FLOAT, pass.view->width, pass.view->height,
+                         FILTER_BILINEAR, error) ||
+        !list_draws(&pass, snapshot, memory, error))
+        return false;
+    memory->list.draws.count = count;
+    return draw_listed(&pass, snapshot, opaque, memory, error);
+}
+
+static bool draw_captures(const ScenePass *main, Snapshot *snapshot, OpaqueScene opaque,
+                          ScenePassMemory *memory, Error *error) {
+    const DrawList *list = &memory->main.list;
+    struct {
+        uint64_t name;
+        int object; // or -1
+    } drawn[MAX_CAPTURES];
+    size_t count = 0;
+    for (size_t i = 0; i < list->draws.count; i++) {
+        const Draw *draw = &list->draws.items[i];
+        Instance *instance =
+            &snapshot->instances.items[list->instances.items[key_index(draw->key)]];
+        if (!(instance->pipeline.uses & USES_EARLIER_COLOR))
+            continue;
+        const Capture wanted = instance->pipeline.capture;
+        const int object = wanted.is_per_object ? draw->object : -1;
+        size_t at = 0;
+        while (at < count && (drawn[at].name != wanted.name || drawn[at].object != object))
+            at++;
+        if (at == MAX_CAPTURES)
+            return fail_input(error,
+                              "%s: the screen is grabbed over %d times in a frame; give the "
+                              "grab a name, so that objects share it",
+                              instance->material->type->name, MAX_CAPTURES);
+        if (at == count) {
+            drawn[count].name = wanted.name;
+            drawn[count++].object = object;
+            if ((at == memory->captures.count && !list_append_new(&memory->captures, error)) ||
+                !draw_capture(main, snapshot, opaque, i, memory->captures.items[at],
+                              &memory->for_captures, error))
+                return false;
+        }
+        instance->inputs.earlier_color = memory->captures.items[at];
+    }
+    return true;
+}
+
+// ---- The pass
+
 bool scene_pass_draw(const ScenePass *pass, Snapshot *snapshot, ScenePassMemory *memory,
                      Error *error) {
     if (!list_draws(pass, snapshot, &memory->main, error))
@@ -148,8 +238,12 @@ bool scene_pass_draw(const ScenePass *pass, Snapshot *snapshot, ScenePassMemory 
     OpaqueScene opaque = {0};
     return (!(uses & USES_SCENE_DEPTH) ||
             draw_opaque(pass, snapshot, true, &opaque, memory, error)) &&
+           (!(uses & USES_SCENE_NORMALS) || draw_normals(pass, snapshot, &opaque, memory, error)) &&
            (!(uses & USES_SCENE_COLOR) ||
             draw_opaque(pass, snapshot, false, &opaque, memory, error)) &&
+           (!(uses & USES_EARLIER_COLOR) || pass->data ||
+            !attachments_have_color(&pass->attachments) ||
+            draw_captures(pass, snapshot, opaque, memory, error)) &&
            draw_listed(pass, snapshot, opaque, &memory->main, error);
 }
 
@@ -163,6 +257,14 @@ void scene_pass_memory_free(ScenePassMemory *memory) {
     geometry_memory_free(&memory->main);
     geometry_memory_free(&memory->for_depth);
     geometry_memory_free(&memory->for_color);
+    geometry_memory_free(&memory->for_normals);
+    geometry_memory_free(&memory->for_captures);
+    for (size_t i = 0; i < memory->captures.count; i++) {
+        texture_free(memory->captures.items[i]);
+        free(memory->captures.items[i]);
+    }
+    free(memory->captures.items);
+    texture_free(&memory->scene_normals);
     texture_free(&memory->scene_depth);
     texture_free(&memory->scene_color);
 }

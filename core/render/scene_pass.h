@@ -1,5 +1,5 @@
-// Draws a snapshot's objects through one view. If any of them reads the opaque scene's depth or
-// colour, passes of their own draw those first.
+// Draws a snapshot's objects through one view. If any of them reads the opaque scene's depth,
+// normals or colour, or what is drawn before it, passes of their own draw those first.
 #pragma once
 
 #include "core/render/draw_list.h"
@@ -20,7 +20,7 @@ typedef struct {
     DrawFilter filter;
     Attachments attachments;
     AlphaChannel alpha;
-    unsigned later_uses; // USES_SCENE_DEPTH and USES_SCENE_COLOR, for the sake of later passes
+    unsigned later_uses; // the USES_SCENE flags, for the sake of later passes
 
     Stage last_stage; // see Linker
     unsigned last_stage_inputs;
@@ -43,8 +43,9 @@ typedef struct {
 
 // What is reused from pass to pass. All zeros is an empty one.
 typedef struct {
-    GeometryMemory main, for_depth, for_color;
-    Texture scene_depth, scene_color;
+    GeometryMemory main, for_depth, for_normals, for_color, for_captures;
+    Texture scene_depth, scene_normals, scene_color;
+    LIST(Texture *) captures;
 } ScenePassMemory;
 
 bool scene_pass_draw(const ScenePass *pass, Snapshot *snapshot, ScenePassMemory *memory,

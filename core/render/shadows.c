@@ -48,7 +48,8 @@ static bool draw_map(KeptMap *kept, const ShadowView *fitted, ShadowPasses *shad
     const ScenePass pass = {.view = &fitted->view,
                             .filter = {.opaque_only = true,
                                        .objects = shadows->casters.casts,
-                                       .sheets_have_two_sides = true},
+                                       .sheets_have_two_sides = true,
+                                       .for_shadows = true},
                             .attachments = {.depth = &map->distances, .top_down = true}};
     if (!texture_reserve(&map->distances, TEXTURE_R_FLOAT, fitted->view.width, fitted->view.height,
                          FILTER_NEAREST, error) ||

@@ -14,6 +14,7 @@ bool snapshot_create(Snapshot *snapshot, const Scene *scene, Error *error) {
 
 void snapshot_free(Snapshot *snapshot) {
     arena_free(&snapshot->arena);
+    free(snapshot->shared.entries);
     free(snapshot->instances.items);
     free(snapshot->object_instances);
     decals_free(&snapshot->decals);
@@ -70,6 +71,8 @@ bool snapshot_take(Snapshot *snapshot, double time, Error *error) {
                                        state.background, snapshot->view.origin);
 
     arena_free(&snapshot->arena);
+    free(snapshot->shared.entries);
+    snapshot->shared = (DigestMap){0};
     return scene_poses_update(&snapshot->poses, time, error) &&
            decals_update(&snapshot->decals, &snapshot->poses, error) &&
            snapshot_choose_instances(snapshot, error);

@@ -18,7 +18,8 @@ typedef struct {
     const Scene *scene;
     bool forces_hdr; // light above 1 is kept whatever `post` says; set before the first time
     double time;
-    Arena arena; // until the next time
+    Arena arena;      // until the next time
+    DigestMap shared; // see PipelineContext
     Failure failure;
     FrameState state;
     View view;

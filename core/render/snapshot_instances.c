@@ -119,6 +119,14 @@ static bool choose_for_object(Snapshot *snapshot, int index, Error *error) {
     return true;
 }
 
+static void drop_hidden_post_effects(Snapshot *snapshot) {
+    size_t kept = snapshot->first_post_effect;
+    for (size_t i = kept; i < snapshot->instances.count; i++)
+        if (!snapshot->instances.items[i].pipeline.is_hidden)
+            snapshot->instances.items[kept++] = snapshot->instances.items[i];
+    snapshot->instances.count = kept;
+}
+
 bool snapshot_choose_instances(Snapshot *snapshot, Error *error) {
     const Scene *scene = snapshot->scene;
     snapshot->instances.count = 0;
@@ -146,5 +154,6 @@ bool snapshot_choose_instances(Snapshot *snapshot, Error *error) {
         if (add_instances(snapshot, scene->post_effects[i],
                           (PipelineTarget){.role = ROLE_POST_EFFECT}, BLEND_REPLACE, error) < 0)
             return false;
+    drop_hidden_post_effects(snapshot);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "core/pipeline/fragments.h"
 #include "core/simd/lanes.h"
 #include "core/simd/matrix.h"
+#include "core/texture/float_sampler.h"
 
 void LANES_NAME(fill_with_color)(const void *uniforms, Fragments *fragments, int count) {
     const float *color = uniforms;
@@ -11,6 +12,19 @@ void LANES_NAME(fill_with_color)(const void *uniforms, Fragments *fragments, int
             f->color[c] = splat(color[c]);
         }
         f->data_alpha = f->color[3];
+    }
+}
+
+void LANES_NAME(copy_picture)(const void *uniforms, Fragments *fragments, int count) {
+    const Texture *picture = uniforms;
+    const TextureLevel *level = picture->levels;
+    for (Fragments *f = fragments; f < fragments + count; f++) {
+        const Ints column = round_to_ints(lanes_clamp(f->screen.x - 0.5f, 0, level->width - 1));
+        const Ints row = level->height - 1 -
+                         round_to_ints(lanes_clamp(f->screen.y - 0.5f, 0, level->height - 1));
+        const Texels texels =
+            load_float_texels(level, picture->format, row * level->stride + column);
+        memcpy(f->color, texels.channel, sizeof f->color);
     }
 }
 

@@ -7,6 +7,9 @@
 // Its uniforms are four floats. The fourth is also the data alpha.
 ISA_DECLARE(FragmentFunction, fill_with_color);
 
+// Its uniforms are a float Texture of the pass's size, with the bottom row first.
+ISA_DECLARE(FragmentFunction, copy_picture);
+
 // How a picture's effect means its alpha.
 typedef struct {
     Blend blend;   // opaque: not at all; replace: premultiplied; otherwise straight

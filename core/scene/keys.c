@@ -335,6 +335,11 @@ static const Param texture_rows[] = {
      .help =
          "Whether the picture is decoded from sRGB. Left out, it is in a linear scene, unless it "
          "holds data."},
+    {PARAM(TextureKeys, convert, PARAM_CHOICE, "\"none\""), .flags = PARAM_ADDED,
+     PARAM_CHOICES("none", "drop_alpha", "grey_to_alpha", "normal_map", "heights_to_normals"),
+     .help = "Changes the picture as Unity's importer can. A normal map's alpha repeats its red."},
+    {PARAM(TextureKeys, bumpiness, PARAM_NUMBER, "0.25"), .flags = PARAM_ADDED | PARAM_FIXED,
+     .help = "How steep the normals are that heights_to_normals makes."},
     {PARAM(TextureKeys, faces, PARAM_JSON, NULL), .form = "a list of six files",
      .help = "For a shader's cube map, in place of a panorama: the faces toward +x, -x, +y, -y, +z "
              "and -z."},

@@ -93,6 +93,8 @@ typedef struct {
     int buffer;
     const cJSON *faces;
     bool flip, srgb;
+    int convert; // a Conversion
+    double bumpiness;
 } TextureKeys;
 
 typedef struct {

@@ -18,6 +18,7 @@ typedef struct MeshAsset {
     ModelParts model_parts;
     ShapeKeys shape;
     Mesh shape_mesh;
+    bool shape_needs_tangents;
     ModelPart shape_part;
 
     const ModelPart *parts;

@@ -25,8 +25,7 @@ static bool read_shader(Shader *shader, const ShaderRequest *request, Sources *s
                   (shader->type.summary = arena_format(arena, error, "%s", request->title)));
 }
 
-const Shader *shader_set_add(ShaderSet *set, const ShaderRequest *request, Sources *sources,
-                             Error *error) {
+Shader *shader_set_add_empty(ShaderSet *set, Error *error) {
     Shader *shader = memory_new(1, sizeof *shader, error);
     if (!shader || !list_append(&set->shaders, shader, error)) {
         free(shader);
@@ -34,7 +33,13 @@ const Shader *shader_set_add(ShaderSet *set, const ShaderRequest *request, Sourc
     }
     shader->inputs.audio = &set->audio;
     shader->vertex.inputs = shader->fragment.inputs = &shader->inputs;
-    return read_shader(shader, request, sources, error) ? shader : NULL;
+    return shader;
+}
+
+const Shader *shader_set_add(ShaderSet *set, const ShaderRequest *request, Sources *sources,
+                             Error *error) {
+    Shader *shader = shader_set_add_empty(set, error);
+    return shader && read_shader(shader, request, sources, error) ? shader : NULL;
 }
 
 void shader_set_mark_drawn(ShaderSet *set, const EffectType *type) {
@@ -43,24 +48,44 @@ void shader_set_mark_drawn(ShaderSet *set, const EffectType *type) {
 }
 
 typedef struct {
-    ShaderSet *set;
+    Program *program;
+    const char *name;
     double invocations;
 } Loading;
 
-// Each shader has two steps. Vertices are few, so their stage is compiled as for a small job.
-static bool load_stage(void *context, int index, Error *error) {
-    const Loading *loading = context;
-    const Shader *shader = loading->set->shaders.items[index / 2];
-    Program *program = index % 2 ? shader->vertex.program : shader->fragment.program;
-    return !shader->is_drawn || !program ||
-           program_load(program, index % 2 ? 0 : loading->invocations, error) ||
-           fail_within(error, "%s", shader->type.name);
+typedef LIST(Loading) Loadings;
+
+static bool load_program(void *context, int index, Error *error) {
+    const Loading *loading = (const Loading *)context + index;
+    return program_load(loading->program, loading->invocations, error) ||
+           fail_within(error, "%s", loading->name);
+}
+
+// Vertices are few, so their stage is compiled as for a small job.
+static bool list_programs(const Shader *shader, double invocations, Loadings *list, Error *error) {
+    for (size_t i = 0; i < 2 + shader->programs.count; i++) {
+        Program *program = i == 0   ? shader->fragment.program
+                           : i == 1 ? shader->vertex.program
+                                    : shader->programs.items[i - 2].program;
+        if (!program)
+            continue;
+        const bool is_vertex = i == 1 || program_interface(program)->stage == STAGE_VERTEX;
+        const Loading loading = {program, shader->type.name, is_vertex ? 0 : invocations};
+        if (!list_append(list, loading, error))
+            return false;
+    }
+    return true;
 }
 
 bool shader_set_load(ShaderSet *set, double invocations, Error *error) {
+    Loadings list = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && !set->is_loaded && i < set->shaders.count; i++)
+        ok = !set->shaders.items[i]->is_drawn ||
+             list_programs(set->shaders.items[i], invocations, &list, error);
     set->is_loaded =
-        set->is_loaded || set->shaders.count == 0 ||
-        parallel_for(2 * (int)set->shaders.count, load_stage, &(Loading){set, invocations}, error);
+        ok && (list.count == 0 || parallel_for((int)list.count, load_program, list.items, error));
+    free(list.items);
     return set->is_loaded;
 }
 
@@ -69,6 +94,9 @@ void shader_set_free(ShaderSet *set) {
         Shader *shader = set->shaders.items[i];
         program_free(shader->vertex.program);
         program_free(shader->fragment.program);
+        for (size_t k = 0; k < shader->programs.count; k++)
+            program_free(shader->programs.items[k].program);
+        free(shader->programs.items);
         names_free(&shader->inputs.uniform_names);
         arena_free(&shader->arena);
         free(shader);

@@ -23,6 +23,9 @@ typedef struct {
 const Shader *shader_set_add(ShaderSet *set, const ShaderRequest *request, Sources *sources,
                              Error *error);
 
+// One for another front end to fill in.
+Shader *shader_set_add_empty(ShaderSet *set, Error *error);
+
 // Says that a material has this type, which need not be a shader.
 void shader_set_mark_drawn(ShaderSet *set, const EffectType *type);
 

@@ -19,7 +19,7 @@ static Attempt attempt(const Glsl *glsl, ShaderStage stage, Bytes *spirv) {
     Listing listing = {0};
     result.compiled =
         glsl_compose(glsl, stage, &listing, &result.error) &&
-        glslang_compile(&listing, glsl->name, spirv, &result.rejection, &result.error);
+        glslang_run(GLSLANG_GLSL, &listing, glsl->name, spirv, &result.rejection, &result.error);
     if (result.compiled)
         digest_add(&result.digest, listing.text.items, listing.text.count);
     else if (result.rejection.line - 1 < listing.origins.count)

@@ -21,6 +21,8 @@ static const Rewording rewordings[] = {
     {RESERVED_PREFIX "gl_", "gl_"},
     {RESERVED_PREFIX, ""},
     {"undeclared identifier", "is not declared"},
+    {"unknown variable", "is not declared"},
+    {"Expected", "is expected here"},
     {"no matching overloaded function found", "no function of this name takes these arguments"},
     {"l-value required", "cannot be assigned to:"},
     {"redefinition", "is declared twice"},
@@ -176,6 +178,7 @@ void glslang_log_explain(const char *log, const Listing *listing, const char *na
     }
     const char *complaint = strstr(log, marker) + strlen(marker);
     skip(&complaint, "Linking fragment stage: ");
+    skip(&complaint, "Linking vertex stage: ");
     if (explain_function(complaint, name, error))
         return;
     if (skip(&complaint, "stdin:")) {

@@ -50,14 +50,19 @@ static int stored_components(const Uniform *uniform) {
     return uniform->annotation.is_color ? 4 : uniform->variable->rows;
 }
 
+double uniform_number(const Uniform *uniform, const void *settings, int index) {
+    const ShaderVariable *variable = uniform->variable;
+    const double *field = (const double *)((const char *)settings + uniform->offset) +
+                          (size_t)(index / variable->rows) * stored_components(uniform) +
+                          index % variable->rows;
+    return variable->type == SCALAR_BOOL ? *(const bool *)field : *field;
+}
+
 void uniform_load(const Uniform *uniform, const void *settings, Word *words) {
     const ShaderVariable *variable = uniform->variable;
-    const double *fields = (const double *)((const char *)settings + uniform->offset);
     const double period = uniform->annotation.period;
     for (int i = 0; i < variable->size; i++) {
-        const double *field =
-            fields + i / variable->rows * stored_components(uniform) + i % variable->rows;
-        const double number = variable->type == SCALAR_BOOL ? *(const bool *)field : *field;
+        const double number = uniform_number(uniform, settings, i);
         if (variable->initial && fabs(number) == LIMIT_NUMBER &&
             number == initial_number(variable, i))
             words[i] = variable->initial[i];
@@ -164,7 +169,7 @@ static Param vector_row(const Uniform *uniform, bool decodes) {
         row.min = fmax(row.min, 0);
         row.max = annotation->has_range ? row.max : LIMIT_NUMBER;
     }
-    row.flags = (annotation->is_rate ? PARAM_RATE : 0) |
+    row.flags = (annotation->is_rate ? PARAM_RATE : 0) | (uniform->is_fixed ? PARAM_FIXED : 0) |
                 (variable->type != SCALAR_FLOAT ? PARAM_WHOLE : 0) |
                 (annotation->is_color && (annotation->is_data || !decodes) ? PARAM_DATA : 0) |
                 (!annotation->is_color && variable->rows > 1 ? PARAM_UNIFORM : 0);

@@ -15,6 +15,7 @@ typedef struct {
     const char *default_json; // in place of the initialiser, or NULL
     const char *place;        // "file:line", for messages
     size_t offset;            // of its value in the settings, once it is in a table
+    bool is_fixed;            // it cannot be animated
 } Uniform;
 
 // Fills in all but the row's name and offset, and gives the size of its field. Arrays, matrices and
@@ -22,6 +23,9 @@ typedef struct {
 // space.
 bool uniform_describe(const Uniform *uniform, bool decodes, Param *row, size_t *size, Arena *arena,
                       Error *error);
+
+// One number of a variable's value in the settings, by the index of its word.
+double uniform_number(const Uniform *uniform, const void *settings, int index);
 
 // Converts a variable's value in the settings to its words.
 void uniform_load(const Uniform *uniform, const void *settings, Word *words);

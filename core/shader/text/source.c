@@ -132,7 +132,7 @@ static bool defer_error(Source *source, SourceLine line, Error *error) {
                     arena_format(source->arena, error, "#error \"%s\"", cause.message), error);
 }
 
-static bool find_include(const Reader *reader, Lexeme opening, const char **path, Error *error) {
+static bool find_include(const Reader *reader, Lexeme opening, SourceText *found, Error *error) {
     Arena *arena = reader->source->arena;
     const char *end = lexeme_is(opening, "\"")  ? strchr(opening.text + 1, '"')
                       : lexeme_is(opening, "<") ? strchr(opening.text, '>')
@@ -141,23 +141,30 @@ static bool find_include(const Reader *reader, Lexeme opening, const char **path
         return fail_input(error, "#include needs a file's name in quotes");
     const char *name =
         arena_format(arena, error, "%.*s", (int)(end - opening.text - 1), opening.text + 1);
-    if (!name || !resolve_path(arena, reader->text.path, name, path, error))
+    const char *includer = reader->text.path, *path = NULL;
+    if (!name || (includer && !resolve_path(arena, includer, name, &path, error)))
         return false;
-    return *path || fail_input(error, "cannot find %s, to include it", name);
+    *found = (SourceText){.name = path, .path = path};
+    IncludeFinder *find_elsewhere = reader->source->find_elsewhere;
+    if (!path && find_elsewhere && !find_elsewhere(includer, name, arena, found, error))
+        return false;
+    found->first_line = 1;
+    return found->name || fail_input(error, "cannot find %s, to include it", name);
 }
 
 static bool add_include(const Reader *reader, SourceLine line, Lexeme opening, Error *error) {
     Source *source = reader->source;
-    const char *path, *text;
+    SourceText found;
     // Each costs as much as a short file, so that empty ones cannot be multiplied without end.
     source->size += 256;
     if (reader->depth >= LIMIT_NESTING)
         return fail_input(error, "%s:%d: includes are nested deeper than the limit of %d",
                           line.file, line.number, LIMIT_NESTING);
-    if (!find_include(reader, opening, &path, error) ||
-        !(text = source_read_file(source->arena, source->files, path, error)))
+    if (!find_include(reader, opening, &found, error) ||
+        (!found.text &&
+         !(found.text = source_read_file(source->arena, source->files, found.path, error))))
         return defer_error(source, line, error);
-    return add_text(source, (SourceText){path, path, text, 1}, reader, error);
+    return add_text(source, found, reader, error);
 }
 
 static bool open_guard(Reader *reader, SourceLine line, Error *error) {
