@@ -35,6 +35,8 @@ static const char *const facts[] = {
     "min(nan, one) == 1. && min(one, nan) == 1. && max(nan, one) == 1. && max(one, nan) == 1.",
     "clamp(nan, .25, 1.) == .25 && smoothstep(0., 1., nan) == 0. && sign(nan) == 0.",
     "floatBitsToUint(nan) == 0x7fc00000u && floatBitsToUint(-nan) == 0x7fc00000u",
+    "(changed[none] = -nan, changed[1] = nan, floatBitsToUint(changed[none]) == "
+    "floatBitsToUint(changed[1]))",
     "pow(-2. * one, 3.) == -8. && pow(-2. * one, 2.) == 4. && pow(-4. * one, 1.5 * one) == 0.",
     "pow(zero, zero) == 1. && pow(zero, .01 * one) == 0. && isinf(pow(zero, -one))",
     "isnan(sqrt(-one)) && isnan(log(-one)) && log(zero) == -inf && isnan(exp(nan))",

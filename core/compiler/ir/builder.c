@@ -192,12 +192,12 @@ static bool comes_after(const Node *a, const Node *b) {
 
 Node *build3(Builder *builder, Op op, Node *a, Node *b, Node *c) {
     const Operation *operation = &operations[op];
-    const bool swap = operation->traits & COMMUTES && comes_after(a, b);
+    const bool swap = operation->traits & COMMUTES && a && b && comes_after(a, b);
     Node *const operands[3] = {swap ? b : a, swap ? a : b, c};
     Word values[3] = {0};
     int count = 0, constants = 0, frame_constants = 0;
     for (; count < 3 && operation->operands[count] != TYPE_NONE; count++) {
-        if (operands[count]->type != operation->operands[count])
+        if (!operands[count] || operands[count]->type != operation->operands[count])
             build_fail_malformed(builder);
         constants += operands[count]->op == OP_CONSTANT;
         frame_constants += is_frame_constant(operands[count]);

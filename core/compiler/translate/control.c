@@ -168,7 +168,9 @@ static SpirvId translate_block(Translator *t, SpirvId block) {
 }
 
 void translate_from(Translator *t, SpirvId block) {
-    while (t->builder.region) {
+    for (int visited = 0; t->builder.region; visited++) {
+        if (visited > t->function->block_count) // a cycle that is not a loop
+            build_fail_malformed(&t->builder);
         const Instruction *merge = block_end(t, block) - 1;
         Label *label = label_for(t, block);
         build_spend(&t->builder, 64 + t->nesting);

@@ -21,7 +21,7 @@ Node *extreme(Builder *builder, Op with_limit, Node *a, Node *b) {
 }
 
 Node *float_bits(Builder *builder, Node *x) {
-    if (x->op == OP_FROM_BITS || x->never_nan)
+    if (x->never_nan)
         return UNARY(TO_BITS, x);
     return SELECT(BINARY(EQUAL, x, x), UNARY(TO_BITS, x), INTEGER(0x7fc00000));
 }

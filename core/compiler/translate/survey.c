@@ -167,7 +167,7 @@ static void survey_function(Translator *t, Function *function) {
     change_nesting(t, 1);
     for (const Instruction *at = function->begin, *block = at; at < function->end; at++) {
         if (at->op == SpvOpLabel)
-            block = at;
+            block = at, function->block_count++;
         if (at->op == SpvOpFunctionCall)
             note_call(t, function, function_named(t, operand(at, 0)));
         function->discards |= at->op == SpvOpKill || at->op == SpvOpTerminateInvocation;

@@ -38,7 +38,7 @@ typedef struct {
     const Instruction *begin, *end; // OpFunction and OpFunctionEnd
     int parameter_count;            // the instructions after `begin`
     Variable result;
-    int call_sites;
+    int block_count, call_sites;
     int instance_count;               // but for those that folded away
     int64_t folded_cost, placed_cost; // in those instances
     enum { UNSURVEYED, SURVEYING, SURVEYED } survey;
