@@ -15,6 +15,7 @@ Mesh deformed_mesh(const Mesh *mesh, void *memory) {
     float *arrays = memory;
     Mesh posed = *mesh;
     posed.flat = posed.faceted = false;
+    posed.clusters = NULL;
     for (int k = 0; k < 3; k++) {
         posed.position[k] = arrays + k * length;
         posed.normal[k] = arrays + (3 + k) * length;

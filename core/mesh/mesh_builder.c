@@ -4,13 +4,21 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "core/os/parallel.h"
+
+enum { CLUSTERS_A_STEP = 256 }; // of a parallel loop
+
+// The corners and the clusters share one block, which corner[0] starts.
 bool mesh_allocate_triangles(Mesh *mesh, int count, Error *error) {
-    int32_t *block = memory_aligned(mesh_padded(count), 3 * sizeof *block, error);
+    const size_t length = mesh_padded(count), clusters = divide_up(count, CLUSTER_TRIANGLES);
+    int32_t *block =
+        memory_aligned(3 * length * sizeof *block + clusters * sizeof(ClusterBounds), 1, error);
     if (!block)
         return false;
     mesh->triangle_count = count;
     for (int k = 0; k < 3; k++)
-        mesh->corner[k] = block + k * mesh_padded(count);
+        mesh->corner[k] = block + k * length;
+    mesh->clusters = (ClusterBounds *)(block + 3 * length);
     return true;
 }
 
@@ -59,11 +67,19 @@ static void pad(Mesh *mesh) {
             mesh->corner[k][i] = mesh->corner[k][i - 1];
 }
 
+static inline float lesser(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float greater(float a, float b) {
+    return a > b ? a : b;
+}
+
 static void find_range(const float *values, int count, double *min, double *max) {
     float low = values[0], high = low;
     for (int i = 1; i < count; i++) {
-        low = values[i] < low ? values[i] : low;
-        high = values[i] > high ? values[i] : high;
+        low = lesser(values[i], low);
+        high = greater(values[i], high);
     }
     *min = low;
     *max = high;
@@ -105,13 +121,53 @@ static void find_plane(Mesh *mesh) {
         mesh->plane = plane;
 }
 
-void mesh_finish(Mesh *mesh) {
-    assert(mesh->vertex_count >= 3 && mesh->triangle_count >= 1);
-    pad(mesh);
+static void measure_whole(Mesh *mesh) {
     Box *bounds = &mesh->bounds;
     find_range(mesh->position[0], mesh->vertex_count, &bounds->min.x, &bounds->max.x);
     find_range(mesh->position[1], mesh->vertex_count, &bounds->min.y, &bounds->max.y);
     find_range(mesh->position[2], mesh->vertex_count, &bounds->min.z, &bounds->max.z);
     mesh->faceted = is_faceted(mesh);
     find_plane(mesh);
+}
+
+static void bound_cluster(const Mesh *mesh, int cluster) {
+    const int first = cluster * CLUSTER_TRIANGLES;
+    const int end = int_min(first + CLUSTER_TRIANGLES, mesh->triangle_count);
+    for (int axis = 0; axis < 3; axis++) {
+        const float *values = mesh->position[axis];
+        float low = INFINITY, high = -INFINITY;
+        for (int i = first; i < end; i++) {
+            const float a = values[mesh->corner[0][i]], b = values[mesh->corner[1][i]];
+            const float c = values[mesh->corner[2][i]];
+            low = lesser(low, lesser(lesser(a, b), c));
+            high = greater(high, greater(greater(a, b), c));
+        }
+        mesh->clusters[cluster].min[axis] = low;
+        mesh->clusters[cluster].max[axis] = high;
+    }
+}
+
+// Step 0 measures the whole mesh while the others bound its clusters.
+static bool finish_step(void *context, int step, Error *error) {
+    (void)error;
+    Mesh *mesh = context;
+    if (step == 0)
+        measure_whole(mesh);
+    const int end = int_min(step * CLUSTERS_A_STEP, mesh_cluster_count(mesh));
+    for (int cluster = (step - 1) * CLUSTERS_A_STEP; step > 0 && cluster < end; cluster++)
+        bound_cluster(mesh, cluster);
+    return true;
+}
+
+void mesh_finish(Mesh *mesh) {
+    assert(mesh->vertex_count >= 3 && mesh->triangle_count >= 1);
+    pad(mesh);
+    Error never;
+    const int steps = 1 + divide_up(mesh_cluster_count(mesh), CLUSTERS_A_STEP);
+    if (steps > 2) {
+        parallel_for(steps, finish_step, mesh, &never);
+        return;
+    }
+    for (int step = 0; step < steps; step++)
+        finish_step(mesh, step, &never);
 }

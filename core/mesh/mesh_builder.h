@@ -52,5 +52,5 @@ bool mesh_add_tangents(Mesh *mesh, Error *error);
 // Sets the tangents from the positions, the normals and the coordinates `uv_map` * (u, v, 0).
 bool mesh_generate_tangents(Mesh *mesh, float *const uv[2], const Affine *uv_map, Error *error);
 
-// Pads the arrays and works out `bounds`, `faceted`, `flat` and `plane`.
+// Pads the arrays and works out `bounds`, `clusters`, `faceted`, `flat` and `plane`.
 void mesh_finish(Mesh *mesh);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/pipeline/fields.h"
-#include "core/raster/pipeline_key.h"
+#include "core/raster/geometry.h"
 
 typedef struct {
     FragmentFunction *run;
@@ -76,12 +76,30 @@ static inline bool tests_depth_early(const RenderState *state) {
     return state->depth_compare == COMPARE_LESS_EQUAL && !state->stencil.enabled;
 }
 
+// Whether a fragment that is kept takes the place of the colour and the depth that were there.
+static inline bool replaces_samples(const RenderState *state) {
+    return !state->keeps_depth && !state->kept_channels && tests_depth_early(state) &&
+           (state->blend == BLEND_OPAQUE || state->blend == BLEND_REPLACE);
+}
+
 // Whether its triangles must be shaded before later ones are drawn over them.
 static inline bool pipeline_is_layered(const LinkedPipeline *pipeline) {
+    return pipeline->discards || !replaces_samples(&pipeline->state);
+}
+
+typedef struct {
+    Occlusion own, allows; // the most for its own draws, and for them and all later ones
+} OcclusionRole;
+
+static inline OcclusionRole pipeline_occlusion_role(const LinkedPipeline *pipeline) {
     const RenderState *state = &pipeline->state;
-    return pipeline->discards || state->keeps_depth || state->kept_channels ||
-           !tests_depth_early(state) ||
-           (state->blend != BLEND_OPAQUE && state->blend != BLEND_REPLACE);
+    const bool biased = state->depth_bias != 0 || state->depth_bias_slope != 0;
+    return (OcclusionRole){biased               ? OCCLUSION_NONE
+                           : pipeline->discards ? OCCLUSION_HIDDEN
+                                                : OCCLUSION_HIDES,
+                           replaces_samples(state)    ? OCCLUSION_HIDES
+                           : tests_depth_early(state) ? OCCLUSION_HIDDEN
+                                                      : OCCLUSION_NONE};
 }
 
 // Whether each of its triangles has one colour all over, which is in its varyings.

@@ -1,8 +1,28 @@
 #include "core/pass/pass.h"
 
+#include <stdlib.h>
+
+#include "core/raster/cull.h"
+
+// A draw hides those before it only if nothing between them has blended, and those after it only
+// until a pipeline with a depth test of its own may have moved the depth back.
+static void assign_occlusion(const Pass *pass, Draw *draws, int count) {
+    Occlusion most = OCCLUSION_HIDES;
+    for (Draw *draw = draws; count > 0 && draw < draws + count; draw++) {
+        const OcclusionRole role = pipeline_occlusion_role(&pass->pipelines[key_index(draw->key)]);
+        most = int_min(most, role.allows);
+        draw->occlusion = int_min(most, role.own);
+    }
+}
+
 bool pass_bin(const Pass *pass, Draw *draws, int count, BinnedGeometry *geometry, Error *error) {
-    return geometry_build(geometry, draws, count, ISA_SELECT(run_vertex_stage), pass, error) &&
-           failure_check(pass->failure, error);
+    assign_occlusion(pass, draws, count);
+    DrawSpans visible = {0};
+    const bool ok =
+        cull_draws(&visible, &geometry->view, draws, count, error) &&
+        geometry_build(geometry, draws, &visible, ISA_SELECT(run_vertex_stage), pass, error);
+    free(visible.items);
+    return ok && failure_check(pass->failure, error);
 }
 
 static inline bool fits_view(const Texture *texture, const View *view) {

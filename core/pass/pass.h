@@ -1,7 +1,7 @@
 // A pass draws triangles through one view, with their pipelines, into attachments:
 //
-//     vertex stage, clip, bin; then for each band of tiles: visibility, shade, blend, resolve,
-//     store
+//     cull, vertex stage, clip, bin; then for each band of tiles: visibility, shade, blend,
+//     resolve, store
 //
 // It knows nothing of scenes, nor of what the result is for.
 #pragma once

@@ -185,11 +185,8 @@ void LANES_NAME(run_vertex_stage)(const void *context, const BinnedGeometry *geo
     assert(first % MESH_PADDING == 0 && end <= draw->mesh->vertex_count);
     Transforms transforms = {0};
     make_transforms(&transforms, &geometry->view, draw->to_world, pipeline);
-    if (!draw->computed_positions) {
-        const VertexArray positions = mesh_attributes(draw->mesh, first, false).position;
-        LANES_NAME(project_vertices)
-        (geometry, draw, &positions, first, divide_up(end - first, LANES));
-    }
+    if (!draw->computed_positions)
+        LANES_NAME(project_mesh)(NULL, geometry, draw, first, end);
     if (!draw->computed_positions && key_varyings(draw->key) == 0)
         return;
 

@@ -25,7 +25,7 @@ typedef struct {
 
 static bool read_corner(const BinnedGeometry *geometry, const Draw *draw, int index,
                         Corner *corner) {
-    const int32_t slot = draw->first_slot + index * draw_vertex_slots(draw);
+    const int32_t slot = draw_vertex_slot(draw, index);
     Vertex *vertex = geometry_vertex(geometry, slot);
     float *const *mesh = draw->mesh->position;
     const float *p = draw->computed_positions

@@ -22,6 +22,13 @@ typedef struct {
 
 typedef enum { FRONT_FACES = 1, BACK_FACES = 2 } Faces;
 
+// What a draw's part in occlusion culling may be.
+typedef enum {
+    OCCLUSION_NONE,
+    OCCLUSION_HIDDEN, // it changes nothing where it fails the usual depth test
+    OCCLUSION_HIDES,  // that, and nothing that is farther leaves a trace where it is drawn
+} Occlusion;
+
 // One mesh, drawn with one pipeline.
 typedef struct {
     const Mesh *mesh;
@@ -29,12 +36,23 @@ typedef struct {
     PipelineKey key;
     uint8_t faces;           // the Faces that are drawn
     bool computed_positions; // not the mesh's: other ones in its space, or with KEY_CLIP_SPACE xyzw
-    int32_t first_slot;      // of its vertices
+    uint8_t occlusion;       // an Occlusion
     int32_t object;          // its owner's number for it
+
+    // Set while the geometry is built. If only some groups of MESH_PADDING vertices are made,
+    // `group_slots` has the first slot of each of those. Otherwise it is NULL.
+    int32_t first_slot;
+    int32_t *group_slots;
 } Draw;
 
 static inline int draw_vertex_slots(const Draw *draw) {
     return 1 + key_groups(draw->key) + draw->computed_positions;
+}
+
+static inline int32_t draw_vertex_slot(const Draw *draw, unsigned vertex) {
+    return draw->group_slots ? draw->group_slots[vertex / MESH_PADDING] +
+                                   (int)(vertex % MESH_PADDING) * draw_vertex_slots(draw)
+                             : draw->first_slot + (int)vertex * draw_vertex_slots(draw);
 }
 
 static inline float *vertex_computed_position(Vertex *vertex, PipelineKey key) {

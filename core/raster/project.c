@@ -1,6 +1,7 @@
 // Projects vertices and snaps them to subpixels.
 #include "core/raster/project.h"
 
+#include "core/raster/geometry_build.h"
 #include "core/simd/lanes.h"
 
 // The view, in single precision.
@@ -82,4 +83,12 @@ void LANES_NAME(project_vertices)(const BinnedGeometry *geometry, const Draw *dr
                 geometry, draw, first, 1 + key_groups(draw->key),
                 (Ints[]){(Ints)position.x, (Ints)position.y, (Ints)position.z, (Ints)w});
     }
+}
+
+void LANES_NAME(project_mesh)(const void *context, const BinnedGeometry *geometry, const Draw *draw,
+                              int first, int end) {
+    (void)context;
+    float *const *own = draw->mesh->position;
+    const VertexArray positions = {{own[0] + first, own[1] + first, own[2] + first}, LANES};
+    LANES_NAME(project_vertices)(geometry, draw, &positions, first, divide_up(end - first, LANES));
 }

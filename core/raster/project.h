@@ -26,9 +26,8 @@ void LANES_NAME(project_vertices)(const BinnedGeometry *geometry, const Draw *dr
 // Stores one slot of each of the LANES vertices from `first` on.
 LANES_INLINE void store_vertex_slots(const BinnedGeometry *geometry, const Draw *draw, int first,
                                      int slot, const Ints words[4]) {
-    const size_t stride = draw_vertex_slots(draw);
-    scatter_rows((Row *)geometry_vertex(geometry, draw->first_slot + first * stride + slot), stride,
-                 words);
+    scatter_rows((Row *)geometry_vertex(geometry, draw_vertex_slot(draw, first) + slot),
+                 draw_vertex_slots(draw), words);
 }
 
 // Varying i is values[places[i]]. `places` is read in whole groups.

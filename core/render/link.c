@@ -68,6 +68,7 @@ bool move_mesh(Mesh *mesh, Snapshot *snapshot, const Instance *instance, Scratch
     float *const positions[3] = {moved, moved + padded, moved + 2 * padded};
     pass_move_vertices(&program, mesh, positions);
     memcpy(mesh->position, positions, sizeof positions);
+    mesh->clusters = NULL;
     return failure_check(&snapshot->failure, error);
 }
 

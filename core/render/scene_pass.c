@@ -68,11 +68,15 @@ static bool link_pipelines(const Linker *linker, const DataShading *data, Geomet
         const Instance *instance = &linker->snapshot->instances.items[list->instances.items[i]];
         LinkedPipeline *linked = &memory->pipelines.items[i];
         const PipelineKey binned_key = memory->binned_at ? linked->key : 0;
+        const OcclusionRole binned_role =
+            memory->binned_at ? pipeline_occlusion_role(linked) : (OcclusionRole){0};
         if (!(data ? data->link(data->context, linker, instance, (int)i, linked, error)
                    : link_surface(linker, instance, (int)i, linked, error)) ||
             !draw_list_link_variant(list, (int)i, linker->snapshot, linker->view, linked, error))
             return false;
-        if (linked->key != binned_key)
+        const OcclusionRole role = pipeline_occlusion_role(linked);
+        if (linked->key != binned_key || role.own != binned_role.own ||
+            role.allows != binned_role.allows)
             memory->binned_at = 0;
         *reusable &= !animates_vertices(linker->snapshot, instance, linked);
     }
