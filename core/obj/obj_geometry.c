@@ -1,4 +1,5 @@
-// Reading an OBJ file in batches. The chunks of a batch are parsed in parallel, then joined.
+// Reading an OBJ file in batches. While the chunks of one are parsed in parallel, the batch before
+// is joined and the next is read.
 #include "core/obj/obj_geometry.h"
 
 #include <stdlib.h>
@@ -8,24 +9,31 @@
 #include "core/os/parallel.h"
 
 // A batch stays in cache from being read to being joined.
-enum { BATCH_BYTES = 2 << 20, BATCH_CHUNKS = 16 };
+enum { BATCH_BYTES = 2 << 20, BATCH_CHUNKS = 16, MIN_CHUNK_BYTES = 32 << 10, BATCHES = 3 };
 
 typedef struct {
     _Alignas(CACHE_LINE) ObjChunk chunk;
     const char *start, *end;
     bool parsed;
+    Error error;
 } ChunkJob;
+
+typedef struct {
+    LIST(char) text; // what the last batch left over, then the new bytes
+    size_t whole;    // how many of them are whole statements, which the jobs share
+    int job_count;
+    ChunkJob jobs[BATCH_CHUNKS];
+} Batch;
 
 typedef struct {
     Model *model;
     Soup *soup;
     ObjNames *names;
-    LIST(char) text; // what the last batch left over, then the new bytes
-    size_t fresh;    // how many are new
-    ChunkJob jobs[BATCH_CHUNKS];
-    int line;    // of the next chunk's start
-    FaceRun run; // the node, material and smoothing in force
-    int object;  // the node of the last `o`, which is the parent of groups
+    FILE *file;
+    Batch *joined, *parsed, *read; // what is being done with each; they take turns
+    int line;                      // of the next chunk's start
+    FaceRun run;                   // the node, material and smoothing in force
+    int object;                    // the node of the last `o`, which is the parent of groups
     ObjReach forward[ATTRIBUTE_COUNT];
     LIST(char) name;
 } Reader;
@@ -136,71 +144,102 @@ static bool join_chunk(Reader *reader, ObjChunk *chunk, Error *error) {
     return join_soup(soup, &chunk->soup, error);
 }
 
-// Step 0 hashes the batch while the others parse it.
-static bool parse_step(void *context, int index, Error *error) {
-    Reader *reader = context;
-    if (index == 0) {
-        digest_add(&reader->model->sources.digest,
-                   reader->text.items + reader->text.count - reader->fresh, reader->fresh);
-        return true;
-    }
-    ChunkJob *job = &reader->jobs[index - 1];
-    return job->parsed = obj_chunk_parse(&job->chunk, job->start, job->end, error);
-}
-
-static bool parse_batch(Reader *reader, const char *start, const char *end, Error *error) {
-    int count = 0;
-    for (const char *from = start; from < end; count++) {
-        const char *to = from;
-        // The last job takes all that is left, and a long statement takes a larger part.
-        for (size_t share = BATCH_BYTES / BATCH_CHUNKS; to == from; share *= 2)
-            to = count == BATCH_CHUNKS - 1 || share >= (size_t)(end - from)
-                     ? end
-                     : last_statement_end(from, from + share);
-        ChunkJob *job = &reader->jobs[count];
-        job->start = from;
-        job->end = from = to;
-        job->parsed = false;
-    }
-    (void)parallel_for(1 + count, parse_step, reader, error); // the jobs tell which one failed
-    for (ChunkJob *job = reader->jobs; job < reader->jobs + count; job++) {
-        if (!job->parsed)
+static bool join_batch(Reader *reader, Batch *batch, Error *error) {
+    for (ChunkJob *job = batch->jobs; job < batch->jobs + batch->job_count; job++) {
+        if (!job->parsed) {
+            *error = job->error;
             return fail_within(error, "%s:%d", reader->model->path,
                                reader->line + job->chunk.cursor.line);
+        }
         if (!join_chunk(reader, &job->chunk, error))
             return false;
     }
     return true;
 }
 
-// A statement longer than a batch doubles the text, so that it is scanned only a few times.
-static bool read_more(Reader *reader, FILE *file, Error *error) {
-    const size_t kept = reader->text.count, wanted = kept > BATCH_BYTES ? kept : BATCH_BYTES;
-    if (!list_reserve(&reader->text, kept + wanted + sizeof OBJ_TEXT_END, error))
-        return false;
-    reader->fresh = fread(reader->text.items + kept, 1, wanted, file);
-    reader->text.count += reader->fresh;
-    if (feof(file))
-        obj_blank_final_nuls(reader->text.items, reader->text.count);
-    memcpy(reader->text.items + reader->text.count, OBJ_TEXT_END, sizeof OBJ_TEXT_END);
-    return !ferror(file) || file_fail_to_read(reader->model->path, error);
+static void cut_into_jobs(Batch *batch, const char *start, const char *end) {
+    const size_t even_share = (end - start) / BATCH_CHUNKS;
+    for (const char *from = start; from < end; batch->job_count++) {
+        const char *to = from;
+        // The last job takes all that is left, and a long statement takes a larger part.
+        for (size_t share = even_share > MIN_CHUNK_BYTES ? even_share : MIN_CHUNK_BYTES; to == from;
+             share *= 2)
+            to = batch->job_count == BATCH_CHUNKS - 1 || share >= (size_t)(end - from)
+                     ? end
+                     : last_statement_end(from, from + share);
+        ChunkJob *job = &batch->jobs[batch->job_count];
+        job->start = from;
+        job->end = from = to;
+    }
 }
 
-static bool read_batches(Reader *reader, FILE *file, Error *error) {
-    for (bool first = true; !feof(file); first = false) {
-        if (!read_more(reader, file, error))
-            return false;
-        Cursor start = {reader->text.items, 0};
-        if (first && !obj_begin_text(&start, reader->text.count, error))
-            return fail_within(error, "%s", reader->model->path);
-        const char *limit = reader->text.items + reader->text.count;
-        const char *end = feof(file) ? limit : last_statement_end(start.at, limit);
-        if (!parse_batch(reader, start.at, end, error))
-            return false;
-        reader->text.count = limit - end;
-        memmove(reader->text.items, end, reader->text.count);
-    }
+// A statement longer than a batch doubles the text, so that it is scanned only a few times.
+static bool read_text(Reader *reader, Batch *batch, const Batch *before, Error *error) {
+    const size_t kept = before->text.count - before->whole;
+    const size_t wanted = kept > BATCH_BYTES ? kept : BATCH_BYTES;
+    batch->text.count = 0;
+    if (!list_reserve(&batch->text, kept + wanted + OBJ_CHUNK_OVERREAD, error) ||
+        !list_extend(&batch->text, before->text.items + before->whole, kept, error))
+        return false;
+    const size_t fresh = fread(batch->text.items + kept, 1, wanted, reader->file);
+    batch->text.count += fresh;
+    if (feof(reader->file))
+        obj_blank_final_nuls(batch->text.items, batch->text.count);
+    memcpy(batch->text.items + batch->text.count, (char[OBJ_CHUNK_OVERREAD]){OBJ_TEXT_END},
+           OBJ_CHUNK_OVERREAD);
+    digest_add(&reader->model->sources.digest, batch->text.items + kept, fresh);
+    return !ferror(reader->file) || file_fail_to_read(reader->model->path, error);
+}
+
+static bool read_batch(Reader *reader, Batch *batch, const Batch *before, Error *error) {
+    batch->job_count = 0;
+    if (feof(reader->file))
+        return true;
+    if (!read_text(reader, batch, before, error))
+        return false;
+    Cursor start = {batch->text.items, 0};
+    const bool is_first = !before->text.items;
+    if (is_first && !obj_begin_text(&start, batch->text.count, error))
+        return fail_within(error, "%s", reader->model->path);
+    const char *limit = batch->text.items + batch->text.count;
+    const char *end = feof(reader->file) ? limit : last_statement_end(start.at, limit);
+    batch->whole = end - batch->text.items;
+    cut_into_jobs(batch, start.at, end);
     return true;
+}
+
+enum { JOIN_STEP, READ_STEP, FIRST_PARSE_STEP };
+
+// A chunk's error waits until it is joined, when its line is known.
+static bool take_step(void *context, int step, Error *error) {
+    Reader *reader = context;
+    if (step == JOIN_STEP)
+        return join_batch(reader, reader->joined, error);
+    if (step == READ_STEP)
+        return read_batch(reader, reader->read, reader->parsed, error);
+    ChunkJob *job = &reader->parsed->jobs[step - FIRST_PARSE_STEP];
+    job->parsed = obj_chunk_parse(&job->chunk, job->start, job->end, &job->error);
+    return true;
+}
+
+static bool read_batches(Reader *reader, Error *error) {
+    if (!read_batch(reader, reader->parsed, reader->joined, error))
+        return false;
+    while (reader->parsed->job_count > 0 || !feof(reader->file)) {
+        if (!parallel_for(FIRST_PARSE_STEP + reader->parsed->job_count, take_step, reader, error))
+            return false;
+        Batch *done = reader->joined;
+        reader->joined = reader->parsed;
+        reader->parsed = reader->read;
+        reader->read = done;
+    }
+    return join_batch(reader, reader->joined, error);
+}
+
+static void batch_free(Batch *batch) {
+    for (int i = 0; i < BATCH_CHUNKS; i++)
+        obj_chunk_free(&batch->jobs[i].chunk);
+    free(batch->text.items);
 }
 
 // Colours run to 1, but scanners write them up to 255.
@@ -228,17 +267,25 @@ bool obj_read_geometry(Model *model, Soup *soup, ObjNames *names, Error *error) 
     FILE *file = file_open_stream(model->path, LIMIT_MESH_BYTES, error);
     if (!file)
         return false;
-    Reader reader = {
-        model, soup, names, .line = 1, .run.smoothing = SMOOTHING_BY_ANGLE, .object = MODEL_NONE};
+    Batch batches[BATCHES] = {0};
+    Reader reader = {model,
+                     soup,
+                     names,
+                     file,
+                     &batches[0],
+                     &batches[1],
+                     &batches[2],
+                     .line = 1,
+                     .run.smoothing = SMOOTHING_BY_ANGLE,
+                     .object = MODEL_NONE};
     const bool ok = sources_add_path(&model->sources, model->path, error) &&
                     names_add(&names->materials, "", &reader.run.material, error) &&
                     list_append(&model->nodes, model_node_plain("", MODEL_NONE), error) &&
-                    list_append(&soup->runs, reader.run, error) &&
-                    read_batches(&reader, file, error) && finish(&reader, error);
+                    list_append(&soup->runs, reader.run, error) && read_batches(&reader, error) &&
+                    finish(&reader, error);
     fclose(file);
-    for (int i = 0; i < BATCH_CHUNKS; i++)
-        obj_chunk_free(&reader.jobs[i].chunk);
-    free(reader.text.items);
+    for (int i = 0; i < BATCHES; i++)
+        batch_free(&batches[i]);
     free(reader.name.items);
     return ok;
 }

@@ -84,5 +84,5 @@ bool soup_cut_polygons(Soup *soup, Error *error);
 bool soup_complete_normals(Soup *soup, Error *error);
 
 // Adds a primitive for each stretch of triangles that have the same node and material, and gives
-// those nodes their meshes.
-bool soup_make_primitives(const Soup *soup, Model *model, Error *error);
+// those nodes their meshes. It uses up the soup's triangles.
+bool soup_make_primitives(Soup *soup, Model *model, Error *error);

@@ -5,10 +5,13 @@
 
 #include "core/math/random.h"
 #include "core/obj/soup.h"
+#include "core/os/parallel.h"
+
+enum { VERTICES_A_STEP = 32 * 1024 }; // of a parallel loop
 
 // Most positions have one vertex, which `first_vertex` finds. Only the others are hashed.
 typedef struct {
-    const Soup *soup;
+    Soup *soup;
     int32_t *first_vertex; // of each position, plus 1; 0 while it has none in this primitive
     LIST(Corner) vertices;
     int32_t *slots; // vertices plus 1, by open addressing
@@ -68,35 +71,51 @@ static void forget_vertices(Welder *welder) {
     welder->vertices.count = welder->slot_count = welder->hashed_count = 0;
 }
 
+typedef struct {
+    const Welder *welder;
+    Float3 *positions, *normals;
+    Float2 *uvs;    // or NULL
+    Float4 *colors; // or NULL
+} VertexFill;
+
+static bool fill_step(void *context, int step, Error *error) {
+    (void)error;
+    const VertexFill *fill = context;
+    const Soup *soup = fill->welder->soup;
+    const int end = int_min((step + 1) * VERTICES_A_STEP, (int)fill->welder->vertices.count);
+    for (int vertex = step * VERTICES_A_STEP; vertex < end; vertex++) {
+        const int32_t *index = fill->welder->vertices.items[vertex].index;
+        const size_t position = index[ATTRIBUTE_POSITION];
+        fill->positions[vertex] = soup->positions.items[position];
+        fill->normals[vertex] =
+            float3_narrow(unit_or_up(float3_widen(soup->normals.items[index[ATTRIBUTE_NORMAL]])));
+        if (fill->uvs && index[ATTRIBUTE_UV] != NO_INDEX)
+            fill->uvs[vertex] = soup->uvs.items[index[ATTRIBUTE_UV]];
+        for (int k = 0; fill->colors && k < 4; k++) {
+            const float given =
+                position < soup->colors.count ? soup->colors.items[position].part[k] : NAN;
+            fill->colors[vertex].part[k] = isnan(given) ? 1 : (float)scalar_clamp(given, 0, 1);
+        }
+    }
+    return true;
+}
+
 static bool fill_vertices(const Welder *welder, Primitive *primitive, Arena *arena, Error *error) {
     const Soup *soup = welder->soup;
-    const size_t count = welder->vertices.count;
+    const int count = (int)welder->vertices.count;
     Float3 *positions = arena_new(arena, count, sizeof *positions, error);
     Float3 *normals = arena_new(arena, count, sizeof *normals, error);
     Float2 *uvs = soup->uvs.count ? arena_new(arena, count, sizeof *uvs, error) : NULL;
     Float4 *colors = soup->colors.count ? arena_new(arena, count, sizeof *colors, error) : NULL;
     if (!positions || !normals || (soup->uvs.count && !uvs) || (soup->colors.count && !colors))
         return false;
-    for (size_t vertex = 0; vertex < count; vertex++) {
-        const int32_t *index = welder->vertices.items[vertex].index;
-        const size_t position = index[ATTRIBUTE_POSITION];
-        positions[vertex] = soup->positions.items[position];
-        normals[vertex] =
-            float3_narrow(unit_or_up(float3_widen(soup->normals.items[index[ATTRIBUTE_NORMAL]])));
-        if (uvs && index[ATTRIBUTE_UV] != NO_INDEX)
-            uvs[vertex] = soup->uvs.items[index[ATTRIBUTE_UV]];
-        for (int k = 0; colors && k < 4; k++) {
-            const float given =
-                position < soup->colors.count ? soup->colors.items[position].part[k] : NAN;
-            colors[vertex].part[k] = isnan(given) ? 1 : (float)scalar_clamp(given, 0, 1);
-        }
-    }
-    primitive->vertex_count = (int)count;
+    primitive->vertex_count = count;
     primitive->positions = positions;
     primitive->normals = normals;
     primitive->uvs[0] = uvs;
     primitive->colors = colors;
-    return true;
+    VertexFill fill = {welder, positions, normals, uvs, colors};
+    return parallel_for(divide_up(count, VERTICES_A_STEP), fill_step, &fill, error);
 }
 
 // Runs come in the order of their nodes, so a node's primitives are consecutive.
@@ -123,6 +142,10 @@ static bool make_primitive(Welder *welder, const FaceRun *run, int end, Model *m
         for (int k = 0; k < 3; k++)
             if (!weld_corner(welder, &triangles[i].corner[k], &indices[3 * i + k], error))
                 return false;
+    if (end == (int)welder->soup->triangles.count) { // the vertices can have their memory
+        free(welder->soup->triangles.items);
+        welder->soup->triangles.items = NULL;
+    }
     Primitive primitive = {run->material, .triangle_count = count, .indices = indices,
                            .unit_normals = true};
     const bool ok = fill_vertices(welder, &primitive, &model->geometry, error) &&
@@ -131,7 +154,7 @@ static bool make_primitive(Welder *welder, const FaceRun *run, int end, Model *m
     return ok;
 }
 
-bool soup_make_primitives(const Soup *soup, Model *model, Error *error) {
+bool soup_make_primitives(Soup *soup, Model *model, Error *error) {
     Welder welder = {soup,
                      .first_vertex = memory_new(soup->positions.count, sizeof(int32_t), error)};
     bool ok = welder.first_vertex != NULL;
