@@ -6,7 +6,6 @@
 
 #include "core/exr/encoder.h"
 #include "core/image/png_encoder.h"
-#include "core/os/ordered_section.h"
 #include "core/os/parallel.h"
 #include "core/output/stamp.h"
 #include "core/scene/exposure.h"
@@ -74,6 +73,12 @@ static bool need_renderer(FrameWorker *worker, Error *error) {
     return worker->renderer != NULL;
 }
 
+bool frame_worker_draw(FrameWorker *worker, double time, BandSink *sink, void *context,
+                       Error *error) {
+    return need_renderer(worker, error) &&
+           renderer_draw(worker->renderer, time, sink, context, error);
+}
+
 Image *frame_worker_draw_image(FrameWorker *worker, double time, Error *error) {
     const bool ok =
         need_renderer(worker, error) &&
@@ -98,8 +103,8 @@ bool frame_worker_write_png(FrameWorker *worker, const Selection *selection, int
     }
     if (!worker->encoder)
         worker->encoder = png_encoder_create(worker->scene->format, error);
-    return worker->encoder && need_renderer(worker, error) &&
-           renderer_draw(worker->renderer, time, compress_band, worker->encoder, error) &&
+    return worker->encoder &&
+           frame_worker_draw(worker, time, compress_band, worker->encoder, error) &&
            png_encoder_write(worker->encoder, text, output_file_write, file, error);
 }
 
@@ -179,16 +184,19 @@ bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, 
     return ok;
 }
 
+// The earlier frame that failed has the lower index, so its error is the one reported.
+bool frame_loop_await_turn(OrderedSection *section, int index, Error *error) {
+    return ordered_section_enter(section, index) || fail_system(error, "an earlier frame failed");
+}
+
 static bool draw_for_sink(void *context, int index, FrameWorker *worker, Error *error) {
     ImageLoop *loop = context;
     const double time = selection_time(loop->selection, loop->selection->frames.items[index]);
     Image *image = frame_worker_draw_image(worker, time, error);
     if (loop->order == FRAMES_ANY_ORDER)
         return image && loop->sink(loop->context, index, image, error);
-    // The earlier frame that failed has the lower index, so its error is the one reported.
-    if (!ordered_section_enter(&loop->section, index))
-        return fail_system(error, "an earlier frame failed");
-    return ordered_section_leave(&loop->section,
+    return frame_loop_await_turn(&loop->section, index, error) &&
+           ordered_section_leave(&loop->section,
                                  image && loop->sink(loop->context, index, image, error));
 }
 

@@ -1,6 +1,7 @@
 // Spreads the frames of a selection over the threads, with as many in flight as memory allows.
 #pragma once
 
+#include "core/os/ordered_section.h"
 #include "core/os/output_file.h"
 #include "core/output/frame_list.h"
 #include "core/render/renderer.h"
@@ -49,6 +50,10 @@ bool frame_loop_images(const Selection *selection, FrameOrder order, ImageSink *
 // The memory of one frame in flight. Its parts are made when first needed, and then reused.
 typedef struct FrameWorker FrameWorker;
 
+// Gives the sink each band of the picture, from any thread.
+bool frame_worker_draw(FrameWorker *worker, double time, BandSink *sink, void *context,
+                       Error *error);
+
 // The image is the worker's own, and holds the picture until its next one. NULL is failure.
 Image *frame_worker_draw_image(FrameWorker *worker, double time, Error *error);
 
@@ -64,6 +69,9 @@ bool frame_worker_write_exr(FrameWorker *worker, const Selection *selection, int
 int frame_worker_exr_copies(const Scene *scene);
 
 typedef bool FrameJob(void *context, int index, FrameWorker *worker, Error *error);
+
+// Enters the section for a job, or fails if an earlier one has.
+bool frame_loop_await_turn(OrderedSection *section, int index, Error *error);
 
 // How many jobs of that size may run at once.
 int frames_in_flight(size_t frame_bytes);

@@ -6,51 +6,16 @@
 #include <unistd.h>
 
 #include "core/audio/excerpt.h"
-#include "core/image/alpha.h"
-#include "core/image/blit.h"
 #include "core/os/ffmpeg.h"
 #include "core/os/output_file.h"
 #include "core/output/overwrite.h"
 #include "core/output/video_stamp.h"
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "raw frames are written as they are");
-
-typedef struct {
-    int descriptor;
-    const char *name;
-    bool broken;
-} Stream;
-
-typedef struct {
-    Stream stream;
-    bool flatten, bleed; // what straight alpha needs in this format
-    Image even;          // has pixels only if a side is odd
-} Feed;
-
-static bool write_frame(void *context, int index, Image *image, Error *error) {
-    (void)index;
-    Stream *stream = context;
-    stream->broken = !output_stream_write(stream->descriptor, stream->name, image->pixels,
-                                          image_bytes(image->format), error);
-    return !stream->broken;
-}
+#include "core/sequence/video_frames.h"
 
 bool video_render_raw(const Selection *selection, int descriptor, const char *name, Ticker ticker,
                       Error *error) {
-    Stream stream = {descriptor, name, false};
-    return frame_loop_images(selection, FRAMES_IN_ORDER, write_frame, &stream, ticker, error);
-}
-
-static bool feed_frame(void *context, int index, Image *image, Error *error) {
-    Feed *feed = context;
-    if (feed->flatten)
-        alpha_premultiply(image);
-    if (feed->bleed &&
-        !alpha_bleed(image, (Area){0, 0, image->format.width, image->format.height}, error))
-        return false;
-    if (feed->even.pixels)
-        image_blit_clamped(&feed->even, image);
-    return write_frame(&feed->stream, index, feed->even.pixels ? &feed->even : image, error);
+    return video_frames_write_raw(selection, &(FrameStream){descriptor, name, false}, ticker,
+                                  error);
 }
 
 static bool finish_ffmpeg(Subprocess *ffmpeg, Error *error) {
@@ -66,45 +31,29 @@ static bool finish_ffmpeg(Subprocess *ffmpeg, Error *error) {
                              *reason.text ? reason.text : "it gave no reason");
 }
 
-static bool feed_ffmpeg(const Selection *selection, Subprocess *ffmpeg, Feed *feed, Ticker ticker,
-                        Error *error) {
-    feed->stream = (Stream){ffmpeg->input, "to ffmpeg", false};
-    const bool fed = frame_loop_images(selection, FRAMES_IN_ORDER, feed_frame, feed, ticker, error);
+static bool feed_ffmpeg(const Selection *selection, const VideoFormat *format, Subprocess *ffmpeg,
+                        Ticker ticker, Error *error) {
+    FrameStream stream = {ffmpeg->input, "to ffmpeg", false};
+    const bool fed = video_frames_write(selection, format, &stream, ticker, error);
     // If ffmpeg has stopped reading, its own words say why.
-    if (fed || feed->stream.broken)
+    if (fed || stream.broken)
         return finish_ffmpeg(ffmpeg, error) && fed;
     subprocess_cancel(ffmpeg);
     return false;
 }
 
-// Codecs that halve the resolution of colour need even sides.
-static ImageFormat format_sent(const Scene *scene, const VideoFormat *format) {
-    const ImageFormat drawn = scene->format;
-    return (ImageFormat){drawn.width + drawn.width % 2, drawn.height + drawn.height % 2,
-                         drawn.depth, drawn.has_alpha && format->keeps_alpha, drawn.content};
-}
-
 // `sound` is a WAV file, or -1.
 static bool encode(const Selection *selection, const VideoFormat *format, const OutputFile *file,
                    int sound, Ticker ticker, Error *error) {
-    const ImageFormat drawn = selection->scene->format;
-    const ImageFormat sent = format_sent(selection->scene, format);
-    // Lossy codecs blur colour across the edge of a shape, which must not bring in black.
-    const bool straight = drawn.has_alpha && selection->scene->alpha == ALPHA_STRAIGHT;
-    Feed feed = {.flatten = straight && !format->keeps_alpha,
-                 .bleed = straight && format->alpha_pixels};
+    const bool has_alpha = video_format_frames(format, selection->scene).format.has_alpha;
     Arena arena = {0};
     Subprocess ffmpeg;
-    const ProgramCall call = {
-        video_format_command(format, selection, sent, sound >= 0, &arena, error), FFMPEG_PACKAGE,
-        .files = {file->descriptor, sound}, .file_count = sound >= 0 ? 2 : 1};
-    const bool ok =
-        call.arguments &&
-        (image_bytes(sent) == image_bytes(drawn) || image_create(&feed.even, sent, error)) &&
-        subprocess_start(&ffmpeg, &call, error) &&
-        feed_ffmpeg(selection, &ffmpeg, &feed, ticker, error) &&
-        video_container_finish(format->container, sent.has_alpha, file, error);
-    image_free(&feed.even);
+    const ProgramCall call = {video_format_command(format, selection, sound >= 0, &arena, error),
+                              FFMPEG_PACKAGE, .files = {file->descriptor, sound},
+                              .file_count = sound >= 0 ? 2 : 1};
+    const bool ok = call.arguments && subprocess_start(&ffmpeg, &call, error) &&
+                    feed_ffmpeg(selection, format, &ffmpeg, ticker, error) &&
+                    video_container_finish(format->container, has_alpha, file, error);
     arena_free(&arena);
     return ok;
 }
@@ -129,7 +78,7 @@ static bool encode_with_sound(const Selection *selection, const VideoFormat *for
 }
 
 static Contents contents_of_video(const Selection *selection, const VideoFormat *format) {
-    const ImageFormat sent = format_sent(selection->scene, format);
+    const ImageFormat sent = video_format_frames(format, selection->scene).format;
     Contents contents = contents_of_image(OUTPUT_VIDEO, sent, FRAME_AT_TIME);
     contents.depth = format->keeps_depth ? sent.depth : 8;
     contents.aovs = selection->scene->aovs;

@@ -15,8 +15,17 @@ enum { MAX_ARGUMENTS = 96, MAX_ENCODER_THREADS = 16 };
 // Browsers slow a GIF down to 10 frames a second if its delays are under two hundredths.
 enum { GIF_MAX_RATE = 50 };
 
+// The end of a chain of filters, and options after it.
+#define BT709_TAGS                                                                                 \
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 -color_range tv "   \
+    "-colorspace bt709 -color_primaries bt709 -color_trc bt709"
+
+// With the macroblock tree, x264's superfast preset reaches the quality of veryfast at CRF 16 in
+// three fifths of the time, for a fifth more bytes.
 static const VideoFormat formats[] = {
-    {".mp4", "-c:v libx264 -preset veryfast -crf 16 -movflags +faststart -f mp4",
+    {".mp4",
+     "-c:v libx264 -preset superfast -mbtree 1 -rc-lookahead 10 -crf 15.5 -movflags +faststart -f "
+     "mp4",
      "-c:a aac -b:a 256k", "yuv420p", NULL, CONTAINER_QUICKTIME, .keeps_alpha = false},
     {".mov", "-c:v prores_ks -profile:v 4444 -vendor apl0 -movflags +write_colr -f mov",
      "-c:a pcm_s24le", "yuv444p10le", "yuva444p10le", CONTAINER_QUICKTIME, .keeps_alpha = true,
@@ -41,6 +50,16 @@ const VideoFormat *video_format_of(const char *path) {
     return NULL;
 }
 
+// Codecs that halve the resolution of colour need even sides. ffmpeg converts 16 bits itself, as it
+// dithers them.
+VideoFrames video_format_frames(const VideoFormat *format, const Scene *scene) {
+    const ImageFormat drawn = scene->format;
+    const ImageFormat sent = {drawn.width + drawn.width % 2, drawn.height + drawn.height % 2,
+                              drawn.depth, drawn.has_alpha && format->keeps_alpha, drawn.content};
+    return (VideoFrames){sent, sent.depth == 8 && !sent.has_alpha && format->opaque_pixels &&
+                                   strcmp(format->opaque_pixels, "yuv420p") == 0};
+}
+
 // Splits at blanks, so no text of the user's may come this way.
 __attribute__((format(printf, 2, 3))) static void add_words(CommandLine *line, const char *format,
                                                             ...) {
@@ -60,9 +79,7 @@ __attribute__((format(printf, 2, 3))) static void add_words(CommandLine *line, c
 static void add_yuv(CommandLine *line, const char *pixels) {
     add_words(line,
               "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+"
-              "full_chroma_int,format=%s,setparams=range=tv:colorspace=bt709:color_primaries=bt709:"
-              "color_trc=bt709 -color_range tv -colorspace bt709 -color_primaries bt709 "
-              "-color_trc bt709",
+              "full_chroma_int,format=%s," BT709_TAGS,
               pixels);
 }
 
@@ -78,9 +95,10 @@ static void add_palette(CommandLine *line, double rate) {
 }
 
 const char *const *video_format_command(const VideoFormat *format, const Selection *selection,
-                                        ImageFormat frames, bool has_sound, Arena *arena,
-                                        Error *error) {
+                                        bool has_sound, Arena *arena, Error *error) {
     const Scene *scene = selection->scene;
+    const VideoFrames sent = video_format_frames(format, scene);
+    const ImageFormat frames = sent.format;
     CommandLine line = {.arena = arena,
                         .error = error,
                         .words = arena_new(arena, MAX_ARGUMENTS, sizeof(char *), error)};
@@ -89,12 +107,16 @@ const char *const *video_format_command(const VideoFormat *format, const Selecti
     add_words(&line,
               "ffmpeg -nostdin -v error -y -f rawvideo -pixel_format %s -video_size %dx%d "
               "-framerate %lld/%lld -i pipe:0",
-              frames.depth == 8 ? "rgba" : "rgba64le", frames.width, frames.height,
-              scene->fps.numerator, scene->fps.denominator);
+              sent.is_nv12        ? "nv12"
+              : frames.depth == 8 ? "rgba"
+                                  : "rgba64le",
+              frames.width, frames.height, scene->fps.numerator, scene->fps.denominator);
     if (has_sound)
         add_words(&line, "-f wav -i " LENT_FILE_1 " -map 0:v -map 1:a -map_metadata -1 %s",
                   format->audio_arguments);
-    if (format->opaque_pixels)
+    if (sent.is_nv12)
+        add_words(&line, "-vf " BT709_TAGS " -chroma_sample_location center");
+    else if (format->opaque_pixels)
         add_yuv(&line, frames.has_alpha ? format->alpha_pixels : format->opaque_pixels);
     else
         add_palette(&line, ratio_value(scene->fps));

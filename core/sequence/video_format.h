@@ -16,8 +16,15 @@ typedef struct {
 // By the extension, in any letter case; NULL if that is not a video's.
 const VideoFormat *video_format_of(const char *path);
 
-// The arguments that make ffmpeg encode the selection, from raw `frames` on its standard input to
+// The frames that are sent to ffmpeg: RGBA, or else NV12 (image/nv12.h).
+typedef struct {
+    ImageFormat format;
+    bool is_nv12;
+} VideoFrames;
+
+VideoFrames video_format_frames(const VideoFormat *format, const Scene *scene);
+
+// The arguments that make ffmpeg encode the selection, from those frames on its standard input to
 // LENT_FILE_0, with the sound of the WAV file LENT_FILE_1 if `has_sound`. They end with NULL.
 const char *const *video_format_command(const VideoFormat *format, const Selection *selection,
-                                        ImageFormat frames, bool has_sound, Arena *arena,
-                                        Error *error);
+                                        bool has_sound, Arena *arena, Error *error);
