@@ -14,6 +14,9 @@ from rig import (CORES, HERE, Rig, Word, argument_parser, output_of, overrides, 
                  print_row, run)
 
 BLOOM = 'post={"bloom": {"threshold": 0.6}}'
+# Straight down on about 67 by 38 of its 160 by 160 units.
+TENTH_OF_TERRAIN = ('camera.position={"from": [0, 33, 0], "per_second": [1, 0, 0]}',
+                    "camera.look_at=[0, 0, 1]")
 
 
 def first(count: int) -> list[Word]:
@@ -103,6 +106,36 @@ def print_workload(what: str, frames: int, seconds: float, megabytes: float) -> 
               f"{1000 * seconds / frames:.2f}" if frames else "", f"{megabytes:.0f}")
 
 
+def large(rig: Rig) -> None:
+    print_heading("Large scenes, at 1920×1080", "scene", "loading, s", "10 frames with it, s",
+                  "ms a frame after it", "MB")
+    terrain = rig.scenes.make("terrain-5m", workloads.hills(1581))
+    jobs: list[tuple[str, Path, list[Word]]] = [
+        ("5 million triangles", terrain, []),
+        ("a tenth of them in view", terrain, overrides(*TENTH_OF_TERRAIN)),
+        ("7 million, most behind a wall", rig.scenes.make("wall", workloads.behind_a_wall), []),
+        ("100,000 objects", rig.scenes.make("crowd-100k", workloads.crowd(400, 250)), []),
+    ]
+    for what, scene, options in jobs:
+        loading = min(run([rig.program, "check", scene, "--quiet"]) for _ in range(2))
+        short, megabytes = min(rig.measure_render(scene, *options, *first(10)) for _ in range(2))
+        long = rig.render(scene, *options, *first(40), tries=2)
+        print_row(what, f"{loading:.2f}", f"{short:.2f}", f"{1000 * (long - short) / 30:.1f}",
+                  f"{megabytes:.0f}")
+
+
+def video(rig: Rig) -> None:
+    print_heading("Video, 60 frames at 1920×1080", "scene", "PNG, ms a frame", "`.mp4`, ms a frame",
+                  "MB")
+    frames, clip = 60, rig.frames / "clip.mp4"
+    for name in ("sonar-city", "stage", "ocean"):
+        pictures = rig.render(rig.scenes[name], *first(frames), tries=2)
+        encoded = min(run([rig.program, "render", rig.scenes[name], *first(frames), "--quiet",
+                           "--force", "-o", clip]) for _ in range(2))
+        print_row(name, f"{1000 * pictures / frames:.1f}", f"{1000 * encoded / frames:.1f}",
+                  f"{clip.stat().st_size / 1e6:.1f}")
+
+
 def untuned(rig: Rig) -> None:
     print_heading("Other workloads, loading included, at 1920×1080 unless stated", "workload",
                   "frames", "seconds", "ms a frame", "MB")
@@ -145,7 +178,8 @@ def diff(rig: Rig) -> None:
 
 SECTIONS: dict[str, Callable[[Rig], None]] = {
     section.__name__: section for section in (against_opengl.opengl, against_opengl.floor, threads,
-                                              start, bloom, memory, resume, scaling, untuned, diff)}
+                                              start, bloom, memory, resume, scaling, large,
+                                              video, untuned, diff)}
 
 
 def main() -> None:

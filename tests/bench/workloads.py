@@ -20,6 +20,16 @@ def hills(cells: int) -> Recipe:
     return lambda generator: generator.terrain(cells)
 
 
+def behind_a_wall(generator: Generator) -> Json:
+    """3,000 domed towers of 2,400 triangles each, most of them behind the wall of a yard."""
+    towers = {"mesh": "capsule", "position": [0, 0, 95], "scale": [2, 4, 2],
+              "repeat": {"count": [60, 1, 50], "spacing": [3, 1, 3], "stretch": [1, 2, 1]}}
+    wall = {"mesh": "cube", "position": [-22, 6, 10], "scale": [50, 12, 1]}
+    return {"camera": {"position": generator.flight([-4, 2, -8], [-1, 2, -7]),
+                       "look_at": [-4, 4, 10], "effect": generator.sonar()},
+            "objects": [{"mesh": "plane", "scale": 40}, towers, wall]}
+
+
 def grazing_texture(generator: Generator) -> Json:
     channels = [generator.noise(4096, features) for features in (40, 400)]
     texture = generator.texture("ground", *channels, 1 - channels[1], tiling=[8, 8])
