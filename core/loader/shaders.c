@@ -95,7 +95,8 @@ static const Effect *read_file(Loader *loader, const Node *named_at, const char 
         (common && !check_readable(loader, named_at, common)))
         return NULL;
     return compile(loader, named_at,
-                   &(ShaderRequest){.code = {path, path, NULL}, .common = {common, common, NULL}});
+                   &(ShaderRequest){.code = {.name = path, .path = path},
+                                    .common = {.name = common, .path = common}});
 }
 
 const Effect *shader_effect(Loader *loader, const Node *named_at, const char *path,

@@ -2,7 +2,7 @@
 uniform float focus = 6.;       // [0.001, 100000] the distance that is sharp
 uniform float aperture = .025;  // [0, 0.1] the largest disc's radius, as a share of the picture's height
 
-const float TAPS = 96., GOLDEN_ANGLE = 2.3999632;
+const float TAPS = 160., GOLDEN_ANGLE = 2.3999632;
 
 float blurAt(float depth) {
     return aperture * min(1.5 * abs(1. - focus / depth), 1.);

@@ -65,7 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!text)
         abort();
     memcpy(text, data, size);
-    Glsl glsl = {.name = "fuzz", .source = {&arena, &files}};
+    Glsl glsl = {.name = "fuzz", .source = {&arena, .files = &files}};
     if (source_add_text(&glsl.source, (SourceText){"fuzz", "fuzz", text, 1}, &error) &&
         glsl_analyse(&glsl, &error) && glsl_compose(&glsl, STAGE_FRAGMENT, &listing, &error))
         glslang_log_explain(text, &listing, "fuzz", &(Rejection){0}, &error);

@@ -59,7 +59,7 @@ def test_the_debian_package_works_and_names_what_it_needs(tmp_path, tmp_path_fac
     run("dpkg-deb", "--extract", package, tmp_path)
     check_installation(tmp_path / "usr", tmp_path_factory.mktemp("empty"))
     depends = run("dpkg-deb", "--field", package, "Depends")
-    for library in ("libassimp", "libcjson", "libisal", "libjpeg", "libpng", "ffmpeg"):
+    for library in ("libassimp", "libcjson", "libisal", "libjpeg", "libpng", "ffmpeg", "glslang-tools", "spirv-tools", "gcc"):
         assert library in depends
 
 

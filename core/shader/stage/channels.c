@@ -1,6 +1,8 @@
 // A parameter that is not an image has a Texture without texels, which says how it is sampled.
 #include "core/shader/stage/channels.h"
 
+#include <assert.h>
+
 #include "core/texture/cube_map.h"
 
 static const char scene_depth[] = "sfx_scene_depth";
@@ -96,6 +98,7 @@ static bool bind_parameter(const char *name, const TextureUse *use, const Shader
     if (source == CHANNEL_PICTURE) {
         *texture = context->inputs.picture;
     } else if (source >= CHANNEL_BUFFER_A) {
+        assert(use->texture);
         const Texture *buffer = context->inputs.buffers[source - CHANNEL_BUFFER_A];
         return !buffer || (*texture = resampled(buffer, use->texture, context)) != NULL;
     } else if (use->texture && use->texture->faces) {
