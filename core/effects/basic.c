@@ -42,10 +42,11 @@ static const void *prepare(const void *settings, const PipelineContext *context)
 static void shade_albedo(const Surface *uniforms, Fragments *fragments, int count) {
     const Surface surface = *uniforms;
     Texels texels[MAX_VECTORS];
-    sample_map(&surface.texture, fragments, count, RGBA, texels);
+    const int step = !surface.texture.sampler.texture->solid; // one look-up serves a plain colour
+    sample_map(&surface.texture, fragments, step ? count : 1, RGBA, texels);
     for (int i = 0; i < count; i++) {
         UNROLLED for (int c = 0; c < 4; c++) {
-            const Floats color = surface.color[c] * texels[i].channel[c];
+            const Floats color = surface.color[c] * texels[i * step].channel[c];
             fragments[i].color[c] = surface.tinted ? color * fragments[i].vertex_color[c] : color;
         }
     }

@@ -206,13 +206,20 @@ static void shade_waves(const void *uniforms, Fragments *fragments, int count) {
         in_tail |= vector_if_any(less(splat(sonar.tail_start), phases[i]), i);
         in_front |= vector_if_any(at_most(phases[i], splat(sonar.front_end)), i);
     }
+    // Each power is two loops, which overlap better than one.
+    Floats logarithms[MAX_VECTORS];
     FOR_EACH_VECTOR (i, in_tail) {
-        waves[i] = lanes_select(less(splat(sonar.tail_start), phases[i]),
-                                lanes_pow(phases[i], sonar.exponent), splat(0));
+        logarithms[i] = lanes_log2(phases[i]) * sonar.exponent;
+    }
+    FOR_EACH_VECTOR (i, in_tail) {
+        waves[i] = lanes_keep(less(splat(sonar.tail_start), phases[i]), lanes_exp2(logarithms[i]));
     }
     FOR_EACH_VECTOR (i, in_front) {
-        waves[i] += lanes_select(at_most(phases[i], splat(sonar.front_end)),
-                                 lanes_pow(1 - phases[i], 4 * sonar.exponent), splat(0));
+        logarithms[i] = lanes_log2(1 - phases[i]) * (4 * sonar.exponent);
+    }
+    FOR_EACH_VECTOR (i, in_front) {
+        waves[i] +=
+            lanes_keep(at_most(phases[i], splat(sonar.front_end)), lanes_exp2(logarithms[i]));
     }
     for (int i = 0; i < count; i++) {
         Fragments *f = &fragments[i];

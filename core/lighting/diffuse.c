@@ -12,10 +12,10 @@ LANES_INLINE Floats irradiance(const Lighting *lighting, int index, const Fragme
     return positive(dot3(f->normal, light.toward) * inverse_length * light.strength);
 }
 
-void LANES_NAME(light_diffusely)(const void *uniforms, Fragments *fragments, int count) {
-    const Lighting *lighting = uniforms;
+LANES_INLINE void light(const Lighting *restrict lighting, Fragments *restrict fragments, int count,
+                        bool are_unit) {
     for (Fragments *f = fragments; f < fragments + count; f++) {
-        const Floats inverse_length = 1 / length3(f->normal);
+        const Floats inverse_length = are_unit ? splat(1) : 1 / length3(f->normal);
         Floats sum[3] = {0};
         for (int i = 0; i < lighting->count; i++) {
             const Floats amount = irradiance(lighting, i, f, inverse_length);
@@ -35,4 +35,12 @@ void LANES_NAME(light_diffusely)(const void *uniforms, Fragments *fragments, int
             f->diffuse[c] = sum[c];
         }
     }
+}
+
+void LANES_NAME(light_diffusely)(const void *uniforms, Fragments *fragments, int count) {
+    light(uniforms, fragments, count, false);
+}
+
+void LANES_NAME(light_unit_normals)(const void *uniforms, Fragments *fragments, int count) {
+    light(uniforms, fragments, count, true);
 }

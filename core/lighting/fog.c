@@ -20,14 +20,18 @@ LANES_INLINE void color_from_grid(const FogGrid *grid, Floats2 screen, Floats co
 
 void LANES_NAME(apply_fog)(const void *uniforms, Fragments *fragments, int count) {
     const FogUniforms fog = *(const FogUniforms *)uniforms;
-    for (Fragments *f = fragments; f < fragments + count; f++) {
-        const Floats thickness = fog.density * f->eye_depth;
-        const Floats transmittance = lanes_exp2(-1.44269504f * thickness * thickness);
+    Floats transmittances[MAX_VECTORS];
+    for (int i = 0; i < count; i++) {
+        const Floats thickness = fog.density * fragments[i].eye_depth;
+        transmittances[i] = lanes_exp2(-1.44269504f * thickness * thickness);
+    }
+    for (int i = 0; i < count; i++) {
+        Fragments *f = &fragments[i];
         Floats color[3] = {splat(fog.color[0]), splat(fog.color[1]), splat(fog.color[2])};
         if (fog.grid)
             color_from_grid(fog.grid, f->screen, color);
         UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] = mix(color[c], f->color[c], transmittance);
+            f->color[c] = mix(color[c], f->color[c], transmittances[i]);
         }
     }
 }

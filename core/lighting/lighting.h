@@ -51,20 +51,21 @@ static inline bool lighting_is_local(const Lighting *lighting) {
     return lighting->has_positions || lighting->occlusion || lighting_has_shadows(lighting);
 }
 
-// The uniforms of these three are a Lighting.
+// The uniforms of these are a Lighting.
 
 // Sets `diffuse` from `normal`, which may have any length; none at all gives no light. It includes
 // what the ambient light has more or less than its mean, so the mean plus `diffuse` is all there
 // is.
 ISA_DECLARE(FragmentFunction, light_diffusely);
+ISA_DECLARE(FragmentFunction, light_unit_normals); // the same, where they have a length of 1
 
-// Sets `shadows` from `position`, `eye_depth`, `normal`, `face_normal` and `plane_offset`.
+// Sets `shadows` from `position`, `eye_depth`, `normal` and `covered`, and on a smooth mesh from
+// `face_normal` and `plane_offset`.
 ISA_DECLARE(FragmentFunction, find_shadows);
+ISA_DECLARE(FragmentFunction, find_shadows_on_flat_faces);
 
 // Sets `occlusion` from `screen` and `eye_depth`.
 ISA_DECLARE(FragmentFunction, find_occlusion);
 
-// Neither has uniforms. The first sets `plane_offset` at vertices. The second gives a flat face
-// that and its `face_normal`, from its `normal`.
+// Sets `plane_offset` at vertices. It has no uniforms.
 ISA_DECLARE(FragmentFunction, find_plane_offsets);
-ISA_DECLARE(FragmentFunction, describe_flat_face);

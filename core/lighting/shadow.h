@@ -14,6 +14,7 @@ typedef struct {
     Texture distances;
     float to_light[3][4]; // from a fragment's position to the map's eye space
     float zoom;           // texels for each unit of x and y, or in perspective of x / z and y / z
+    float rounding;       // the most that a fragment's position may be off
     int radius;           // that the filter may reach; even
 
     // For each cell, the least and the greatest distance that a look-up from within it can meet.

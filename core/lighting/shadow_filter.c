@@ -1,212 +1,159 @@
-// Percentage-closer filtering, with biases that follow from the geometry and so need no tuning:
-//
-// - A texel shadows a point only if it lies within a cone that opens from there toward the light.
-//   The cone is never wider than the triangle's own plane allows, so no surface shadows itself, and
-//   narrow enough that a lit wall does not darken the floor before it. It has no thickness at its
-//   tip, so a shadow begins where its caster touches.
-// - On a smooth mesh, the point is first lifted from its flat triangle onto the curved surface that
-//   the normals describe. Otherwise the triangles' edges would show where the light grazes them.
-#include "core/lighting/incident.h"
-#include "core/simd/block.h"
+#include "core/lighting/shadow_filter.h"
+
 #include "core/simd/lanes.h"
 #include "core/simd/matrix.h"
 
 // The cone's slope, in depth for each unit across the map.
 enum { LEAST_SLOPE = 2, STEEPEST_SLOPE = 32 };
 
+// A receiver in the map.
 typedef struct {
-    Floats3 position, face_normal;
-} Receiver;
-
-// A receiver in one map.
-typedef struct {
-    Floats u, v;             // texels from the map's top left
+    Floats u, v;             // texels from the map's top left, with the whole filter inside it
     Floats distance;         // from the light, less what rounding may have added
     Floats slope_u, slope_v; // of the cone, for each texel
     Floats radius;           // of the filter, in texels
+    RowPlaces cells;
+    Mask wanted;
 } Footprint;
 
-LANES_INLINE Footprint footprint_in(const ShadowMap *map, const Shadow *shadow, Receiver receiver) {
+// Nothing casts beyond the map, so what lies there is not wanted.
+LANES_INLINE void locate(const Shadow *shadow, const ShadowMap *map, bool perspective,
+                         const Receiver *receivers, VectorSet set, Footprint *footprints) {
     Matrix to_light;
     memcpy(to_light.rows, map->to_light, sizeof to_light.rows);
-    const bool perspective = shadow->layout != SHADOW_CASCADES;
-    const Floats3 p = receiver.position, at = matrix_apply(&to_light, p);
-    const Floats3 normal = matrix_apply_to_direction(&to_light, receiver.face_normal);
-    const Floats zoom = perspective ? map->zoom / at.z : splat(map->zoom);
-    const Floats texel = perspective ? at.z * (1 / map->zoom) : splat(1 / map->zoom);
-    const Floats steepness =
-        1.05f * lanes_abs(perspective ? at.z / dot3(normal, at) : 1 / normal.z);
-    Footprint f = {
-        .u = 0.5f * map->distances.levels->width + at.x * zoom,
-        .v = 0.5f * map->distances.levels->height - at.y * zoom,
-        .slope_u =
-            texel * lanes_clamp(lanes_abs(normal.x) * steepness, LEAST_SLOPE, STEEPEST_SLOPE),
-        .slope_v =
-            texel * lanes_clamp(lanes_abs(normal.y) * steepness, LEAST_SLOPE, STEEPEST_SLOPE),
-        .radius = lanes_clamp(shadow->half_softness * zoom, SHADOW_LEAST_RADIUS, map->radius)};
-    const Floats magnitude = lanes_abs(p.x) + lanes_abs(p.y) + lanes_abs(p.z) + lanes_abs(at.z);
-    f.distance = at.z - (0.1f * (f.slope_u + f.slope_v) + 0x1p-19f * magnitude);
-    return f;
+    const float width = map->distances.levels->width, height = map->distances.levels->height;
+    const float map_zoom = map->zoom, per_texel = 1 / map_zoom, most = map->radius,
+                margin = most + 1;
+    const float half_softness = shadow->half_softness, columns = map->cell_columns,
+                rounding = map->rounding;
+    FOR_EACH_VECTOR (i, set) {
+        const Floats3 at = matrix_apply(&to_light, receivers[i].position);
+        const Floats3 normal = matrix_apply_to_direction(&to_light, receivers[i].face_normal);
+        const Floats zoom = perspective ? map_zoom / at.z : splat(map_zoom);
+        const Floats texel = perspective ? at.z * per_texel : splat(per_texel);
+        const Floats steepness = perspective ? 1.05f * at.z / dot3(normal, at) : 1.05f / normal.z;
+        const Floats u = 0.5f * width + at.x * zoom, v = 0.5f * height - at.y * zoom;
+        Footprint *f = &footprints[i];
+        f->u = lanes_clamp(u, margin, width - margin);
+        f->v = lanes_clamp(v, margin, height - margin);
+        f->wanted = less(splat(0), receivers[i].weight) & ints_equal((Ints)u, (Ints)f->u) &
+                    ints_equal((Ints)v, (Ints)f->v);
+        f->slope_u =
+            texel * lanes_clamp(lanes_abs(normal.x * steepness), LEAST_SLOPE, STEEPEST_SLOPE);
+        f->slope_v =
+            texel * lanes_clamp(lanes_abs(normal.y * steepness), LEAST_SLOPE, STEEPEST_SLOPE);
+        f->radius = lanes_clamp(half_softness * zoom, SHADOW_LEAST_RADIUS, most);
+        f->distance =
+            at.z - (0.1f * (f->slope_u + f->slope_v) + (0x1p-19f * lanes_abs(at.z) + rounding));
+        place_rows(&f->cells,
+                   round_to_ints(lanes_floor(f->v * (1.0f / SHADOW_CELL)) * columns +
+                                 lanes_floor(f->u * (1.0f / SHADOW_CELL))),
+                   sizeof *map->cells);
+    }
 }
 
-// One row or column of the filter.
+// Most fragments are far from any shadow's edge, and their cells settle them. Returns the vectors
+// that have lanes left.
+static VectorSet settle_by_cells(const ShadowMap *map, Receiver *receivers, VectorSet set,
+                                 Footprint *footprints) {
+    const void *cells = map->cells;
+    VectorSet unsettled = 0;
+    FOR_EACH_VECTOR (i, set) {
+        Footprint *f = &footprints[i];
+        Ints range[4];
+        gather_rows(cells, &f->cells, 1, range);
+        const Mask shaded = f->wanted & less((Floats)range[0], f->distance);
+        const Mask dark =
+            less((Floats)range[1], f->distance - (f->slope_u + f->slope_v) * f->radius);
+        put(&receivers[i].visible, shaded & dark, receivers[i].visible - receivers[i].weight);
+        f->wanted = shaded & ~dark;
+        unsettled |= vector_if_any(f->wanted, i);
+    }
+    return unsettled;
+}
+
+// ---- The filter
+
+// Its rows or its columns.
 typedef struct {
-    Floats weight, bias;
-} Tap;
+    Ints first;
+    Floats weights[2 * SHADOW_MAX_RADIUS], biases[2 * SHADOW_MAX_RADIUS]; // the weights add up to 1
+} Taps;
 
-// A bell that reaches 0 at the radius.
-LANES_INLINE Tap tap_at(Ints texel, Floats centre, Floats inverse_radius, Floats slope) {
-    const Floats offset = lanes_abs(to_floats(texel) + 0.5f - centre), t = offset * inverse_radius;
-    const Floats bell = positive(1 - t * t);
-    return (Tap){bell * bell, offset * slope};
+// The sharpest filter is the cubic B-spline. A wider one is a bell that reaches 0 at the radius.
+LANES_INLINE void lay_taps(Taps *taps, Floats centre, Floats slope, Floats own_radius, int radius) {
+    const Floats before = lanes_floor(centre - 0.5f), t = centre - 0.5f - before;
+    taps->first = round_to_ints(before) + 1 - radius;
+    Floats sum = {0};
+    const Floats inverse_radius = radius == SHADOW_LEAST_RADIUS ? sum : 1 / own_radius;
+    UNROLLED for (int i = 0; i < 2 * radius; i++) {
+        const Floats offset =
+            i < radius ? t + (float)(radius - 1 - i) : (float)(i + 1 - radius) - t;
+        const Floats bell = positive(1 - offset * offset * (inverse_radius * inverse_radius));
+        taps->biases[i] = offset * slope;
+        taps->weights[i] = bell * bell;
+        sum += taps->weights[i];
+    }
+    if (radius == SHADOW_LEAST_RADIUS) {
+        const Floats s = 1 - t, t2 = t * t, s2 = s * s;
+        taps->weights[0] = s2 * s * (1.0f / 6);
+        taps->weights[3] = t2 * t * (1.0f / 6);
+        taps->weights[1] = (2.0f / 3 - t2) + 3 * taps->weights[3];
+        taps->weights[2] = (2.0f / 3 - s2) + 3 * taps->weights[0];
+        return;
+    }
+    UNROLLED for (int i = 0; i < 2 * radius; i++) {
+        taps->weights[i] *= 1 / sum;
+    }
 }
 
-// The part of the filter that is lit. All of it must lie within the map.
-LANES_INLINE Floats filter_with(const ShadowMap *map, const Footprint *f, int radius) {
-    const TextureLevel *level = map->distances.levels;
-    const Ints left = round_to_ints(lanes_floor(f->u + 0.5f)) - radius;
-    const Ints top = round_to_ints(lanes_floor(f->v + 0.5f)) - radius;
-    const Floats inverse_radius = 1 / f->radius;
-    RowPlaces places;
-    place_rows(&places, top * level->stride + left, sizeof(float));
-    Tap columns[2 * SHADOW_MAX_RADIUS];
-    Floats across = {0}, down = {0}, blocked = {0};
-    UNROLLED for (int x = 0; x < 2 * radius; x++) {
-        columns[x] = tap_at(left + x, f->u, inverse_radius, f->slope_u);
-        across += columns[x].weight;
+LANES_INLINE void filter(const ShadowMap *map, int radius, Receiver *receivers, VectorSet set,
+                         const Footprint *footprints) {
+    const TextureLevel level = *map->distances.levels;
+    struct {
+        Taps across, down;
+        RowPlaces places;
+    } kernels[MAX_VECTORS];
+    FOR_EACH_VECTOR (i, set) {
+        const Footprint *f = &footprints[i];
+        lay_taps(&kernels[i].across, f->u, f->slope_u, f->radius, radius);
+        lay_taps(&kernels[i].down, f->v, f->slope_v, f->radius, radius);
+        place_rows(&kernels[i].places,
+                   multiply_add_halves(kernels[i].down.first, splat_int(level.stride)) +
+                       kernels[i].across.first,
+                   sizeof(float));
     }
-    for (int y = 0; y < 2 * radius; y++) {
-        const Tap row = tap_at(top + y, f->v, inverse_radius, f->slope_v);
-        const Floats limit = f->distance - row.bias;
-        Ints distances[2 * SHADOW_MAX_RADIUS];
-        gather_rows(level->floats + y * level->stride, &places, radius / 2, distances);
-        Floats sum = {0};
-        UNROLLED for (int x = 0; x < 2 * radius; x++) {
-            sum += lanes_select(less((Floats)distances[x] + columns[x].bias, limit),
-                                columns[x].weight, splat(0));
+    FOR_EACH_VECTOR (i, set) {
+        const Taps *across = &kernels[i].across, *down = &kernels[i].down;
+        Floats blocked = {0};
+        _Pragma("GCC unroll 4") for (int y = 0; y < 2 * radius; y++) {
+            const Floats limit = footprints[i].distance - down->biases[y];
+            Ints distances[2 * SHADOW_MAX_RADIUS];
+            gather_rows(level.floats + y * level.stride, &kernels[i].places, radius / 2, distances);
+            Floats sum = {0};
+            UNROLLED for (int x = 0; x < 2 * radius; x++) {
+                const Floats weight = lanes_keep(
+                    less((Floats)distances[x] + across->biases[x], limit), across->weights[x]);
+                sum = x == 0 ? weight : sum + weight;
+            }
+            blocked += down->weights[y] * sum;
         }
-        blocked += row.weight * sum;
-        down += row.weight;
-    }
-    return 1 - blocked / (across * down);
-}
-
-static Floats filter(const ShadowMap *map, const Footprint *f) {
-    switch (map->radius) {
-    case SHADOW_LEAST_RADIUS:
-        return filter_with(map, f, SHADOW_LEAST_RADIUS);
-    case SHADOW_MAX_RADIUS:
-        return filter_with(map, f, SHADOW_MAX_RADIUS);
-    default:
-        return filter_with(map, f, (SHADOW_LEAST_RADIUS + SHADOW_MAX_RADIUS) / 2);
+        receivers[i].visible -= lanes_keep(footprints[i].wanted, receivers[i].weight * blocked);
     }
 }
 
-// Most fragments are settled by their cell, far from any shadow's edge. Nothing casts beyond a map.
-LANES_INLINE Floats visibility_in(const ShadowMap *map, const Shadow *shadow, Receiver receiver,
-                                  Mask wanted) {
-    const TextureLevel *level = map->distances.levels;
-    Footprint f = footprint_in(map, shadow, receiver);
-    const float margin = map->radius + 1;
-    const Floats u = lanes_clamp(f.u, margin, level->width - margin);
-    const Floats v = lanes_clamp(f.v, margin, level->height - margin);
-    wanted &= at_most(lanes_abs(u - f.u) + lanes_abs(v - f.v), splat(0));
-    if (!any(wanted))
-        return splat(1);
-    f.u = u;
-    f.v = v;
-
-    const Ints cell =
-        round_to_ints(lanes_floor(v * (1.0f / SHADOW_CELL)) * (float)map->cell_columns +
-                      lanes_floor(u * (1.0f / SHADOW_CELL)));
-    Ints range[4];
-    RowPlaces places;
-    place_rows(&places, cell, sizeof *map->cells);
-    gather_rows(map->cells, &places, 1, range);
-    const Mask shaded = wanted & less((Floats)range[0], f.distance);
-    const Mask dark = less((Floats)range[1], f.distance - (f.slope_u + f.slope_v) * f.radius);
-    const Floats partly = any(shaded & ~dark) ? positive(filter(map, &f)) : splat(0);
-    return lanes_select(shaded, lanes_select(dark, splat(0), partly), splat(1));
-}
-
-// ---- Which map
-
-// Between two cascades where it has a fraction.
-LANES_INLINE Floats cascade_of(const Shadow *shadow, Floats eye_depth) {
-    const Floats footprint =
-        lanes_clamp(eye_depth * shadow->footprint_slope + shadow->footprint_base, 0.5f, 0x1p30f);
-    const Floats fill = (Floats)(((Ints)footprint & 0x7fffff) | 0x3f000000); // from 0.5 to 1
-    const Floats fade =
-        positive((fill - (float)CASCADE_FADE_START) * (float)(1 / (1 - CASCADE_FADE_START)));
-    return lanes_min(to_floats(((Ints)footprint >> 23) - 126) + fade, splat(shadow->count - 1));
-}
-
-LANES_INLINE Floats cube_face_of(const Lamp *lamp, Floats3 p) {
-    const Floats3 d = {p.x - lamp->position[0], p.y - lamp->position[1], p.z - lamp->position[2]};
-    const Floats x = lanes_abs(d.x), y = lanes_abs(d.y), z = lanes_abs(d.z);
-    const Mask along_x = at_most(y, x) & at_most(z, x), along_y = at_most(z, y);
-    const Floats along = lanes_select(along_x, d.x, lanes_select(along_y, d.y, d.z));
-    return lanes_select(along_x, splat(0), lanes_select(along_y, splat(2), splat(4))) +
-           lanes_select(less(along, splat(0)), splat(1), splat(0));
-}
-
-LANES_INLINE Floats visibility_of(const Lamp *lamp, const Fragments *f, Receiver receiver) {
-    const Shadow *shadow = lamp->shadow;
-    const Incident light = lamp->type == LIGHT_DIRECTIONAL
-                               ? (Incident){splat3(lamp->toward), splat(1)}
-                               : incident_from_point(lamp, f->position);
-    // On a smooth mesh, samples may face the light although their pixel's centre is turned a little
-    // away.
-    const Mask reached =
-        less(splat(0), light.strength) &
-        less(lanes_select(less(splat(-INFINITY), f->plane_offset), splat(-0.3f), splat(0)),
-             dot3(f->normal, light.toward));
-    // Whole quads, in case the effect takes derivatives of the result.
-    Mask pending =
-        reached & is_negative(quad_min(select_ints(f->covered, splat_int(-1), splat_int(0))));
-    if (!any(pending))
-        return splat(0);
-    const Floats which = shadow->layout == SHADOW_CASCADES ? cascade_of(shadow, f->eye_depth)
-                         : shadow->layout == SHADOW_CUBE   ? cube_face_of(lamp, receiver.position)
-                                                           : splat(0);
-    Floats visible = lanes_select(pending, splat(1), splat(0));
-    // A lane meets its one or two maps in rising order, whatever the other lanes need.
-    int i = (int)which[first_lane(pending)];
-    while (any(pending & less(which, splat(i))))
-        i--;
-    for (; any(pending); i++) {
-        const Floats weight = 1 - lanes_abs(which - (float)i);
-        const Mask wanted = pending & less(splat(0), weight);
-        if (shadow->maps[i] && any(wanted))
-            put(&visible, wanted,
-                visible - weight * (1 - visibility_in(shadow->maps[i], shadow, receiver, wanted)));
-        pending &= less(splat(i), which);
-    }
-    return positive(visible);
-}
-
-void LANES_NAME(find_shadows)(const void *uniforms, Fragments *fragments, int count) {
-    const Lighting *lighting = uniforms;
-    for (int i = 0; i < lighting->count; i++) {
-        for (Fragments *f = fragments; lighting->lamps[i].shadow && f < fragments + count; f++) {
-            // The mean of the heights of the vertices' tangent planes above the point.
-            const Floats lift = positive(f->plane_offset - dot3(f->position, f->normal));
-            const Receiver receiver = {add3(f->position, scale3(f->normal, lift)), f->face_normal};
-            f->shadows[i] = visibility_of(&lighting->lamps[i], f, receiver);
-        }
-    }
-}
-
-void LANES_NAME(describe_flat_face)(const void *uniforms, Fragments *fragments, int count) {
-    (void)uniforms;
-    for (Fragments *f = fragments; f < fragments + count; f++) {
-        f->face_normal = f->normal;
-        f->plane_offset = splat(-INFINITY);
-    }
-}
-
-void LANES_NAME(find_plane_offsets)(const void *uniforms, Fragments *fragments, int count) {
-    (void)uniforms;
-    for (Fragments *f = fragments; f < fragments + count; f++)
-        f->plane_offset = dot3(f->position, normalize3(f->normal));
+void LANES_NAME(filter_shadow_map)(const Shadow *shadow, const ShadowMap *map, Receiver *receivers,
+                                   VectorSet set) {
+    Footprint footprints[MAX_VECTORS];
+    if (shadow->layout == SHADOW_CASCADES)
+        locate(shadow, map, false, receivers, set, footprints);
+    else
+        locate(shadow, map, true, receivers, set, footprints);
+    set = settle_by_cells(map, receivers, set, footprints);
+    if (map->radius == SHADOW_LEAST_RADIUS)
+        filter(map, SHADOW_LEAST_RADIUS, receivers, set, footprints);
+    else if (map->radius == SHADOW_MAX_RADIUS)
+        filter(map, SHADOW_MAX_RADIUS, receivers, set, footprints);
+    else
+        filter(map, (SHADOW_LEAST_RADIUS + SHADOW_MAX_RADIUS) / 2, receivers, set, footprints);
 }

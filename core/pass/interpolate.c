@@ -6,6 +6,7 @@ typedef struct {
     const Tile *tile;
     const Batch *batch;
     Fragments *fragments;
+    const Slot *triangles;
 } Job;
 
 // Words of each lane's Triangle.planes: one triangle's for all lanes, or else gathered.
@@ -15,7 +16,7 @@ typedef struct {
     const Ints *gathered;
 } Words;
 
-enum { MAX_GATHERED = PLANES_VARYINGS + 3 * VARYING_GROUP + 3 };
+enum { MAX_GATHERED = 3 * VARYING_GROUP };
 
 LANES_INLINE Floats word(Words words, int index) {
     return words.mixed ? (Floats)words.gathered[index] : splat(words.shared[index]);
@@ -24,7 +25,7 @@ LANES_INLINE Floats word(Words words, int index) {
 // `count` of packet i's, from `first` on.
 LANES_INLINE Words load_words(Job job, int i, bool mixed, int first, int count,
                               Ints gathered[MAX_GATHERED]) {
-    const Slot *slots = job.tile->visibility.triangles;
+    const Slot *slots = job.triangles;
     if (!mixed)
         return (Words){.shared =
                            band_triangle(slots, job.batch->packets[i].triangle)->planes + first};
@@ -48,69 +49,37 @@ LANES_INLINE Words load_words(Job job, int i, bool mixed, int first, int count,
 
 // Where fragments lie on their triangles' planes: see setup.h.
 typedef struct {
-    Floats dx, dy, w;
+    Floats dx, dy, w, eye_depth;
 } PlanePoint;
 
 LANES_INLINE Floats2 screen_position(const Packet *packet) {
     return (Floats2){packet->point.x + to_floats(BLOCK_X), packet->point.y + to_floats(BLOCK_Y)};
 }
 
-// ---- Varyings
+// ---- From the planes. Each step is a short loop of its own, which the CPU overlaps far better.
 
-LANES_INLINE void interpolate_group(Fragments *f, const uint8_t *fields, Words words, int first,
-                                    int count, PlanePoint at) {
-    UNROLLED for (int i = first; i < first + count; i++) {
-        f->fields[fields[i - first]] = word(words, i) + at.w * (word(words, count + i) * at.dx +
-                                                                word(words, 2 * count + i) * at.dy);
-    }
-}
-
-// What the first loop over a batch does. Most pipelines need no other.
-typedef struct {
-    int count; // the varyings of the first group
-    bool flat;
-    uint8_t fields[VARYING_GROUP];
-    bool position, eye_depth;
-    PlanePoint *points; // for later loops, or NULL
-} FirstLoop;
-
-LANES_INLINE void begin_packet(Job job, int i, bool mixed, const TileView *view, FirstLoop loop) {
+LANES_INLINE void find_point(Job job, int i, bool mixed, bool orthographic, PlanePoint *at) {
     Ints gathered[MAX_GATHERED];
-    const Words words =
-        load_words(job, i, mixed, 0, PLANES_VARYINGS + loop.count * (loop.flat ? 1 : 3), gathered);
-    Fragments *f = &job.fragments[i];
-    const int copied = loop.flat ? loop.count : 0;
-    UNROLLED for (int k = 0; k < copied; k++) {
-        f->fields[loop.fields[k]] = word(words, PLANES_VARYINGS + k);
-    }
-    if (loop.flat && !loop.position && !loop.eye_depth && !loop.points)
-        return;
-
+    const Words words = load_words(job, i, mixed, 0, PLANES_VARYINGS, gathered);
     const Floats2 screen = screen_position(&job.batch->packets[i]);
-    PlanePoint at = {.dx = screen.x - word(words, PLANES_ORIGIN_X),
-                     .dy = screen.y - word(words, PLANES_ORIGIN_Y)};
-    const Floats depth = word(words, PLANES_DEPTH) + word(words, PLANES_DEPTH_DX) * at.dx +
-                         word(words, PLANES_DEPTH_DY) * at.dy;
-    at.w = view->orthographic ? splat(1) : 1 / depth;
-    const Floats eye_depth = view->orthographic ? -depth : at.w;
-    if (!loop.flat)
-        interpolate_group(f, loop.fields, words, PLANES_VARYINGS, loop.count, at);
-    if (loop.points)
-        loop.points[i] = at;
-    if (loop.eye_depth)
-        f->eye_depth = eye_depth;
-    // A position is found along its pixel's ray, which spares each triangle three more planes.
-    if (loop.position)
-        f->position = matrix_apply(&view->to_world,
-                                   (Floats3){(screen.x - 0.5f * view->width) * at.w,
-                                             (screen.y - 0.5f * view->height) * at.w, eye_depth});
+    const Floats dx = screen.x - word(words, PLANES_ORIGIN_X),
+                 dy = screen.y - word(words, PLANES_ORIGIN_Y);
+    const Floats depth = word(words, PLANES_DEPTH) + word(words, PLANES_DEPTH_DX) * dx +
+                         word(words, PLANES_DEPTH_DY) * dy;
+    const Floats w = orthographic ? splat(1) : 1 / depth;
+    *at = (PlanePoint){dx, dy, w, orthographic ? -depth : w};
 }
 
-LANES_INLINE void begin_packets(Job job, FirstLoop loop, int count, bool flat) {
-    const TileView view = job.tile->view;
-    loop.count = count;
-    loop.flat = flat;
-    FOR_EACH_PACKET(job, begin_packet(job, i, mixed, &view, loop));
+// A position is found along its pixel's ray, which spares each triangle three more planes.
+LANES_INLINE void find_positions(Job job, const PlanePoint *points) {
+    const Matrix to_world = job.tile->view.to_world;
+    const float centre_x = 0.5f * job.tile->view.width, centre_y = 0.5f * job.tile->view.height;
+    for (int i = 0, count = job.batch->count; i < count; i++) {
+        const Floats2 screen = screen_position(&job.batch->packets[i]);
+        job.fragments[i].position = matrix_apply(
+            &to_world, (Floats3){(screen.x - centre_x) * points[i].w,
+                                 (screen.y - centre_y) * points[i].w, points[i].eye_depth});
+    }
 }
 
 LANES_INLINE void read_extra(Job job, int i, bool mixed, PipelineKey key, PlanePoint *at) {
@@ -122,42 +91,52 @@ LANES_INLINE void read_extra(Job job, int i, bool mixed, PipelineKey key, PlaneP
                      word(extra, EXTRA_INVERSE_W_DY) * at->dy);
 }
 
-LANES_INLINE void interpolate_later_group(Job job, int group, int count, const PlanePoint *points) {
-    uint8_t fields[VARYING_GROUP];
-    memcpy(fields, job.batch->pipeline->varying_fields + group * VARYING_GROUP, sizeof fields);
-    Ints gathered[MAX_GATHERED];
-    FOR_EACH_PACKET(job, interpolate_group(&job.fragments[i], fields,
-                                           load_words(job, i, mixed, planes_group_start(group),
-                                                      3 * count, gathered),
-                                           0, count, points[i]));
+LANES_INLINE void fill_group(Fragments *f, const int *fields, Words words, int count, bool flat,
+                             const PlanePoint *at) {
+    UNROLLED for (int i = 0; i < count; i++) {
+        f->fields[fields[i]] = flat
+                                   ? word(words, i)
+                                   : word(words, i) + at->w * (word(words, count + i) * at->dx +
+                                                               word(words, 2 * count + i) * at->dy);
+    }
 }
 
-static void interpolate_planes(Job job, unsigned inputs, int varyings) {
-    const LinkedPipeline *pipeline = job.batch->pipeline;
-    const PipelineKey key = pipeline->key;
-    const int groups = divide_up(varyings, VARYING_GROUP);
-    // With a w of their own, varyings must wait until that is known.
-    const int early_groups = key & KEY_CLIP_SPACE ? 0 : int_min(1, groups);
+LANES_INLINE void interpolate_group(Job job, int group, int count, bool flat,
+                                    const PlanePoint *points) {
+    int fields[VARYING_GROUP];
+    UNROLLED for (int i = 0; i < count; i++) {
+        fields[i] = job.batch->pipeline->varying_fields[group * VARYING_GROUP + i];
+    }
+    Ints gathered[MAX_GATHERED];
+    FOR_EACH_PACKET(job, fill_group(&job.fragments[i], fields,
+                                    load_words(job, i, mixed, planes_group_start(group),
+                                               flat ? count : 3 * count, gathered),
+                                    count, flat, &points[i]));
+}
+
+LANES_INLINE void interpolate_planes(Job job, unsigned inputs, int varyings) {
+    const PipelineKey key = job.batch->pipeline->key;
     PlanePoint points[MAX_VECTORS];
-    FirstLoop loop = {.position = inputs & INPUT_POSITION,
-                      .eye_depth = inputs & INPUT_EYE_DEPTH,
-                      .points = groups > early_groups || planes_have_extra(key) ? points : NULL};
-    memcpy(loop.fields, pipeline->varying_fields, sizeof loop.fields);
-
-#define BEGIN_FLAT(count) begin_packets(job, loop, count, true)
-#define BEGIN_SLOPED(count) begin_packets(job, loop, count, false)
-    if (early_groups == 0 && (loop.position || loop.eye_depth || loop.points))
-        BEGIN_FLAT(0);
-    else if (early_groups > 0 && key & KEY_FLAT)
-        WITH_GROUP_SIZE(key, 0, BEGIN_FLAT)
-    else if (early_groups > 0)
-        WITH_GROUP_SIZE(key, 0, BEGIN_SLOPED)
-
+    if (inputs & (INPUT_POSITION | INPUT_EYE_DEPTH) || key & KEY_CLIP_SPACE ||
+        (varyings > 0 && !(key & KEY_FLAT))) {
+        const bool orthographic = job.tile->view.orthographic;
+        FOR_EACH_PACKET(job, find_point(job, i, mixed, orthographic, &points[i]));
+    }
+    for (int i = 0, count = job.batch->count; inputs & INPUT_EYE_DEPTH && i < count; i++)
+        job.fragments[i].eye_depth = points[i].eye_depth;
+    if (inputs & INPUT_POSITION)
+        find_positions(job, points);
     if (planes_have_extra(key))
         FOR_EACH_PACKET(job, read_extra(job, i, mixed, key, &points[i]));
-#define LATER_GROUP(count) interpolate_later_group(job, group, count, points)
-    for (int group = early_groups; group < groups; group++)
-        WITH_GROUP_SIZE(key, group, LATER_GROUP)
+
+#define FLAT_GROUP(count) interpolate_group(job, group, count, true, points)
+#define SLOPED_GROUP(count) interpolate_group(job, group, count, false, points)
+    for (int group = 0; group * VARYING_GROUP < varyings; group++) {
+        if (key & KEY_FLAT)
+            WITH_GROUP_SIZE(key, group, FLAT_GROUP)
+        else
+            WITH_GROUP_SIZE(key, group, SLOPED_GROUP)
+    }
 }
 
 // In perspective, a plane's depth is linear in the ray's slopes, and its coefficients are the
@@ -182,11 +161,18 @@ LANES_INLINE void flip_back_normal(Fragments *f, unsigned inputs) {
 
 // ---- What needs no triangle
 
-LANES_INLINE Floats3 toward_camera(const TileView *view, Floats2 screen) {
-    const float spread = view->orthographic ? 0 : 1;
-    const Floats3 ray = {(0.5f * view->width - screen.x) * spread,
-                         (0.5f * view->height - screen.y) * spread, splat(-1)};
-    return normalize3(matrix_apply_to_direction(&view->to_world, ray));
+LANES_INLINE void find_views(Job job) {
+    const TileView view = job.tile->view;
+    const float spread = view.orthographic ? 0 : 1;
+    const int count = job.batch->count;
+    for (int i = 0; i < count; i++) {
+        const Floats2 screen = screen_position(&job.batch->packets[i]);
+        const Floats3 ray = {(0.5f * view.width - screen.x) * spread,
+                             (0.5f * view.height - screen.y) * spread, splat(-1)};
+        job.fragments[i].view = matrix_apply_to_direction(&view.to_world, ray);
+    }
+    for (int i = 0; i < count; i++)
+        job.fragments[i].view = normalize3(job.fragments[i].view);
 }
 
 LANES_INLINE Mask covered_lanes(const Tile *tile, const Packet *packet) {
@@ -231,7 +217,7 @@ static void find_gaps(const Tile *tile, const Packet *packet, Floats gaps[ROUND_
 
 void LANES_NAME(interpolate)(const Tile *tile, const Batch *batch, unsigned inputs, int varyings,
                              Fragments *fragments) {
-    const Job job = {tile, batch, fragments};
+    const Job job = {tile, batch, fragments, tile->visibility.triangles};
     assert(batch->count > 0 && batch->count <= MAX_VECTORS);
     interpolate_planes(job, inputs, varyings);
     if (inputs & INPUT_FACE_NORMAL)
@@ -241,8 +227,8 @@ void LANES_NAME(interpolate)(const Tile *tile, const Batch *batch, unsigned inpu
         flip_back_normal(&fragments[i], inputs);
     for (int i = 0; inputs & INPUT_SCREEN && i < batch->count; i++)
         fragments[i].screen = screen_position(&batch->packets[i]);
-    for (int i = 0; inputs & INPUT_VIEW && i < batch->count; i++)
-        fragments[i].view = toward_camera(&tile->view, screen_position(&batch->packets[i]));
+    if (inputs & INPUT_VIEW)
+        find_views(job);
     for (int i = 0; inputs & INPUT_COVERED && i < batch->count; i++)
         fragments[i].covered = covered_lanes(tile, &batch->packets[i]);
     for (int i = 0; inputs & INPUT_GAPS && i < batch->count; i++)

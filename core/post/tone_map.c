@@ -1,6 +1,7 @@
 // Exposure, vignette, tone mapping, straight alpha, to or from sRGB, and dither, in that order.
 #include "core/post/tone_map.h"
 
+#include "core/math/vector.h"
 #include "core/simd/lanes.h"
 
 LANES_INLINE void for_light(Colors *colors, int count, Floats (*curve)(Floats)) {
@@ -39,8 +40,23 @@ static inline Floats aces(Floats light) {
     return x * (2.51f * x + 0.03f) / (x * (2.43f * x + 0.59f) + 0.14f);
 }
 
-static inline Floats encoded(Floats light) {
-    return lanes_srgb_encode(light);
+// lanes_srgb_encode as two short loops, which overlap better than one.
+static void encode(Colors *colors, int count) {
+    enum { STRETCH = 16 };
+    for (Colors *end = colors + count; colors < end; colors += STRETCH) {
+        const int length = int_min(STRETCH, (int)(end - colors));
+        Floats logarithms[STRETCH][3];
+        for (int i = 0; i < length; i++) {
+            UNROLLED for (int c = 0; c < 3; c++) {
+                logarithms[i][c] = lanes_log2(colors[i].channel[c]);
+            }
+        }
+        for (int i = 0; i < length; i++) {
+            UNROLLED for (int c = 0; c < 3; c++) {
+                colors[i].channel[c] = srgb_from_logarithm(colors[i].channel[c], logarithms[i][c]);
+            }
+        }
+    }
 }
 
 // Glow has light but no coverage; raising alpha to the light lets straight alpha carry it.
@@ -131,7 +147,7 @@ void LANES_NAME(tone_map_colors)(const ToneMap *tone_map, const PixelGrid *grid,
     if (tone_map->straight)
         unpremultiply(colors, count, levels);
     if (tone_map->encode)
-        for_light(colors, count, encoded);
+        encode(colors, count);
     if (tone_map->decode)
         decode_premultiplied(colors, count, tone_map->format.has_alpha);
     if (tone_map->dither)

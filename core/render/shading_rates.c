@@ -67,13 +67,13 @@ static Varyings shade_per_vertex(const Shading *shading, LinkedPipeline *linked)
 
 static unsigned add_shadows(const Lighting *lighting, bool flat_faces, LinkedPipeline *linked) {
     if (flat_faces) {
-        stage_list_add(&linked->per_pixel, ISA_SELECT(describe_flat_face), NULL);
+        stage_list_add(&linked->per_pixel, ISA_SELECT(find_shadows_on_flat_faces), lighting);
     } else {
         linked->vertex_inputs |= INPUT_POSITION;
         linked->vertices_in_world = true;
         stage_list_add(&linked->per_vertex, ISA_SELECT(find_plane_offsets), NULL);
+        stage_list_add(&linked->per_pixel, ISA_SELECT(find_shadows), lighting);
     }
-    stage_list_add(&linked->per_pixel, ISA_SELECT(find_shadows), lighting);
     return INPUT_NORMAL | INPUT_POSITION | INPUT_EYE_DEPTH | INPUT_COVERED |
            (flat_faces ? 0 : INPUT_FACE_NORMAL | INPUT_PLANE_OFFSET);
 }
@@ -88,7 +88,7 @@ static unsigned light_per_pixel(const Lighting *lighting, unsigned wanted, bool 
         inputs |= INPUT_SCREEN | INPUT_EYE_DEPTH;
     }
     if (wanted & INPUT_DIFFUSE) {
-        stage_list_add(&linked->per_pixel, ISA_SELECT(light_diffusely), lighting);
+        stage_list_add(&linked->per_pixel, ISA_SELECT(light_unit_normals), lighting);
         add_fields(linked->pixel_results, &linked->pixel_result_count, FIELD_DIFFUSE, 3);
         inputs |= INPUT_NORMAL | (lighting->has_positions ? INPUT_POSITION : 0);
     }

@@ -33,6 +33,8 @@ static void describe_map(ShadowMap *map, const ShadowView *fitted) {
                               {m->x.y, m->y.y, m->z.y, shift.y},
                               {m->x.z, m->y.z, m->z.z, shift.z}};
     memcpy(map->to_light, rows, sizeof rows);
+    const double reach = view->orthographic ? (view->width + view->height) / view->zoom.x : 0;
+    map->rounding = 0x1p-19 * (vec3_length(shift) + reach);
     map->zoom = view->zoom.x;
     map->radius = fitted->radius;
 }

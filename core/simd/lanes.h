@@ -170,6 +170,15 @@ LANES_INLINE Floats lanes_select(Mask mask, Floats yes, Floats no) {
 #endif
 }
 
+// The values where the mask is set, and else 0.
+LANES_INLINE Floats lanes_keep(Mask mask, Floats values) {
+#if LANES == 16
+    return _mm512_maskz_mov_ps(mask, values);
+#else
+    return (Floats)(mask & (Ints)values);
+#endif
+}
+
 LANES_INLINE Ints select_ints(Mask mask, Ints yes, Ints no) {
     return (Ints)lanes_select(mask, (Floats)yes, (Floats)no);
 }

@@ -141,10 +141,14 @@ LANES_INLINE Floats lanes_atan2(Floats y, Floats x) {
     return lanes_select(less(y, splat(0)), -angle, angle);
 }
 
+LANES_INLINE Floats srgb_from_logarithm(Floats linear, Floats logarithm) {
+    const Floats curve = 1.055f * lanes_exp2(logarithm * (1 / 2.4f)) - 0.055f;
+    return lanes_select(at_most(linear, splat(0.0031308f)), 12.92f * linear, curve);
+}
+
 // Both continue above 1.
 LANES_INLINE Floats lanes_srgb_encode(Floats linear) {
-    const Floats curve = 1.055f * lanes_pow(linear, 1 / 2.4f) - 0.055f;
-    return lanes_select(at_most(linear, splat(0.0031308f)), 12.92f * linear, curve);
+    return srgb_from_logarithm(linear, lanes_log2(linear));
 }
 
 LANES_INLINE Floats lanes_srgb_decode(Floats encoded) {

@@ -1,5 +1,6 @@
 #include "core/texture/float_sampler.h"
 
+#include "core/simd/block.h"
 #include "core/simd/lanes.h"
 
 // As on a GPU, a look-up snaps to 1/256 of a texel. One that aims at a texel's centre therefore
@@ -27,47 +28,128 @@ LANES_INLINE Span locate(Floats coordinate, int size, TextureWrap wrap, bool nea
                   to_floats(from_centre & (SUBTEXELS - 1)) * (1.0f / SUBTEXELS)};
 }
 
-// A weight of 0 gives `a` bit for bit, whatever `b` is, so that skipping `b` changes nothing.
-LANES_INLINE Texels lerp(Texels a, Texels b, Floats weight, Channels channels) {
-    const Mask between = less(splat(0), weight);
-    UNROLLED for (int c = 0; c < 4; c++) {
-        if (channels >> c & 1)
-            a.channel[c] =
-                lanes_select(between, mix(a.channel[c], b.channel[c], weight), a.channel[c]);
-    }
-    return a;
+// A clamped look-up stays a texel short of the end and takes a weight of 1 there, so that its two
+// texels always lie side by side. The size must be at least 2.
+LANES_INLINE Span locate_clamped(Floats coordinate, int size) {
+    const Floats from_centre = lanes_clamp(
+        coordinate * (float)(size * SUBTEXELS) - 0.5f * SUBTEXELS, 0, (size - 1) * SUBTEXELS);
+    const Ints position = round_to_ints(from_centre);
+    const Ints first = ints_min(position >> SUBTEXEL_BITS, splat_int(size - 2));
+    return (Span){first, first + 1, to_floats(position - first * SUBTEXELS) * (1.0f / SUBTEXELS)};
 }
 
-LANES_INLINE Texels read_row(const TextureLevel *level, TextureFormat format, Ints y, Span across,
-                             Channels channels) {
-    const Ints start = y * level->stride;
-    const Texels left = load_float_texels(level, format, start + across.first);
-    if (!any(less(splat(0), across.weight)))
-        return left;
-    return lerp(left, load_float_texels(level, format, start + across.second), across.weight,
-                channels);
+// Where a vector's four texels lie: left and right in the lower row, then in the upper. If they are
+// adjacent, only the first is filled in.
+typedef struct {
+    RowPlaces places[4];
+    Floats across, up;
+} Footprint;
+
+// Returns the vectors that have a lane between texels.
+LANES_INLINE VectorSet locate_all(const Texture *texture, const TextureLevel *level,
+                                  size_t texel_size, bool adjacent, const Floats2 *at,
+                                  VectorSet set, Footprint *footprints) {
+    const TextureWrap wrap = texture->wrap;
+    const bool nearest = texture->filter == FILTER_NEAREST;
+    const Ints stride = splat_int(level->stride);
+    VectorSet between = 0;
+    FOR_EACH_VECTOR (i, set) {
+        const Span across = adjacent ? locate_clamped(at[i].x, level->width)
+                                     : locate(at[i].x, level->width, wrap, nearest);
+        const Span up = adjacent ? locate_clamped(at[i].y, level->height)
+                                 : locate(at[i].y, level->height, wrap, nearest);
+        const Ints lower = multiply_add_halves(up.first, stride),
+                   upper = multiply_add_halves(up.second, stride);
+        Footprint *f = &footprints[i];
+        place_rows(&f->places[0], lower + across.first, texel_size);
+        if (!adjacent) {
+            place_rows(&f->places[1], lower + across.second, texel_size);
+            place_rows(&f->places[2], upper + across.first, texel_size);
+            place_rows(&f->places[3], upper + across.second, texel_size);
+        }
+        f->across = across.weight;
+        f->up = up.weight;
+        between |= vector_if_any(less(splat(0), across.weight + up.weight), i);
+    }
+    return between;
+}
+
+// Weights of 0 and 1 give `a` and `b` exactly, since texels are finite, but for the sign of a zero.
+LANES_INLINE Floats lerp(Floats a, Floats b, Floats weight) {
+    return a * (1 - weight) + b * weight;
+}
+
+// Mixes the whole texels of the lanes that load_rows takes for `k`, each with its own weights.
+LANES_INLINE Ints mix_texels(const TextureLevel *level, int channels, bool adjacent,
+                             const Footprint *f, int k, Ints across, Ints up) {
+    Floats corners[4];
+    UNROLLED for (int i = 0; i < 4; i++) {
+        const size_t offset = adjacent ? (size_t)(i / 2 * level->stride + i % 2) * channels : 0;
+        corners[i] = (Floats)load_rows(level->floats + offset, &f->places[adjacent ? 0 : i], k);
+    }
+    return (Ints)lerp(lerp(corners[0], corners[1], (Floats)across),
+                      lerp(corners[2], corners[3], (Floats)across), (Floats)up);
+}
+
+// Only the result needs transposing.
+LANES_INLINE void filter(const TextureLevel *level, int channels, bool adjacent, const Footprint *f,
+                         Ints words[4]) {
+#define ROW_LANE_0(i) ((i) & ~3)
+#define ROW_LANE_1(i) (ROW_LANE_0(i) + 1)
+#define ROW_LANE_2(i) (ROW_LANE_0(i) + 2)
+#define ROW_LANE_3(i) (ROW_LANE_0(i) + 3)
+#define MIX(k)                                                                                     \
+    mix_texels(level, channels, adjacent, f, k, REORDERED(f->across, ROW_LANE_##k),                \
+               REORDERED(f->up, ROW_LANE_##k))
+    words[0] = MIX(0);
+    words[1] = MIX(1);
+    words[2] = MIX(2);
+    words[3] = MIX(3);
+    transpose_rows(words);
+}
+
+// One channel reads as (r, r, r, 1). Adding 0 drops the sign of a zero, which the two ways below
+// could give differently.
+LANES_INLINE void give(const Ints words[4], TextureFormat format, Channels channels,
+                       const Floats *weight, Texels *texels) {
+    UNROLLED for (int c = 0; c < 4; c++) {
+        const Floats value = format == TEXTURE_RGBA_FLOAT ? (Floats)words[c]
+                             : c < 3                      ? (Floats)words[0]
+                                                          : splat(1);
+        Floats *sum = &texels->channel[c];
+        if (channels >> c & 1 && weight)
+            put(sum, less(splat(0), *weight), *sum + *weight * (value + 0.0f));
+        else if (channels >> c & 1)
+            *sum = value + 0.0f;
+    }
+}
+
+LANES_INLINE void sample_with(const Texture *texture, TextureLevel level, TextureFormat format,
+                              bool adjacent, const Floats2 *at, VectorSet set, Channels channels,
+                              const Floats *weights, Texels *texels) {
+    const int stored = format == TEXTURE_R_FLOAT ? 1 : 4;
+    Footprint footprints[MAX_VECTORS];
+    const VectorSet between =
+        locate_all(texture, &level, stored * sizeof(float), adjacent, at, set, footprints);
+    Ints words[4];
+    FOR_EACH_VECTOR (i, set & ~between) {
+        gather_rows(level.floats, &footprints[i].places[0], 1, words);
+        give(words, format, channels, weights ? &weights[i] : NULL, &texels[i]);
+    }
+    FOR_EACH_VECTOR (i, between) {
+        filter(&level, stored, adjacent, &footprints[i], words);
+        give(words, format, channels, weights ? &weights[i] : NULL, &texels[i]);
+    }
 }
 
 LANES_INLINE void sample(const Texture *texture, TextureLevel level, TextureFormat format,
                          const Floats2 *at, VectorSet set, Channels channels, const Floats *weights,
                          Texels *texels) {
-    const TextureWrap wrap = texture->wrap;
-    const bool nearest = texture->filter == FILTER_NEAREST;
-    FOR_EACH_VECTOR (i, set) {
-        const Span across = locate(at[i].x, level.width, wrap, nearest);
-        const Span up = locate(at[i].y, level.height, wrap, nearest);
-        Texels value = read_row(&level, format, up.first, across, channels);
-        if (any(less(splat(0), up.weight)))
-            value = lerp(value, read_row(&level, format, up.second, across, channels), up.weight,
-                         channels);
-        UNROLLED for (int c = 0; c < 4; c++) {
-            Floats *sum = &texels[i].channel[c];
-            if (channels >> c & 1 && weights)
-                put(sum, less(splat(0), weights[i]), *sum + weights[i] * value.channel[c]);
-            else if (channels >> c & 1)
-                *sum = value.channel[c];
-        }
-    }
+    if (texture->wrap == WRAP_CLAMP && texture->filter != FILTER_NEAREST && level.width > 1 &&
+        level.height > 1)
+        sample_with(texture, level, format, true, at, set, channels, weights, texels);
+    else
+        sample_with(texture, level, format, false, at, set, channels, weights, texels);
 }
 
 void sample_float_level(const Texture *texture, int level, const Floats2 *at, VectorSet set,

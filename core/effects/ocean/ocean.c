@@ -147,6 +147,8 @@ static void describe(const void *settings, const PipelineTarget *target, Pipelin
     pipeline->inputs = s->wave_size == 0 || s->depth.texture ? INPUT_UV : 0;
     pipeline->takes_shadows = true;
     pipeline->uses = USES_PLANE;
+    // These filter their own detail, and the shore knows each sample's depth.
+    pipeline->shades_per_pixel = s->wave_size > 0 || has_auto_shore(s);
     if (s->wave_size > 0) {
         pipeline->inputs |= INPUT_POSITION | INPUT_VIEW;
         pipeline->uses |= USES_DERIVATIVES;
