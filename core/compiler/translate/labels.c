@@ -259,7 +259,7 @@ static void join_in_block(Translator *t, const Label *label) {
         Node ***words = &t->slots[cells->slot];
         if (*words == first[cells->slot]) {
             const int size = words_to_join(t, cells->slot);
-            *words = memcpy(new_nodes(builder, size).items, *words, size * sizeof **words);
+            *words = memcpy(new_nodes(builder, size).items, *words, size * sizeof(Node *));
         }
         (*words)[cells->word] = new_result(builder, block, i, (*words)[cells->word]->type);
     }

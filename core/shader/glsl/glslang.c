@@ -27,6 +27,8 @@ static const char *const options[][16] = {
     [GLSLANG_HLSL_FRAGMENT] = {HLSL, TO_SPIRV, "--stdin", "-S", "frag"},
     [GLSLANG_PREPROCESS_HLSL] = {"-D", "-E", "--stdin", "-S", "frag"}};
 
+enum { MAX_MEMORY = 1 << 30 }; // bytes; the largest real shaders need under a tenth of it
+
 // An answer is the output and then SUCCEEDED, or else what glslang printed and then a NUL.
 enum { SUCCEEDED = 1 };
 
@@ -53,11 +55,15 @@ static bool run(const Tool *tool, GlslangJob job, const Listing *listing, int ou
                               .output_context = answer,
                               .files = {output},
                               .file_count = 1,
-                              .time_limit = LIMIT_SHADER_SECONDS};
+                              .time_limit = LIMIT_SHADER_SECONDS,
+                              .memory_limit = MAX_MEMORY};
     ProgramResult result;
     answer->count = 0;
     if (!subprocess_run(&call, &result, error))
-        return false;
+        return (result.crashed || result.timed_out) &&
+               fail_input(error,
+                          "is too complex for glslang, whose limits are %d seconds and %d GiB",
+                          LIMIT_SHADER_SECONDS, MAX_MEMORY >> 30);
     if (result.exit_code != 0)
         answer->count = 0;
     const bool ok =
