@@ -82,8 +82,12 @@ static Node *hyperbolic(Builder *builder, enum GLSLstd450 function, Node *x) {
 }
 
 // Edges may come in either order. If they are equal, it is a step.
+// Equal edges make a rising step. But smoothstep(blur, 0., x) is meant to fall, also where the blur
+// comes to 0, and does so with a width of -0.
 static Node *smoothstep(Builder *builder, Node *from, Node *to, Node *x) {
-    Node *width = SUBTRACT(to, from), *distance = SUBTRACT(x, from);
+    const bool falls_to_zero = to->op == OP_CONSTANT && !to->number && from->op != OP_CONSTANT;
+    Node *width = falls_to_zero ? UNARY(NEGATE, from) : SUBTRACT(to, from);
+    Node *distance = SUBTRACT(x, from);
     Node *share = is_frame_constant(width) ? MULTIPLY(distance, DIVIDE(NUMBER(1), width))
                                            : DIVIDE(distance, width);
     Node *t = clamp(builder, share, NUMBER(0), NUMBER(1));
