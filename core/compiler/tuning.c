@@ -10,6 +10,7 @@
 enum {
     MAX_STATEMENTS = 40000,       // beyond them, compiling takes more than in proportion
     MAX_INTERLEAVED_WORDS = 4096, // of arrays, so that they stay in the second-level cache
+    MAX_SAMPLING_OPERATIONS = 200,
 };
 
 static const struct {
@@ -35,6 +36,10 @@ static Effort quickest(const IrShader *shader, double invocations) {
         if (i == 0 || (fits && seconds < least))
             best = choices[i].effort, least = seconds;
     }
+    // The sampler is faster on more vectors, and such a shader does little else.
+    if (best.interleave == 4 && shader->looks_up && shader->array_words == 0 &&
+        shader->operation_count <= MAX_SAMPLING_OPERATIONS)
+        best.interleave = MAX_INTERLEAVE;
     return best;
 }
 

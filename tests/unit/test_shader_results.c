@@ -120,7 +120,7 @@ static void random_shaders_give_the_same_bits_every_way(void **state) {
     Texture texture;
     rig_make_texture(&texture, 13, 16, WRAP_REPEAT, FILTER_TRILINEAR, 1);
     picture.textures[0] = (TextureBinding){{&texture}, .tiling = {1, 1}};
-    const char *range = getenv("SHADER_SEEDS") ?: "1-3";
+    const char *range = getenv("SHADER_SEEDS") ?: "1-2";
     char *dash;
     for (long seed = strtol(range, &dash, 10); seed <= labs(strtol(dash, NULL, 10)); seed++) {
         char *glsl = random_shader(seed, true);

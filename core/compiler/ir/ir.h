@@ -145,7 +145,7 @@ typedef struct {
     int array_words;     // with the parameters and results of functions, which are in memory too
     int operation_count; // the live nodes in regions
     double work;         // about how many instructions one invocation runs
-    bool derivatives;
+    bool derivatives, looks_up;
 } IrShader;
 
 // NULL for a function's body.
