@@ -111,13 +111,13 @@ static void built_in_functions_agree(void **state) {
         "round(a * 7.) + trunc(b * 7.) + ceil(c * 7.) + fract(a * 3.) + roundEven(p.x * .5)",
         "mod(a * 5., b.x + 2.) + smoothstep(b, b + 1., c) + mix(a, b, c) + fma(a, b, c)",
         "length(a), distance(a, b), normalize(c.xy)",
-        "reflect(a, normalize(b)) + refract(normalize(a), normalize(c), 1.2) + faceforward(a, b, "
-        "c)",
+        ("reflect(a, normalize(b)) + refract(normalize(a), normalize(c), 1.2) + faceforward(a, b, "
+         "c)"),
         "inverse(mat4(a, b, c, a * b) + mat4(4)) * c",
         "inverse(mat3(a.xyz, b.xyz, c.xyz) + mat3(4))[1], determinant(mat4(a, b, c, a * c))",
         "a.xy * inverse(mat2(b) + mat2(3)), (transpose(mat2x3(a, b.xy)) * c.xyz)",
-        "(outerProduct(a, b.xy) * mat3x2(c, b.zw))[pixel.x % 3] + matrixCompMult(mat2(a), "
-        "mat2(b))[1].x",
+        ("(outerProduct(a, b.xy) * mat3x2(c, b.zw))[pixel.x % 3] + matrixCompMult(mat2(a), "
+         "mat2(b))[1].x"),
         "modf(a * 9., b) + b * 3.",
         "frexp(a * 99., e) + ldexp(b, e)",
         "unpackUnorm4x8(n.x) + unpackSnorm4x8(n.x) * 2.",
@@ -142,8 +142,10 @@ static void upload(GLenum target, const Texture *texture) {
         const TextureLevel *level = &texture->levels[number];
         float *texels = malloc(sizeof(float[4]) * level->width * level->height), *next = texels;
         for (int y = 0; y < level->height; y++)
-            for (int i = 0; i < 4 * level->width; i++)
-                *next++ = (texture_row(level, y)[i / 4].channel[i % 4] + TEXEL_BIAS) / 65535.0f;
+            for (int i = 0; i < 4 * level->width; i++) {
+                const int stored = texture_row(level, y)[i / 4].channel[i % 4];
+                *next++ = (stored + TEXEL_BIAS) / 65535.0f;
+            }
         glTexImage2D(target, number, GL_RGBA32F, level->width, level->height, 0, GL_RGBA, GL_FLOAT,
                      texels);
         free(texels);
@@ -168,8 +170,8 @@ static void texture_functions_agree(void **state) {
         "textureGrad(image, a.xy, b.xy * .2, c.xy * .3)",
         "textureOffset(image, a.xy * 2., ivec2(2, -1))",
         "textureProj(image, vec3(a.xy, 2.5)) + textureProjLod(image, vec4(a.xyz, b.x + 2.), 1.)",
-        "texelFetch(image, ivec2(n.xy & 3u), pixel.x % 3) + texelFetchOffset(image, pixel & 7, 0, "
-        "ivec2(3, 1))",
+        ("texelFetch(image, ivec2(n.xy & 3u), pixel.x % 3) + texelFetchOffset(image, pixel & 7, 0, "
+         "ivec2(3, 1))"),
         "textureGather(image, a.xy * 2., 1) + textureGatherOffset(image, b.xy, ivec2(1, 2)) * .5",
         "textureSize(image, 3), textureLodOffset(image, a.xy, 1., ivec2(-3, 1)).ra",
     };

@@ -28,15 +28,15 @@ static const char *const facts[] = {
     "(none + int(0x80000000)) / (none - 1) == int(0x80000000)",
     "(none - 7) / 2 == -3 && (none - 7) % 2 == -1 && (none + 7) % (none - 2) == 1",
     "1 << (none + 33) == 2 && -8 >> (none + 34) == -2",
-    "int(1e20 * one) == 2147483520 && int(-1e20 * one) == int(0x80000000) && int(nan) < "
-    "-2000000000",
+    ("int(1e20 * one) == 2147483520 && int(-1e20 * one) == int(0x80000000) && int(nan) < "
+     "-2000000000"),
     "uint(1e20 * one) == 4294967168u && uint(3e9 * one) == 3000000000u && uint(-one) == ~0u",
     "min(nan, nan) == inf && max(nan, nan) == -inf",
     "min(nan, one) == 1. && min(one, nan) == 1. && max(nan, one) == 1. && max(one, nan) == 1.",
     "clamp(nan, .25, 1.) == .25 && smoothstep(0., 1., nan) == 0. && sign(nan) == 0.",
     "floatBitsToUint(nan) == 0x7fc00000u && floatBitsToUint(-nan) == 0x7fc00000u",
-    "(changed[none] = -nan, changed[1] = nan, floatBitsToUint(changed[none]) == "
-    "floatBitsToUint(changed[1]))",
+    ("(changed[none] = -nan, changed[1] = nan, floatBitsToUint(changed[none]) == "
+     "floatBitsToUint(changed[1]))"),
     "pow(-2. * one, 3.) == -8. && pow(-2. * one, 2.) == 4. && pow(-4. * one, 1.5 * one) == 0.",
     "pow(zero, zero) == 1. && pow(zero, .01 * one) == 0. && isinf(pow(zero, -one))",
     "isnan(sqrt(-one)) && isnan(log(-one)) && log(zero) == -inf && isnan(exp(nan))",
