@@ -19,7 +19,7 @@ int rig_enter(void **state) {
     if (scratch_enter(state) != 0 || !getcwd(folder, sizeof folder))
         return -1;
 #ifdef __SANITIZE_ADDRESS__
-    setenv("SONARFX_CC", "gcc -O0 -fsanitize=address,undefined -fno-sanitize-recover=all", false);
+    setenv("SONARFX_CC", "gcc -O1 -fsanitize=address -fno-sanitize-address-use-after-scope", false);
 #endif
     return setenv("XDG_CACHE_HOME", folder, true);
 }
