@@ -1,7 +1,6 @@
 #include "core/obj/obj_chunk.h"
 
 #include <ctype.h>
-#include <endian.h>
 #include <stdlib.h>
 
 static bool read_position(ObjChunk *chunk, Error *error) {
@@ -36,35 +35,15 @@ static bool read_normal(ObjChunk *chunk, Error *error) {
            list_append(&chunk->soup.normals, ((Float3){v[0], v[1], v[2]}), error);
 }
 
-// Gives the end of the digits. Up to seven are read at once, as the bytes of one word: pairs of
-// them are joined, then pairs of pairs, and then the two halves.
-static inline const char *read_whole_number(const char *at, unsigned *number) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    word = le64toh(word) ^ 0x3030303030303030;
-    const uint64_t others = (word | (word + 0x7676767676767676)) & 0x8080808080808080;
-    const int digits = others ? __builtin_ctzll(others) / 8 : 0;
-    if (digits == 0) {
-        *number = 0;
-        for (unsigned digit; (digit = obj_digit(*at)) < 10; at++)
-            *number = *number * 10 + digit;
-        return at;
-    }
-    word <<= 64 - 8 * digits;
-    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-    *number = (unsigned)(word * 10000 + (word >> 32));
-    return at + digits;
-}
-
 // Gives the end of the index, or NULL if there is none.
 static inline const char *read_index(ObjChunk *chunk, const char *at, int attribute,
                                      Corner *corner) {
     enum { MAX_DIGITS = 9 };
     const bool relative = *at == '-';
     const char *first = at += relative;
-    unsigned number;
-    at = read_whole_number(at, &number);
+    unsigned number = 0;
+    for (unsigned digit; (digit = obj_digit(*at)) < 10; at++)
+        number = number * 10 + digit;
     if (number == 0 || at - first > MAX_DIGITS)
         return NULL;
     ObjReach *reach = &chunk->forward[attribute];

@@ -37,9 +37,6 @@ typedef struct {
     LIST(Corner) face;
 } ObjChunk;
 
-// That many bytes must be readable after the text, and they start with OBJ_TEXT_END.
-enum { OBJ_CHUNK_OVERREAD = 16 };
-
 // `end` is at a line end that is not continued. `chunk` is all zeros or an earlier chunk, whose
 // memory is reused.
 bool obj_chunk_parse(ObjChunk *chunk, const char *start, const char *end, Error *error);

@@ -178,15 +178,14 @@ static bool read_text(Reader *reader, Batch *batch, const Batch *before, Error *
     const size_t kept = before->text.count - before->whole;
     const size_t wanted = kept > BATCH_BYTES ? kept : BATCH_BYTES;
     batch->text.count = 0;
-    if (!list_reserve(&batch->text, kept + wanted + OBJ_CHUNK_OVERREAD, error) ||
+    if (!list_reserve(&batch->text, kept + wanted + sizeof OBJ_TEXT_END, error) ||
         !list_extend(&batch->text, before->text.items + before->whole, kept, error))
         return false;
     const size_t fresh = fread(batch->text.items + kept, 1, wanted, reader->file);
     batch->text.count += fresh;
     if (feof(reader->file))
         obj_blank_final_nuls(batch->text.items, batch->text.count);
-    memcpy(batch->text.items + batch->text.count, (char[OBJ_CHUNK_OVERREAD]){OBJ_TEXT_END},
-           OBJ_CHUNK_OVERREAD);
+    memcpy(batch->text.items + batch->text.count, OBJ_TEXT_END, sizeof OBJ_TEXT_END);
     digest_add(&reader->model->sources.digest, batch->text.items + kept, fresh);
     return !ferror(reader->file) || file_fail_to_read(reader->model->path, error);
 }
