@@ -98,11 +98,18 @@ LANES_INLINE bool list_in_tiles(BandTriangles *triangles, const PixelBounds *box
     const Mask missed = ints_less(box->right, box->left);
     const Uints first = (Uints)select_ints(missed, splat_int(TILE_SIDE), box->left) / TILE_SIDE;
     const Uints last = (Uints)select_ints(missed, splat_int(0), box->right) / TILE_SIDE;
-    for (int lane = 0; lane < count; lane++) {
-        const int32_t id = (int32_t)triangles->slots.count + lane * size;
-        APPEND_TO_LISTS(&triangles->tiles[0], first[lane], last[lane], id, error)
-    }
+    const Ints ids = (int32_t)triangles->slots.count + LANE_NUMBERS * size;
     triangles->slots.count += (size_t)count * size;
+    if (all(ints_equal((Ints)((first ^ first[0]) | (last ^ first[0])), splat_int(0)))) {
+        TriangleIds *list = &triangles->tiles[first[0]];
+        if (!list_reserve(list, list->count + 2 * LANES, error))
+            return false;
+        store_ints(list->items + list->count, ids);
+        list->count += count;
+        return true;
+    }
+    for (int lane = 0; lane < count; lane++)
+        APPEND_TO_LISTS(&triangles->tiles[0], first[lane], last[lane], ids[lane], error)
     return true;
 }
 

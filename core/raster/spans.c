@@ -2,7 +2,8 @@
 
 #include "core/os/parallel.h"
 
-enum { MIN_JOB_LENGTH = 512 };
+// Each job of binning has bins of its own, which are quicker to read the fuller they are.
+enum { MIN_JOB_LENGTH = 128, MIN_BIN_JOB_LENGTH = 512 };
 
 typedef struct {
     const SpanJobs *jobs;
@@ -14,12 +15,12 @@ static int span_length(DrawSpan span) {
     return span.end - span.first;
 }
 
-SpanJobs span_jobs_plan(const DrawSpans *spans) {
+static SpanJobs plan(const DrawSpans *spans, int least_length) {
     int64_t total = 0;
     for (size_t i = 0; i < spans->count; i++)
         total += span_length(spans->items[i]);
     SpanJobs jobs = {spans,
-                     .count = (int)scalar_clamp((double)total / MIN_JOB_LENGTH, 1, MAX_BIN_JOBS)};
+                     .count = (int)scalar_clamp((double)total / least_length, 1, MAX_BIN_JOBS)};
     size_t span = 0;
     int64_t before = 0; // the length of the spans before that one
     for (int job = 0; job <= jobs.count; job++) {
@@ -30,6 +31,10 @@ SpanJobs span_jobs_plan(const DrawSpans *spans) {
         jobs.starts[job].offset = (int)(start - before);
     }
     return jobs;
+}
+
+SpanJobs span_jobs_plan(const DrawSpans *spans) {
+    return plan(spans, MIN_BIN_JOB_LENGTH);
 }
 
 static bool run_job(void *context, int job, Error *error) {
@@ -52,6 +57,6 @@ bool span_jobs_run(const SpanJobs *jobs, SpanStep *step, void *context, Error *e
 }
 
 bool spans_run(const DrawSpans *spans, SpanStep *step, void *context, Error *error) {
-    const SpanJobs jobs = span_jobs_plan(spans);
+    const SpanJobs jobs = plan(spans, MIN_JOB_LENGTH);
     return span_jobs_run(&jobs, step, context, error);
 }

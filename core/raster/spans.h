@@ -28,11 +28,12 @@ typedef struct {
     } starts[MAX_BIN_JOBS + 1];
 } SpanJobs;
 
+// For binning.
 SpanJobs span_jobs_plan(const DrawSpans *spans);
 
 // Is given the spans of one job in their order, while other threads do other jobs.
 typedef bool SpanStep(void *context, int job, DrawSpan span, Error *error);
 bool span_jobs_run(const SpanJobs *jobs, SpanStep *step, void *context, Error *error);
 
-// Both in one.
+// For other work, in shorter jobs.
 bool spans_run(const DrawSpans *spans, SpanStep *step, void *context, Error *error);
