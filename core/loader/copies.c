@@ -5,6 +5,9 @@
 #include "core/loader/materials.h"
 #include "core/math/exact_math.h"
 #include "core/math/random.h"
+#include "core/os/parallel.h"
+
+enum { COPIES_A_STEP = 1024 }; // of a parallel loop
 
 static Vec3 random_within(Random *random, Vec3 limit) {
     const double x = random_between(random, -limit.x, limit.x);
@@ -110,6 +113,32 @@ static bool make_part(Loader *loader, const ListedObject *object, const SceneNod
     return true;
 }
 
+typedef struct {
+    Loader *loader;
+    const ListedObject *object;
+    SceneObject *made;
+    bool moves;
+} Copier;
+
+// Copies that stand still take nothing from the loader, so threads may share those.
+static bool copy_step(void *context, int step, Error *error) {
+    (void)error;
+    const Copier *copier = context;
+    const ListedObject *object = copier->object;
+    const int parts = (int)object->asset->part_count;
+    const int end = int_min((step + 1) * COPIES_A_STEP, (int)object->copies);
+    for (int copy = step * COPIES_A_STEP; copy < end; copy++) {
+        SceneNode still;
+        if (!copier->moves)
+            still = node_of_copy(object, &object->placement, copy);
+        for (int part = 0; part < parts; part++)
+            if (!make_part(copier->loader, object, copier->moves ? &object->nodes[copy] : &still,
+                           part, &copier->made[copy * parts + part]))
+                return false;
+    }
+    return true;
+}
+
 static bool make_copies(Loader *loader, ListedObject *object, SceneObject *next) {
     if (!keep_nodes(loader, object->parent.object))
         return false;
@@ -117,14 +146,13 @@ static bool make_copies(Loader *loader, ListedObject *object, SceneObject *next)
         instance_plays(object->instance) || node_of_copy(object, &object->placement, 0).moves;
     if (moves && !keep_nodes(loader, object))
         return false;
-    for (int copy = 0; copy < object->copies; copy++) {
-        SceneNode still;
-        if (!moves)
-            still = node_of_copy(object, &object->placement, copy);
-        for (int part = 0; part < (int)object->asset->part_count; part++)
-            if (!make_part(loader, object, moves ? &object->nodes[copy] : &still, part, next++))
-                return false;
-    }
+    Copier copier = {loader, object, next, moves};
+    const int steps = divide_up((int)object->copies, COPIES_A_STEP);
+    if (!moves)
+        return parallel_for(steps, copy_step, &copier, &loader->error);
+    for (int step = 0; step < steps; step++)
+        if (!copy_step(&copier, step, &loader->error))
+            return false;
     return true;
 }
 

@@ -84,8 +84,9 @@ static bool add_decals(Digest *digest, const Scene *scene, Error *error) {
     ScenePoses poses;
     Decals decals = {0};
     bool seen = false;
-    const bool ok =
-        scene_poses_create(&poses, scene, error) && find_seen_decal(&poses, &decals, &seen, error);
+    const bool ok = scene_poses_create(&poses, scene, error) &&
+                    find_seen_decal(&poses, &decals, &seen, error) &&
+                    decals_store(&decals, scene, error);
     scene_poses_free(&poses);
     decals_free(&decals);
     if (seen)

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/scene/store.h"
+
 enum { MAX_LAYER = 64 };
 
 typedef struct MaterialTraits {
@@ -144,6 +146,9 @@ static int compare_objects(const void *a, const void *b) {
 
 static bool find_decals(Decals *decals, const ScenePoses *poses, Error *error) {
     const Scene *scene = poses->scene;
+    const SceneStore *store = scene->store;
+    if (store->has_fixed_decals)
+        return list_extend(&decals->found, store->fixed_decals, store->fixed_decal_count, error);
     if (!decals->traits) {
         if (!(decals->traits = arena_new(&decals->arena, scene->material_count + 1,
                                          sizeof(MaterialTraits), error)))
@@ -176,6 +181,18 @@ bool decals_update(Decals *decals, const ScenePoses *poses, Error *error) {
         decals->tree = (FacetTree){0};
     }
     return ok;
+}
+
+bool decals_store(const Decals *decals, const Scene *scene, Error *error) {
+    if (!decals->is_final)
+        return true;
+    SceneStore *store = scene->store;
+    Decal *kept = arena_new(&store->arena, decals->found.count, sizeof *kept, error);
+    for (size_t i = 0; kept && i < decals->found.count; i++)
+        kept[i] = decals->found.items[i];
+    store->fixed_decals = kept;
+    store->fixed_decal_count = decals->found.count;
+    return store->has_fixed_decals = kept != NULL;
 }
 
 void decals_free(Decals *decals) {

@@ -6,7 +6,7 @@
 #include "core/scene/poses.h"
 
 // A face that lies in another.
-typedef struct {
+typedef struct Decal {
     int object;
     int layer; // the object's: 1 more than that of any object that it lies on, and at most 64
     Plane plane;
@@ -25,6 +25,10 @@ typedef struct {
 } Decals;
 
 bool decals_update(Decals *decals, const ScenePoses *poses, Error *error);
+
+// If they hold at all times, keeps them with the scene, so that no renderer has to find them again.
+bool decals_store(const Decals *decals, const Scene *scene, Error *error);
+
 void decals_free(Decals *decals);
 
 // Whether a camera sees the front of a plane.

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     LIST(PlacedFacet) facets; // for the caller to fill in
     LIST(struct FacetKey) keys;
+    LIST(int) slab_looks;
     LIST(struct FacetNode) nodes;
     size_t leaf_count; // a power of two
 } FacetTree;

@@ -52,6 +52,11 @@ typedef struct SceneStore {
     CameraRig camera_rig;
     Attachment light_parents[MAX_LIGHTS];
 
+    // Found while loading, unless they change with time: see decals_store.
+    bool has_fixed_decals;
+    const struct Decal *fixed_decals;
+    size_t fixed_decal_count;
+
     LIST(const ModelInstance *) playing; // those that play clips
     LIST(const SceneNode *) moving_nodes;
 } SceneStore;

@@ -164,8 +164,11 @@ bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, 
     if (!scene_load_shaders(scene, renderer_is_sequential(scene) ? scene->frame_count : count,
                             error))
         return false;
-    const size_t frame_bytes = renderer_memory(scene) + image_copies * image_bytes(scene->format);
-    const int in_flight = renderer_is_sequential(scene) ? 1 : frames_in_flight(frame_bytes);
+    const bool alone = count == 1 || parallel_threads() == 1 || renderer_is_sequential(scene);
+    const int in_flight =
+        alone
+            ? 1
+            : frames_in_flight(renderer_memory(scene) + image_copies * image_bytes(scene->format));
     Loop loop = {memory_new(in_flight, sizeof(FrameWorker), error), job, context, ticker};
     if (!loop.workers)
         return false;

@@ -2,6 +2,7 @@
 
 #include "core/math/exact_math.h"
 #include "core/math/vector.h"
+#include "core/os/parallel.h"
 
 enum { HIGHEST = 32, MASK = NOISE_SIDE - 1, LANES = 4, MAX_CELLS = 16 };
 
@@ -91,28 +92,44 @@ static float wall_distance(const Sites *sites, float x, float y) {
     return (sqrtf(second) - sqrtf(nearest)) / 2;
 }
 
+typedef struct {
+    NoiseField *field;
+    int cells;
+    const NoiseField *warp;
+    float bend;
+    Sites sites[MAX_CELLS][MAX_CELLS];
+} CellFill;
+
+static bool fill_cell_row(void *context, int y, Error *error) {
+    (void)error;
+    const CellFill *fill = context;
+    const int cells = fill->cells;
+    const float step = (float)cells / NOISE_SIDE;
+    for (int x = 0; x < NOISE_SIDE; x++) {
+        // A whole tile is added, so that truncating rounds down.
+        const float u = (float)(x + NOISE_SIDE) * step + fill->bend * fill->warp[0].at[y][x];
+        const float v = (float)(y + NOISE_SIDE) * step + fill->bend * fill->warp[1].at[y][x];
+        const int column = (int)u, row = (int)v;
+        fill->field->at[y][x] = wall_distance(&fill->sites[row % cells][column % cells],
+                                              u - (float)column, v - (float)row);
+    }
+    return true;
+}
+
 void noise_fill_cells(NoiseField *field, int cells, const NoiseField warp[2], float bend,
                       Random *random) {
-    Sites sites[MAX_CELLS][MAX_CELLS];
+    CellFill fill = {field, cells, warp, .bend = bend};
     for (int cell = 0; cell < cells * cells; cell++) {
         const float x = (float)random_between(random, 0.05, 0.95),
                     y = (float)random_between(random, 0.05, 0.95);
         for (int i = 0; i < 9; i++) {
             const int right = i % 3 - 1, up = i / 3 - 1;
             Sites *seen_from =
-                &sites[(cell / cells - up + cells) % cells][(cell - right + cells) % cells];
+                &fill.sites[(cell / cells - up + cells) % cells][(cell - right + cells) % cells];
             seen_from->x[i] = x + (float)right;
             seen_from->y[i] = y + (float)up;
         }
     }
-    const float step = (float)cells / NOISE_SIDE;
-    for (int y = 0; y < NOISE_SIDE; y++)
-        for (int x = 0; x < NOISE_SIDE; x++) {
-            // A whole tile is added, so that truncating rounds down.
-            const float u = (float)(x + NOISE_SIDE) * step + bend * warp[0].at[y][x];
-            const float v = (float)(y + NOISE_SIDE) * step + bend * warp[1].at[y][x];
-            const int column = (int)u, row = (int)v;
-            field->at[y][x] = wall_distance(&sites[row % cells][column % cells], u - (float)column,
-                                            v - (float)row);
-        }
+    Error never;
+    parallel_for(NOISE_SIDE, fill_cell_row, &fill, &never);
 }

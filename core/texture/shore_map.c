@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/os/parallel.h"
+
 // No tile is smaller than this share of the shore's width, or of the water's extent.
 static const double LEAST_OF_WIDTH = 0.125, LEAST_OF_EXTENT = 0x1p-40;
 
@@ -10,6 +12,16 @@ typedef struct TileKey {
     Digest digest;
     int32_t tile;
 } TileKey;
+
+// A tile that is filled in once the tree is whole.
+typedef struct NewTile {
+    int32_t tile;
+    Square square;
+    double limit;
+    size_t first_segment, segment_count; // among ShoreMap.new_segments
+} NewTile;
+
+static _Thread_local Scratch tile_scratch;
 
 typedef struct {
     ShoreMap *map;
@@ -87,8 +99,17 @@ static bool add_tile(const TreeBuilder *builder, int32_t node, Square square, si
             : NULL;
     if (same)
         *tile = earlier->items.items[same->tile];
-    return same ||
-           shore_tile_fill(tile, square, segments, count, limit, &map->scratch, builder->error);
+    const NewTile new_tile = {key.tile, square, limit, map->new_segments.count, count};
+    return same || (list_append(&map->new_tiles, new_tile, builder->error) &&
+                    list_extend(&map->new_segments, segments, count, builder->error));
+}
+
+static bool fill_tile(void *context, int index, Error *error) {
+    const ShoreMap *map = context;
+    const NewTile *tile = &map->new_tiles.items[index];
+    return shore_tile_fill(&map->tiles.items.items[tile->tile], tile->square,
+                           map->new_segments.items + tile->first_segment, tile->segment_count,
+                           tile->limit, &tile_scratch, error);
 }
 
 static bool build_node(const TreeBuilder *builder, int32_t node, GridSquare place, size_t first);
@@ -135,6 +156,7 @@ bool shore_map_build(ShoreMap *map, const ShoreSource *source, Error *error) {
     map->earlier_tiles = map->tiles;
     map->tiles = spare;
     map->tiles.items.count = map->tiles.keys.count = map->stack.count = map->nodes.count = 0;
+    map->new_tiles.count = map->new_segments.count = 0;
 
     const double least = fmax(source->width * LEAST_OF_WIDTH, source->extent * LEAST_OF_EXTENT);
     float half = (float)least;
@@ -144,7 +166,8 @@ bool shore_map_build(ShoreMap *map, const ShoreSource *source, Error *error) {
     const ShoreNode root = {{-half, -half}, {half, half}, .tile = NO_SHORE_TILE};
     if (!list_append(&map->nodes, root, error) ||
         !list_extend(&map->stack, source->segments, source->segment_count, error) ||
-        !add_children(&builder, 0, (GridSquare){-1, -1, half}, 0)) {
+        !add_children(&builder, 0, (GridSquare){-1, -1, half}, 0) ||
+        !parallel_for((int)map->new_tiles.count, fill_tile, map, error)) {
         map->tiles.keys.count = 0;
         return false;
     }
@@ -160,6 +183,7 @@ void shore_map_free(ShoreMap *map) {
     free(map->earlier_tiles.items.items);
     free(map->earlier_tiles.keys.items);
     free(map->stack.items);
-    free(map->scratch.block);
+    free(map->new_tiles.items);
+    free(map->new_segments.items);
     *map = (ShoreMap){0};
 }

@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     LIST(ShoreNode) nodes; // the root is the first
     ShoreTiles tiles, earlier_tiles;
-    LIST(ShoreSegment) stack;
-    Scratch scratch;
+    LIST(ShoreSegment) stack, new_segments;
+    LIST(struct NewTile) new_tiles;
 } ShoreMap;
 
 // The greatest distance between samples that will do in a square, or 0 if it will not be looked at.

@@ -7,7 +7,7 @@
 #include "core/math/exact_math.h"
 #include "core/os/parallel.h"
 
-enum { TEXELS_A_STEP = 64 * 1024 }; // of a parallel loop
+enum { TEXELS_A_STEP = 64 * 1024, BYTES_A_STEP = 2 << 20 }; // of a parallel loop
 
 typedef int16_t Shorts4 __attribute__((vector_size(8), aligned(2), may_alias));
 typedef uint16_t Samples16 __attribute__((vector_size(8), aligned(2), may_alias));
@@ -39,6 +39,20 @@ static size_t allocate_levels(Texture *texture, int width, int height, Error *er
     return block ? used : 0;
 }
 
+typedef struct {
+    char *start;
+    size_t size;
+} Block;
+
+// Most of this is the kernel's work of providing new pages, which threads can share.
+static bool clear_step(void *context, int step, Error *error) {
+    (void)error;
+    const Block *block = context;
+    const size_t first = (size_t)step * BYTES_A_STEP, left = block->size - first;
+    memset(block->start + first, 0, left < BYTES_A_STEP ? left : BYTES_A_STEP);
+    return true;
+}
+
 bool texture_reserve(Texture *texture, TextureFormat format, int width, int height,
                      TextureFilter filter, Error *error) {
     if (texture->levels->width == width && texture->levels->height == height &&
@@ -49,9 +63,9 @@ bool texture_reserve(Texture *texture, TextureFormat format, int width, int heig
     const size_t size = allocate_levels(&made, width, height, error);
     if (size == 0)
         return false;
-    memset(made.levels->texels, 0, size);
     *texture = made;
-    return true;
+    return parallel_for((int)((size + BYTES_A_STEP - 1) / BYTES_A_STEP), clear_step,
+                        &(Block){(char *)made.levels->texels, size}, error);
 }
 
 void texture_flip(Texture *texture) {
