@@ -11,6 +11,7 @@
 #include "core/os/file.h"
 #include "core/params/spelling.h"
 #include "core/shader/shader_file.h"
+#include "core/unity/unity_file.h"
 
 enum { NAME_COLUMNS = 22 };
 
@@ -121,7 +122,7 @@ static bool print_effect(const Arguments *arguments, const EffectType *type, Err
 static bool print_shader(const Arguments *arguments, const char *path, Error *error) {
     if (access(path, R_OK) != 0)
         return file_fail_to_read(path, error);
-    if (!shader_file_is_shader(path))
+    if (!shader_file_is_shader(path) && !unity_file_is_effect(path))
         return fail_input(error, "%s: is not a shader's file", path);
     cJSON *effect = cJSON_CreateObject();
     cJSON_AddStringToObject(effect, "type", path_file_name(path));

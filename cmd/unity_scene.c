@@ -2,31 +2,37 @@
 #include "cmd/file_scenes.h"
 #include "core/unity/unity_file.h"
 
+// clang-format off
 #define LIGHT                                                                                      \
     "  \"ambient\": [0.22, 0.24, 0.29],\n"                                                         \
-    "  \"lights\": [{\"direction\": [0.5, -0.7, 0.6], \"color\": [1, 0.96, 0.88], \"shadows\": "   \
-    "true}],\n"
-#define CAMERA                                                                                     \
-    "  \"camera\": {\"position\": [0, 0.7, -2.3], \"fov\": 35, \"near\": 0.3, \"far\": 20,\n"      \
-    "             \"orbit\": {\"per_second\": 20}},\n"
+    "  \"lights\": [{\"direction\": [0.5, -0.7, 0.6], \"color\": [0.8, 0.77, 0.7], "               \
+                    "\"shadows\": true}],\n"
+
 #define BALL(effect)                                                                               \
     "    {\n"                                                                                      \
     "      \"name\": \"ball\",\n"                                                                  \
     "      \"mesh\": {\"type\": \"sphere\", \"segments\": 128, \"rings\": 64},\n"                  \
     "      \"effect\": " effect "\n"                                                               \
     "    }"
-#define FLOOR                                                                                      \
+
+#define STUDIO(effect, post)                                                                       \
+    "{\n"                                                                                          \
+    "  \"background\": [0.05, 0.06, 0.08],\n"                                                      \
+    "  \"camera\": {\"position\": [0, 0.7, -2.3], \"fov\": 35, \"far\": 20, "                      \
+                   "\"orbit\": {\"per_second\": 20}},\n"                                           \
+    LIGHT post                                                                                     \
+    "  \"objects\": [\n"                                                                           \
+    BALL(effect) ",\n"                                                                             \
     "    {\n"                                                                                      \
     "      \"name\": \"floor\",\n"                                                                 \
     "      \"mesh\": \"disc\",\n"                                                                  \
     "      \"position\": [0, -0.42, 0],\n"                                                         \
-    "      \"scale\": 3,\n"                                                                        \
-    "      \"effect\": {\"type\": \"lambert\", \"color\": [0.4, 0.42, 0.46], \"texture\": "        \
-    "\"checker\"}\n"                                                                               \
-    "    }"
-#define STUDIO(ball, more)                                                                         \
-    "{\n  \"background\": [0.05, 0.06, 0.08],\n" CAMERA LIGHT more                                 \
-    "  \"objects\": [\n" BALL(ball) ",\n" FLOOR "\n  ]\n}\n"
+    "      \"scale\": 2.4,\n"                                                                      \
+    "      \"effect\": {\"type\": \"lambert\", \"color\": [0.3, 0.32, 0.36], "                     \
+                       "\"texture\": {\"pattern\": \"clouds\", \"tiling\": 2}}\n"                  \
+    "    }\n"                                                                                      \
+    "  ]\n"                                                                                        \
+    "}\n"
 
 static const char *const scenes[] = {
     [UNITY_FOR_SOLIDS] = STUDIO("{\"extends\": %s}", ""),
@@ -41,12 +47,16 @@ static const char *const scenes[] = {
         "  \"objects\": [{\"name\": \"card\", \"mesh\": \"quad\", \"effect\": {\"extends\": %s}}]\n"
         "}\n",
     [UNITY_FOR_SKYBOX] =
-        "{\n  \"background\": {\"extends\": %s},\n" LIGHT
-        "  \"camera\": {\"position\": [0, -0.2, -3], \"fov\": 70, \"orbit\": {\"per_second\": "
-        "20}},\n"
-        "  \"objects\": [\n" BALL(
-            "{\"type\": \"standard\", \"metallic\": 1, \"roughness\": 0}") "\n  ]\n}\n",
+        "{\n"
+        "  \"background\": {\"extends\": %s},\n"
+        "  \"camera\": {\"position\": [0, -0.2, -3], \"orbit\": {\"per_second\": 20}},\n"
+        LIGHT
+        "  \"objects\": [\n"
+        BALL("{\"type\": \"standard\", \"metallic\": 1, \"roughness\": 0}") "\n"
+        "  ]\n"
+        "}\n",
 };
+// clang-format on
 
 static const char *write_scene(const char *path, const char *reference, Arena *arena,
                                Error *error) {

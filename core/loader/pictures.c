@@ -79,8 +79,11 @@ static const Material *take_material(const Loader *loader, int index, const char
     return &loader->scene->materials[index];
 }
 
-// Files have alpha if what was last drawn over the whole picture may leave any.
+// Files have alpha if what was last drawn over the whole picture may leave any. Unity's image
+// effects are written for a screen, which ignores it, so they leave the scene as it was.
 static void settle_alpha(Scene *scene, const Material *material, PipelineRole role) {
+    if (role == ROLE_POST_EFFECT && shader_of(material->type) && shader_of(material->type)->unity)
+        return;
     Pipeline pipeline = {.state.blend = role == ROLE_BACKGROUND ? BLEND_OPAQUE : BLEND_REPLACE};
     const PipelineTarget target = {.effect_data = material->type->data, .role = role};
     material->type->describe(material->settings, &target, &pipeline);

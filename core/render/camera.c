@@ -42,8 +42,10 @@ bool camera_draw(CameraPasses *camera, Snapshot *snapshot, const Attachments *ta
             .scene_color = uses & USES_SCENE_COLOR ? &camera->scene.scene_color : NULL,
             .scene_normals = uses & USES_SCENE_NORMALS ? &camera->scene.scene_normals : NULL,
             .picture = &camera->pictures[i % 2]};
-        Pass pass = {
-            .alpha = scene.alpha, .max_color = snapshot_max_color(snapshot), .max_alpha = 1};
+        // One effect may leave something in alpha for the next.
+        Pass pass = {.alpha = i + 1 < count ? ALPHA_IS_COVERAGE : scene.alpha,
+                     .max_color = snapshot_max_color(snapshot),
+                     .max_alpha = 1};
         if (!encode_if_asked(snapshot, uses, &camera->pictures[i % 2], error) ||
             !attach(camera, view, i + 1, count, target, &pass.attachments, error) ||
             !picture_pass_draw(pass, linker, effect, error))

@@ -79,11 +79,12 @@ static View cascade_view(Box seen, const Box *cast, const Affine *axes, double t
         return (View){0};
     const Vec2 x = snap_outward(low.x, high.x, texel), y = snap_outward(low.y, high.y, texel);
     const double stride = texel * CASCADE_MAX_SIDE, z = round(seen.max.z / stride) * stride;
+    // It begins before all casters, and near enough for a position in clip space to be precise.
     View view = {.width = (int)(x.y - x.x),
                  .height = (int)(y.y - y.x),
                  .samples = &one_sample,
                  .orthographic = true,
-                 .near = -1e12,
+                 .near = fmin(floor((cast->min.z - z) / stride), 0) * stride - stride,
                  .far = stride,
                  .zoom = {1 / texel, 1 / texel},
                  .to_world = *axes,

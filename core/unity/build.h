@@ -19,6 +19,10 @@ typedef struct {
     Sources *sources; // gains each file that is read
     Error *error;
 
+    // Some pass has a vertex function that projects the mesh itself. Then all passes must, so that
+    // their depths are equal to the last bit.
+    bool places_in_clip;
+
     Keywords chosen, declared;
     LIST(UnityPass) passes;
     LIST(const char *) notes;

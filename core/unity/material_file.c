@@ -7,6 +7,7 @@
 #include "core/math/exact_math.h"
 #include "core/math/vector.h"
 #include "core/os/file.h"
+#include "core/texture/image_file.h"
 #include "core/unity/project/texture_import.h"
 
 // ---- Opening it
@@ -115,6 +116,19 @@ static bool add_member(const MaterialFile *file, cJSON *object, const char *key,
     return fail_memory(file->error);
 }
 
+// Unity tells a cube map's layout by its shape.
+static bool check_panorama(MaterialFile *file, const char *path) {
+    Image image = {0};
+    const bool ok = image_file_load(&image, path, true, file->sources, file->error) &&
+                    (image.format.width == 2 * image.format.height ||
+                     fail_input(file->error,
+                                "%s is not twice as wide as high, and of a cube map's layouts only "
+                                "a panorama is supported",
+                                path));
+    image_free(&image);
+    return ok;
+}
+
 static bool add_picture(MaterialFile *file, const AssetReference *asset, bool is_cube,
                         cJSON *texture) {
     static const char *const assets[] = {".renderTexture", ".cubemap", ".asset", ".sbsar"};
@@ -132,6 +146,7 @@ static bool add_picture(MaterialFile *file, const AssetReference *asset, bool is
             return fail_input(file->error, "%s is not supported, as it is no picture file", path);
     return (access(path, R_OK) == 0 || file_fail_to_read(path, file->error)) &&
            texture_import_read(texture, path, is_cube, file->sources, file->error) &&
+           (!is_cube || check_panorama(file, path)) &&
            add_member(file, texture, "file", cJSON_CreateString(path));
 }
 

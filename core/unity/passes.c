@@ -168,6 +168,14 @@ static void blend_surface(UnityPass *pass) {
     values[LAB_Z_WRITE] = (LabValue){.line = pass->line};
 }
 
+static bool reads_target_alpha(const LabState *state) {
+    enum { TARGET_ALPHA = 7, ONE_MINUS_TARGET_ALPHA };
+    const double source = state->values[LAB_SOURCE].number,
+                 target = state->values[LAB_TARGET].number;
+    return source == TARGET_ALPHA || source == ONE_MINUS_TARGET_ALPHA || target == TARGET_ALPHA ||
+           target == ONE_MINUS_TARGET_ALPHA;
+}
+
 // Of several GrabPasses with one texture, it reads the last before it.
 static bool find_grab(const Planner *planner, UnityPass *pass) {
     for (int i = 0; i < planner->grab_count; i++) {
@@ -183,6 +191,21 @@ static bool find_grab(const Planner *planner, UnityPass *pass) {
         pass->grabs_for_each_object = !named;
     }
     return true;
+}
+
+static bool compile_pass(Build *build, const ShaderLab *lab, const LabPass *written, LightMode mode,
+                         bool is_needed, UnityPass *pass) {
+    static const ShaderLab own = {.path = BUILT_IN_FOLDER "depth only"};
+    static const LabPass depth_only = {
+        .program = {"#pragma vertex place\n#pragma fragment shade\n"
+                    "float4 place(float4 at : POSITION) : SV_POSITION { return "
+                    "UnityObjectToClipPos(at); }\n"
+                    "float4 shade() : SV_Target { return 1; }\n",
+                    .line = 1}};
+    if (written->program.text)
+        return variants_compile(build, lab, written, mode, is_needed, pass);
+    return !build->places_in_clip ||
+           variants_compile(build, &own, &depth_only, mode, is_needed, pass);
 }
 
 static bool add_drawn(Planner *planner, const ShaderLab *lab, const LabPass *written,
@@ -201,11 +224,15 @@ static bool add_drawn(Planner *planner, const ShaderLab *lab, const LabPass *wri
     if (!written->program.text && (!mask->line || mask->property || mask->number != 0))
         return lab_fail(build, lab, written->line,
                         "a fixed-function pass, which has no CGPROGRAM, is not supported");
-    if ((written->program.text &&
-         !variants_compile(build, lab, written, mode, copies > 0, &pass)) ||
-        !find_grab(planner, &pass))
+    if (!compile_pass(build, lab, written, mode, copies > 0, &pass) || !find_grab(planner, &pass))
         return false;
     blend_surface(&pass);
+    if (reads_target_alpha(&pass.state) &&
+        !build_note(
+            build,
+            "%s:%d: DstAlpha is the coverage so far, and not what other shaders wrote to alpha",
+            lab->path, written->line))
+        return false;
     pass.casts_shadow = mode == MODE_SHADOW_CASTER || pass.surface.adds_shadow;
     planner->has_caster |= pass.casts_shadow;
     for (int i = 0; i < copies; i++) {
@@ -255,6 +282,10 @@ bool passes_build(Build *build, const LabSubShader *subshader) {
     const ShaderLab *lab = &build->unity->lab;
     const char *forced = subshader->state.no_shadow_casting;
     const bool never_casts = forced && strcasecmp(forced, "True") == 0;
+    for (const LabPass *pass = subshader->passes; pass; pass = pass->next)
+        build->places_in_clip |=
+            pass->kind == LAB_USE_PASS || (pass->kind == LAB_PASS && pass->program.text &&
+                                           light_mode(pass) != MODE_SHADOW_CASTER);
     Planner planner = {build, .has_caster = never_casts};
     for (const LabPass *pass = subshader->passes; pass; pass = pass->next, planner.number++)
         if (!add_pass(&planner, lab, pass))

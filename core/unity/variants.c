@@ -101,6 +101,7 @@ bool variants_compile(Build *build, const ShaderLab *lab, const LabPass *written
     HlslCode code = {.source = {.arena = &build->shader->arena, .files = build->sources}};
     bool ok = hlsl_read(&code, lab, &written->program, build->error) &&
               declare_keywords(build, &code.pragmas);
+    code.pragmas.surface.places_in_clip = build->places_in_clip;
     pass->surface = code.pragmas.surface;
     pass->kind = pass->surface.function ? PASS_SURFACE : PASS_PROGRAM;
     if (ok && (pass->kind == PASS_SURFACE) != (written->kind == LAB_SURFACE))

@@ -147,6 +147,8 @@ void LANES_NAME(describe_surface_pass)(const UnityPass *pass, const void *settin
     }
     if (base->stages.vertex.program) {
         pipeline->vertex = move_vertices;
-        pipeline->placement = base->wiring.moves_vertices ? VERTICES_MOVED : VERTICES_IN_PLACE;
+        pipeline->placement = options->places_in_clip       ? VERTICES_IN_CLIP
+                              : base->wiring.moves_vertices ? VERTICES_MOVED
+                                                            : VERTICES_IN_PLACE;
     }
 }

@@ -6,6 +6,7 @@
 #include "core/unity/hlsl/includes.h"
 #include "core/unity/hlsl/rewrite.h"
 #include "core/unity/hlsl/surface.h"
+#include "core/unity/hlsl/traps.h"
 
 enum { DEFAULT_TARGET = 25 };
 
@@ -152,11 +153,11 @@ static Program *translate(const Listing *listing, ShaderStage stage, const Sourc
     Bytes spirv = {0};
     Program *program = NULL;
     if (glslang_run(stage == STAGE_VERTEX ? GLSLANG_HLSL_VERTEX : GLSLANG_HLSL_FRAGMENT, listing,
-                    line->file, &spirv, &(Rejection){0}, error) &&
-        !(program = program_translate(
-              &(ProgramSource){spirv.items, spirv.count, .as_vertex = stage == STAGE_VERTEX},
-              error)))
-        error_prefix(error, "%s:%d", line->file, line->number);
+                    line->file, &spirv, &(Rejection){0}, error)) {
+        const ProgramSource source = {spirv.items, spirv.count, .as_vertex = stage == STAGE_VERTEX};
+        if (!traps_check_products(&spirv, error) || !(program = program_translate(&source, error)))
+            error_prefix(error, "%s:%d", line->file, line->number);
+    }
     free(spirv.items);
     return program;
 }
@@ -181,7 +182,9 @@ static bool compile_stage(Compilation *c, const char *entry, ShaderStage which,
 static bool compile_stages(Compilation *c, Shader *shader, HlslStages *stages) {
     const Pragmas *pragmas = &c->code->pragmas;
     const SurfaceOptions *surface = pragmas->surface.function ? &pragmas->surface : NULL;
-    const char *vertex = !surface ? pragmas->vertex : surface->vertex ? SURFACE_VERTEX_ENTRY : NULL;
+    const char *vertex = !surface                                     ? pragmas->vertex
+                         : surface->vertex || surface->places_in_clip ? SURFACE_VERTEX_ENTRY
+                                                                      : NULL;
     if ((surface && !complete_surface(c)) ||
         (vertex && !compile_stage(c, vertex, STAGE_VERTEX,
                                   surface ? pragmas->fragment_line : pragmas->vertex_line, shader,

@@ -17,6 +17,7 @@ typedef struct {
     const char *function, *lighting, *vertex, *final_color, *alpha_test;
     SurfaceAlpha alpha;
     bool adds_shadow, keeps_alpha, half_as_view, no_ambient, no_fog, no_shadow;
+    bool places_in_clip; // no option, but the same arithmetic as the programs of other passes have
 } SurfaceOptions;
 
 // One multi_compile or shader_feature line. At most one of its words is defined.

@@ -121,7 +121,7 @@ static bool mark_needed(Outline *outline, Item *entry) {
     bool ok = outline_need(outline, entry);
     for (size_t i = 0; ok && i < outline->items.count; i++) {
         Item *item = &outline->items.items[i];
-        if (span_is_any(item->tokens, item->name_at, "sfx_zero sfx_arrival") ||
+        if (span_is_any(item->tokens, item->name_at, "sfx_zero sfx_one sfx_arrival") ||
             (item_is_plain_uniform(item) && !file_is_built_in(item->tokens.items->origin->file)))
             ok = outline_need(outline, item);
     }

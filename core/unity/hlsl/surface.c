@@ -21,6 +21,7 @@ bool surface_define(const SurfaceOptions *options, Listing *listing, Error *erro
     } macros[] = {
         {"SFX_SURFACE", options->function},
         {"SFX_VERTEX", options->vertex},
+        {"SFX_PLACES_IN_CLIP", options->places_in_clip ? "1" : NULL},
         {"SFX_FINAL_COLOR", options->final_color},
         {"SFX_ALPHA_TEST", options->alpha_test},
         {"SFX_STANDARD", model != MODEL_OWN_FUNCTION ? "1" : NULL},

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/compiler/spirv/module.h"
 #include "core/math/vector.h"
 #include "core/params/param.h"
 
@@ -204,6 +205,68 @@ static bool expand_swizzle(Corrector *c) {
     return ok;
 }
 
+// ---- Constant matrices, and their products
+
+#define FLOAT_ZERO "(float)" RESERVED_PREFIX "zero"
+
+static bool is_matrix_type(TokenSpan tokens, int at) {
+    const char *text = span_text(tokens, at);
+    return strlen(text) == strlen("float2x2") && strncmp(text, "float", strlen("float")) == 0 &&
+           text[6] == 'x';
+}
+
+static bool is_matrix_constant(const Corrector *c) {
+    const TokenSpan tokens = c->item->tokens;
+    return span_is(tokens, c->at, "const") && !item_is_plain_uniform(c->item) &&
+           is_matrix_type(tokens, c->at + 1 + span_is(tokens, c->at + 1, "static"));
+}
+
+static bool drop_const(Corrector *c) {
+    const TokenSpan tokens = c->item->tokens;
+    return c->item->kind != ITEM_VARIABLE || span_is(tokens, c->at - 1, "static") ||
+           span_is(tokens, c->at + 1, "static") || write_text(c, "static");
+}
+
+static bool follows_matrix_cast(TokenSpan tokens, int at) {
+    return span_is(tokens, at - 1, ")") && is_matrix_type(tokens, at - 2) &&
+           span_is(tokens, at - 3, "(");
+}
+
+// After an opening bracket or a comma has been written.
+static bool mark_argument(Corrector *c) {
+    const TokenSpan tokens = c->item->tokens;
+    if (!span_is(tokens, c->at, "("))
+        return true;
+    if (is_matrix_type(tokens, c->at - 1) || follows_matrix_cast(tokens, c->at))
+        return write_text(c, FLOAT_ZERO "+");
+    const bool is_call = c->at != c->item->name_at + 1 && span_is(tokens, c->at - 1, "mul");
+    return !is_call || (write_text(c, RESERVED_PREFIX "one *") && open_expression(c));
+}
+
+static bool is_marked(const Module *module, SpirvId matrix) {
+    const Instruction *step = defined_by(module, matrix, SpvOpMatrixTimesScalar);
+    step = step ? defined_by(module, operand(step, 1), SpvOpConvertSToF) : NULL;
+    step = step ? defined_by(module, operand(step, 0), SpvOpLoad) : NULL;
+    const char *name = step ? definition(module, operand(step, 0))->name : NULL;
+    return name && strcmp(name, RESERVED_PREFIX "one") == 0;
+}
+
+bool traps_check_products(const Bytes *spirv, Error *error) {
+    Arena arena = {0};
+    Module module;
+    bool ok = module_read(&module, spirv->items, spirv->count, &arena, error);
+    for (int i = 0; ok && i < module.instruction_count; i++) {
+        const Instruction *product = &module.instructions[i];
+        ok = product->op != SpvOpMatrixTimesMatrix || is_marked(&module, operand(product, 0)) ||
+             is_marked(&module, operand(product, 1)) ||
+             fail_input(error,
+                        "* between two matrices is not supported; multiply their rows, or use "
+                        "mul for the matrix product");
+    }
+    arena_free(&arena);
+    return ok;
+}
+
 // ---- One token
 
 static bool correct_comparison(Corrector *c) {
@@ -235,12 +298,18 @@ static bool correct_token(Corrector *c) {
                write_current(c);
     if (span_is_any(tokens, c->at, "+= -= *= /= %="))
         return expand_assignment(c);
+    if (span_is(tokens, c->at, "%"))
+        return write_text(c, "* " RESERVED_PREFIX "one %");
     if (span_is_any(tokens, c->at, "< > <= >="))
         return correct_comparison(c);
     if (item->kind == ITEM_FUNCTION && !in_body && span_is(tokens, c->at, "="))
         return convert_default(c);
     if (span_is_any(tokens, c->at, "( [ { ,"))
-        return write_current(c) && convert_argument(c);
+        return write_current(c) && convert_argument(c) && mark_argument(c);
+    if (is_matrix_constant(c))
+        return drop_const(c);
+    if (current(c)->kind == LEXEME_NUMBER && follows_matrix_cast(tokens, c->at))
+        return write_text(c, "(" FLOAT_ZERO "+") && write_current(c) && write_text(c, ")");
     if (c->at > 1 && span_is(tokens, c->at - 1, "."))
         return expand_swizzle(c);
     return write_current(c) && (!is_swizzled_number(tokens, c->at) || write_text(c, "."));

@@ -51,12 +51,16 @@
 
 // ---- Corrections of the front end
 
-// It folds a constant fmod with the divisor's sign, and takes ldexp's exponent for an integer.
+// It folds a constant fmod with the divisor's sign and a constant round upward, takes ldexp's
+// exponent for an integer, and leaves the power out of lit.
+#define round(a) round(sfx_one * (a))
+#define lit(diffuse, specular, power) \
+    float4(1, max(diffuse, 0), (diffuse) < 0 || (specular) < 0 ? 0 : pow(specular, power), 1)
 #define fmod(a, b) (1.0 * (a) % (b))
 #define ldexp(a, b) ((a) * exp2(b))
 
-// Added to one side of each comparison, so that it is no constant.
-static int sfx_zero = 0;
+// These keep an expression from being a constant: see core/unity/hlsl/traps.h.
+static int sfx_zero = 0, sfx_one = 1;
 
 // Of the pass's light at this fragment: the part that arrives, the part that no shadow stops, and
 // the part of the ambient light that is not occluded.

@@ -16,13 +16,23 @@ struct sfx_Point {
     float4 color : SFX_COLOR;
 };
 
+sfx_Point sfx_surface_vertex(
 #ifdef SFX_VERTEX
-sfx_Point sfx_surface_vertex(HOLE_MESH_TYPE sfx_mesh, sfx_Point sfx_point, out sfx_Custom sfx_custom) {
+    HOLE_MESH_TYPE sfx_mesh,
+#endif
+#ifdef SFX_PLACES_IN_CLIP
+    out float4 sfx_clip : SV_POSITION,
+#endif
+    sfx_Point sfx_point, out sfx_Custom sfx_custom) {
+#ifdef SFX_VERTEX
     HOLE_INPUT_TYPE sfx_input;
     HOLE_CALL_VERTEX
+#endif
+#ifdef SFX_PLACES_IN_CLIP
+    sfx_clip = UnityObjectToClipPos(sfx_point.position);
+#endif
     return sfx_point;
 }
-#endif
 
 struct sfx_Result {
     float4 color : SV_Target;

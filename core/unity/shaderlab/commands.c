@@ -143,7 +143,7 @@ static bool read_stencil(Scanner *scanner, LabState *state) {
         const int sided = command ? -1 : scanner_accept_any(scanner, one_sided);
         if (sided >= 0)
             state->refusal =
-                (LabRefusal){"a stencil command for one side, such as CompFront,", line};
+                (LabRefusal){"a stencil command for one side, such as CompBack,", line};
         ok = command ? read_value(scanner, command->vocabulary, &state->values[command->setting])
              : sided >= 0 ? read_value(scanner, sided < 2 ? &comparisons : &stencil_operations,
                                        &(LabValue){0})

@@ -103,9 +103,8 @@ Shader "Standard" {
             o.Specular = specular.rgb;
         #else
             // The model takes the specular's share from the albedo, and so must be given it back.
-            float rest;
-            o.Albedo = DiffuseAndSpecularFromMetallic(o.Albedo, specular.r, o.Specular, rest);
-            o.Albedo /= max(1 - SpecularStrength(o.Specular), 1e-4);
+            o.Specular = lerp(0.04, o.Albedo, specular.r);
+            o.Albedo *= 0.96 * (1 - specular.r) / max(1 - SpecularStrength(o.Specular), 1e-4);
         #endif
             o.Smoothness = specular.a;
             o.Occlusion = LerpOneTo(tex2D(_OcclusionMap, at).g, _OcclusionStrength);
