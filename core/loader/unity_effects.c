@@ -178,8 +178,8 @@ static bool gather_keywords(Loader *loader, const Node *node, const UnityShader 
     for (const LabProperty *each = unity->lab.properties; ok && each; each = each->next) {
         const cJSON *value = each->drawer ? node_member(node, each->name).json : NULL;
         *is_changed |= cJSON_IsNumber(value);
-        ok = !cJSON_IsNumber(value) ||
-             keywords_follow(keywords, each, value->valuedouble, &loader->scratch, &loader->error);
+        ok = !cJSON_IsNumber(value) || keywords_follow(keywords, each, cJSON_GetNumberValue(value),
+                                                       &loader->scratch, &loader->error);
     }
     return ok || loader_raise(loader, NULL);
 }

@@ -127,11 +127,11 @@ static bool draw_listed(const ScenePass *from, Snapshot *snapshot, OpaqueScene o
 static bool draw_opaque(const ScenePass *main, Snapshot *snapshot, bool as_depth,
                         OpaqueScene *opaque, ScenePassMemory *memory, Error *error) {
     View view = *main->view;
-    ScenePass pass = {.view = &view,
-                      .filter = {main->filter.shows, true, as_depth ? 0 : USES_SCENE_COLOR},
-                      .alpha =
-                          snapshot->scene->format.has_alpha ? ALPHA_IS_COVERAGE : ALPHA_IS_ABSENT,
-                      .owns_memory = main->owns_memory};
+    ScenePass pass = {
+        .view = &view,
+        .filter = {main->filter.shows, true, .without_uses = as_depth ? 0 : USES_SCENE_COLOR},
+        .alpha = snapshot->scene->format.has_alpha ? ALPHA_IS_COVERAGE : ALPHA_IS_ABSENT,
+        .owns_memory = main->owns_memory};
     Texture *texture = as_depth ? &memory->scene_depth : &memory->scene_color;
     GeometryMemory *geometry = as_depth ? &memory->for_depth : &memory->for_color;
     *(as_depth ? &pass.attachments.depth : &pass.attachments.color) = texture;

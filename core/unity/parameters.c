@@ -17,7 +17,7 @@ static const char grey[] = "[0.5, 0.5, 0.5, 0.5]";
 
 static Uniform *find(const Collector *collector, const char *name) {
     const int number = names_find(&collector->build->shader->inputs.uniform_names, name);
-    return number < 0 ? NULL : &collector->found.items[number];
+    return number < 0 || !collector->found.items ? NULL : &collector->found.items[number];
 }
 
 static bool add(Collector *collector, Uniform uniform) {

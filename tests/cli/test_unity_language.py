@@ -203,6 +203,21 @@ def test_what_unitys_compiler_lets_pass(sonarfx):
           declarations=code, effect={"inside": 2}, time=1)
 
 
+def test_initialisers_loops_and_switches_as_unitys_compiler_takes_them(sonarfx):
+    code = """float twice(float x) { return 2 * x; } static float first = twice(_Time.y);
+        float thrice(float x) { return 3 * x; } float other() { return 1; } static const float second = thrice(_Time.y);
+        const float remainder = 7.5 % 2;
+        float loops() {
+            float sum = 0; int kept = 0;
+            for (int i = 0; i < 2; i++) sum += 1;
+            for (i = 0; i < 3; i++) { for (kept = 0; kept < 4; kept++) sum += 1; }
+            for (int k = 0; k < 9; k++) { for (k = 0; k < 9; k++) sum += 1; }
+            return sum + kept;
+        }
+        float chosen(float x) { switch (x) { case 1: return 5; default: return 6; } }"""
+    check(sonarfx, {"first": 2, "second + other()": 4, "remainder": 1.5, "loops()": 27, "chosen(_Time.y)": 5}, declarations=code, time=1)
+
+
 def test_varyings_are_linked_by_semantic(sonarfx):
     code = """struct Out { float4 p : POSITION; float b : TEXCOORD3; float2 list[2] : TEXCOORD0; float4 c : COLOR; };
         Out vert(float4 vertex : POSITION) { Out o = {UnityObjectToClipPos(vertex), 0.25, {float2(0, 0), float2(0, 0.5)}, float4(0.75, 0, 0, 0)}; return o; }

@@ -16,12 +16,14 @@
 static const char program[] = "glslangValidator", package[] = "glslang-tools";
 
 #define TO_SPIRV "--auto-map-locations", "--auto-map-bindings", "-Od", "-o", LENT_FILE_0
-#define HLSL "-D", "-V", "-e", entry_point, "--hlsl-dx9-compatible", "-fhlsl_functionality1"
+#define HLSL                                                                                       \
+    "-D", "-V", "-e", entry_point, "--hlsl-dx9-compatible", "--keep-uncalled",                     \
+        "-fhlsl_functionality1"
 
 static const char entry_point[] = HLSL_ENTRY_POINT;
 
 // OpenGL's rules (-G) are the only ones that keep uniforms' initialisers.
-static const char *const options[][16] = {
+static const char *const options[][20] = {
     [GLSLANG_GLSL] = {"-G", TO_SPIRV, "--stdin", "-S", "frag"},
     [GLSLANG_HLSL_VERTEX] = {HLSL, TO_SPIRV, "--stdin", "-S", "vert"},
     [GLSLANG_HLSL_FRAGMENT] = {HLSL, TO_SPIRV, "--stdin", "-S", "frag"},

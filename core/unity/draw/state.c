@@ -25,7 +25,7 @@ static const StencilOp stencil_ops[] = {
 // A setting's value must be from `least` to `most`.
 static const struct {
     const char *name;
-    double otherwise, least, most;
+    int otherwise, least, most;
 } settings_table[LAB_SETTING_COUNT] = {
     [LAB_CULL] = {"Cull", 2, 0, COUNT_OF(culls) - 1},
     [LAB_Z_WRITE] = {"ZWrite", 1, 0, LIMIT_NUMBER},

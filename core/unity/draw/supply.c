@@ -20,9 +20,9 @@ int added_lamp(const Lighting *lighting, int index) {
 
 // Without a range, it is where less than half a level of 255 is left.
 double lamp_reach(const Lamp *lamp) {
-    return lamp->inverse_range_squared > 0
-               ? 1 / sqrt(lamp->inverse_range_squared)
-               : sqrt(512 * fmax(1e-6, fmax(lamp->color[0], fmax(lamp->color[1], lamp->color[2]))));
+    const double inverse = lamp->inverse_range_squared;
+    const double brightest = fmaxf(lamp->color[0], fmaxf(lamp->color[1], lamp->color[2]));
+    return inverse > 0 ? 1 / sqrt(inverse) : sqrt(512 * fmax(1e-6, brightest));
 }
 
 double spot_tangent(const Lamp *lamp) {

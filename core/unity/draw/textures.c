@@ -30,7 +30,8 @@ static Texture *derived(const PipelineContext *context, const char *kind, const 
 }
 
 static Texture form_of(TextureFormat format, TextureFilter filter, int width, int height) {
-    return (Texture){.format = format, .filter = filter, .levels = {{width, height}}};
+    return (Texture){
+        .format = format, .filter = filter, .levels = {{.width = width, .height = height}}};
 }
 
 static Texture screen_form(const PipelineContext *context, TextureFormat format) {

@@ -33,6 +33,9 @@ static const char *semantic_of(const ShaderVariable *variable, bool is_mesh) {
 
 // The items of an array, and the rows of a matrix, take the indices that follow its own.
 static void find_slots(const ShaderVariables *variables, bool is_mesh, Slot *slots) {
+    static const ShaderVariable none = {.name = ""};
+    for (int i = 0; i < SHADER_MAX_COMPONENTS; i++)
+        slots[i] = (Slot){.variable = &none};
     for (const ShaderVariable *variable = variables->items;
          variable < variables->items + variables->count; variable++) {
         const char *semantic = semantic_of(variable, is_mesh),

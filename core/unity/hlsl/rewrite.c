@@ -61,6 +61,7 @@ typedef struct {
     ShaderStage stage;
     Names assigned;
     Tokens corrected, out;
+    bool follows_function; // some function has been written
 } Rewriter;
 
 static bool copy(Rewriter *r, TokenSpan tokens, int start, int end) {
@@ -106,6 +107,13 @@ static bool write_item(Rewriter *r, const Item *item) {
         return false;
     const TokenSpan tokens = {r->corrected.items, (int)r->corrected.count};
     const bool name_stays = span_is(tokens, item->name_at, item_name(item));
+    // The front end takes a call in an initialiser to be made by the function before it.
+    if (item->kind == ITEM_VARIABLE && span_find(tokens, 0, "=") < tokens.count &&
+        r->follows_function &&
+        !write_format(r, tokens.items->origin, "void sfx_before_%td() {}",
+                      item - r->outline->items.items))
+        return false;
+    r->follows_function |= item->kind == ITEM_FUNCTION;
     if (name_stays && item == r->entry)
         return write_entry(r, tokens, item->name_at);
     if (name_stays && item_is_plain_uniform(item) && names_find(&r->assigned, item_name(item)) >= 0)

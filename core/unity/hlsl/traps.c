@@ -205,7 +205,7 @@ static bool expand_swizzle(Corrector *c) {
     return ok;
 }
 
-// ---- Constant matrices, and their products
+// ---- Constants, matrices and loops
 
 #define FLOAT_ZERO "(float)" RESERVED_PREFIX "zero"
 
@@ -215,21 +215,40 @@ static bool is_matrix_type(TokenSpan tokens, int at) {
            text[6] == 'x';
 }
 
-static bool is_matrix_constant(const Corrector *c) {
+// Outside a function, one whose value is no longer a constant would be taken for a uniform.
+static bool correct_const(Corrector *c) {
     const TokenSpan tokens = c->item->tokens;
-    return span_is(tokens, c->at, "const") && !item_is_plain_uniform(c->item) &&
-           is_matrix_type(tokens, c->at + 1 + span_is(tokens, c->at + 1, "static"));
-}
-
-static bool drop_const(Corrector *c) {
-    const TokenSpan tokens = c->item->tokens;
-    return c->item->kind != ITEM_VARIABLE || span_is(tokens, c->at - 1, "static") ||
-           span_is(tokens, c->at + 1, "static") || write_text(c, "static");
+    const bool before_static = span_is(tokens, c->at + 1, "static");
+    if (item_is_plain_uniform(c->item))
+        return write_current(c);
+    return (c->item->kind != ITEM_VARIABLE || before_static ||
+            span_is(tokens, c->at - 1, "static") || span_find(tokens, 0, "=") == tokens.count ||
+            write_text(c, "static")) &&
+           (is_matrix_type(tokens, c->at + 1 + before_static) || write_current(c));
 }
 
 static bool follows_matrix_cast(TokenSpan tokens, int at) {
     return span_is(tokens, at - 1, ")") && is_matrix_type(tokens, at - 2) &&
            span_is(tokens, at - 3, "(");
+}
+
+// In Unity, a loop's counter lives on after it. Where the next loop starts it again, that one may
+// as well declare its own.
+static bool redeclare_counter(Corrector *c) {
+    enum { REACH = 4096 }; // tokens
+    const char *name = span_text(c->item->tokens, c->at + 1);
+    if (!span_is(c->item->tokens, c->at + 2, "=") || outline_find(c->outline, name, ITEM_VARIABLE))
+        return true;
+    const int count = int_min(c->at, REACH);
+    const TokenSpan before = {c->item->tokens.items + c->at - count, count};
+    int at = count;
+    while (at > 0 && !(span_is(before, at, name) && span_is_any(before, at - 1, "int uint float")))
+        at--;
+    const int body = span_find(before, at, ")") + 1;
+    const int end = span_is(before, body, "{") ? span_find(before, body + 1, "}")
+                                               : span_find(before, body, ";");
+    const bool loop_has_ended = span_is(before, at - 3, "for") && end < count;
+    return !loop_has_ended || write_text(c, span_text(before, at - 1));
 }
 
 // After an opening bracket or a comma has been written.
@@ -239,32 +258,12 @@ static bool mark_argument(Corrector *c) {
         return true;
     if (is_matrix_type(tokens, c->at - 1) || follows_matrix_cast(tokens, c->at))
         return write_text(c, FLOAT_ZERO "+");
+    if (span_is(tokens, c->at - 1, "switch"))
+        return write_text(c, "(int)") && open_expression(c);
+    if (span_is(tokens, c->at - 1, "for"))
+        return redeclare_counter(c);
     const bool is_call = c->at != c->item->name_at + 1 && span_is(tokens, c->at - 1, "mul");
     return !is_call || (write_text(c, RESERVED_PREFIX "one *") && open_expression(c));
-}
-
-static bool is_marked(const Module *module, SpirvId matrix) {
-    const Instruction *step = defined_by(module, matrix, SpvOpMatrixTimesScalar);
-    step = step ? defined_by(module, operand(step, 1), SpvOpConvertSToF) : NULL;
-    step = step ? defined_by(module, operand(step, 0), SpvOpLoad) : NULL;
-    const char *name = step ? definition(module, operand(step, 0))->name : NULL;
-    return name && strcmp(name, RESERVED_PREFIX "one") == 0;
-}
-
-bool traps_check_products(const Bytes *spirv, Error *error) {
-    Arena arena = {0};
-    Module module;
-    bool ok = module_read(&module, spirv->items, spirv->count, &arena, error);
-    for (int i = 0; ok && i < module.instruction_count; i++) {
-        const Instruction *product = &module.instructions[i];
-        ok = product->op != SpvOpMatrixTimesMatrix || is_marked(&module, operand(product, 0)) ||
-             is_marked(&module, operand(product, 1)) ||
-             fail_input(error,
-                        "* between two matrices is not supported; multiply their rows, or use "
-                        "mul for the matrix product");
-    }
-    arena_free(&arena);
-    return ok;
 }
 
 // ---- One token
@@ -306,8 +305,8 @@ static bool correct_token(Corrector *c) {
         return convert_default(c);
     if (span_is_any(tokens, c->at, "( [ { ,"))
         return write_current(c) && convert_argument(c) && mark_argument(c);
-    if (is_matrix_constant(c))
-        return drop_const(c);
+    if (span_is(tokens, c->at, "const"))
+        return correct_const(c);
     if (current(c)->kind == LEXEME_NUMBER && follows_matrix_cast(tokens, c->at))
         return write_text(c, "(" FLOAT_ZERO "+") && write_current(c) && write_text(c, ")");
     if (c->at > 1 && span_is(tokens, c->at - 1, "."))
@@ -323,4 +322,30 @@ bool traps_correct(const Outline *outline, const Item *item, Tokens *corrected, 
         if (!correct_token(&c))
             return false;
     return true;
+}
+
+// ---- Products of matrices
+
+static bool is_marked(const Module *module, SpirvId matrix) {
+    const Instruction *step = defined_by(module, matrix, SpvOpMatrixTimesScalar);
+    step = step ? defined_by(module, operand(step, 1), SpvOpConvertSToF) : NULL;
+    step = step ? defined_by(module, operand(step, 0), SpvOpLoad) : NULL;
+    const char *name = step ? definition(module, operand(step, 0))->name : NULL;
+    return name && strcmp(name, RESERVED_PREFIX "one") == 0;
+}
+
+bool traps_check_products(const Bytes *spirv, Error *error) {
+    Arena arena = {0};
+    Module module;
+    bool ok = module_read(&module, spirv->items, spirv->count, &arena, error);
+    for (int i = 0; ok && i < module.instruction_count; i++) {
+        const Instruction *product = &module.instructions[i];
+        ok = product->op != SpvOpMatrixTimesMatrix || is_marked(&module, operand(product, 0)) ||
+             is_marked(&module, operand(product, 1)) ||
+             fail_input(error,
+                        "* between two matrices is not supported; multiply their rows, or use "
+                        "mul for the matrix product");
+    }
+    arena_free(&arena);
+    return ok;
 }

@@ -69,6 +69,7 @@ static float3 sfx_arrival = 1;
 // ---- Textures
 
 #define UNITY_PROJ_COORD(at) (at)
+#define UNITY_SAMPLE_1CHANNEL(name, at) tex2D(name, at).a
 #define UNITY_SAMPLE_DEPTH(texel) (texel).r
 #define UNITY_DECLARE_DEPTH_TEXTURE(name) sampler2D name
 #define SAMPLE_DEPTH_TEXTURE(name, at) (tex2D(name, at).r)

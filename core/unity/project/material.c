@@ -70,7 +70,7 @@ static bool read_words(MatReader *reader, const cJSON *tree, MatWords *words) {
     for (const cJSON *item = tree ? tree->child : NULL; item; item = item->next)
         if (!read_words(reader, item, words))
             return false;
-    const char *text = cJSON_IsString(tree) ? tree->valuestring : "";
+    const char *text = tree && cJSON_IsString(tree) ? tree->valuestring : "";
     for (int length; *(text += strspn(text, " ")); text += length) {
         length = (int)strcspn(text, " ");
         const char *word = arena_format(reader->arena, reader->error, "%.*s", length, text);

@@ -236,6 +236,8 @@ bool read_command(Scanner *scanner, LabState *state, const char *others) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (scanner_accept(scanner, commands[i].name))
             return commands[i].read(scanner, state);
+    if (scanner_accept(scanner, "Name")) // of a block that is no pass
+        return scanner_text(scanner, LAB_STRING, "a name in quotes") != NULL;
     return scanner_accept(scanner, ";") || scanner_reject(scanner, others);
 }
 
