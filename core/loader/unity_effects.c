@@ -75,18 +75,6 @@ static bool keep_lost(Loader *loader, const MaterialFile *file, Effect *effect) 
     return true;
 }
 
-static bool note_disabled_passes(Loader *loader, const MaterialFile *file) {
-    static const char *const drawn[] = {"Always", "ForwardBase", "ForwardAdd", "ShadowCaster",
-                                        NULL};
-    const MatWords *modes = &file->material.disabled_passes;
-    for (size_t i = 0; !file->built_in && i < modes->count; i++)
-        if (param_find_word(drawn, modes->items[i]) >= 0 &&
-            !loader_note(loader, "%s turns off its shader's %s passes, but they are drawn",
-                         file->path, modes->items[i]))
-            return false;
-    return true;
-}
-
 static const Effect *on_shader(Loader *loader, const Node *named_at, MaterialFile *file) {
     const Effect *base = variant(loader, named_at, file->shader_path, &file->keywords);
     cJSON *json = base ? new_parameters(loader, file) : NULL;
@@ -103,7 +91,7 @@ static const Effect *on_shader(Loader *loader, const Node *named_at, MaterialFil
                         effect->builder) &&
                    read_members(loader, &uniforms, &shader->table.uniforms, file->path, NULL,
                                 effect->builder) &&
-                   keep_lost(loader, file, effect) && note_disabled_passes(loader, file)
+                   keep_lost(loader, file, effect)
                ? effect
                : NULL;
 }
@@ -170,11 +158,12 @@ static bool read_keywords(Loader *loader, const Node *list, const UnityShader *u
 static bool gather_keywords(Loader *loader, const Node *node, const UnityShader *unity,
                             Keywords *keywords, bool *is_changed) {
     const Node list = node_member(node, "keywords");
-    if ((*is_changed = node_has(node, "keywords")))
-        return read_keywords(loader, &list, unity, keywords);
+    const bool has_list = *is_changed = node_has(node, "keywords");
     bool ok = true;
     for (const char *const *word = unity->chosen; ok && *word; word++)
-        ok = list_append(keywords, *word, &loader->error);
+        ok = (has_list && **word != DISABLED_PASS) || list_append(keywords, *word, &loader->error);
+    if (ok && has_list)
+        return read_keywords(loader, &list, unity, keywords);
     for (const LabProperty *each = unity->lab.properties; ok && each; each = each->next) {
         const cJSON *value = each->drawer ? node_member(node, each->name).json : NULL;
         *is_changed |= cJSON_IsNumber(value);

@@ -83,8 +83,9 @@ int built_in_plain_values(const BuiltInShader *shader, const UnityMaterial *mate
                 {{"normal_scale", "_BumpScale", MAT_NUMBER}, .only_with = "_NORMALMAP"}};
     const bool is_standard = shader->effect && strcmp(shader->effect, "standard") == 0;
     const MatValue *occlusion = unity_material_value(material, "_OcclusionMap", MAT_TEXTURE);
-    if (!shader->effect || (is_standard && (!is_plain_standard(keywords) ||
-                                            (occlusion && occlusion->texture.file_id))))
+    if (!shader->effect || keywords_disable(keywords, "ShadowCaster") ||
+        (is_standard &&
+         (!is_plain_standard(keywords) || (occlusion && occlusion->texture.file_id))))
         return 0;
     int count = 0;
     for (size_t i = 0; i < (is_standard ? COUNT_OF(rows) : 2); i++)

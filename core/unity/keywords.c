@@ -1,6 +1,7 @@
 #include "core/unity/keywords.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 static size_t find(const Keywords *keywords, const char *word) {
     size_t at = 0;
@@ -11,6 +12,14 @@ static size_t find(const Keywords *keywords, const char *word) {
 
 bool keywords_have(const Keywords *keywords, const char *word) {
     return find(keywords, word) < keywords->count;
+}
+
+bool keywords_disable(const Keywords *keywords, const char *light_mode) {
+    for (size_t i = 0; light_mode && i < keywords->count; i++)
+        if (*keywords->items[i] == DISABLED_PASS &&
+            strcasecmp(keywords->items[i] + 1, light_mode) == 0)
+            return true;
+    return false;
 }
 
 bool keywords_set(Keywords *keywords, const char *word, bool is_on, Error *error) {

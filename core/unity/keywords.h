@@ -7,10 +7,16 @@
 
 enum { MAX_KEYWORDS = 1024 };
 
+// A word that begins with this is no keyword, but a LightMode whose passes a material turns off.
+enum { DISABLED_PASS = '-' };
+
 // Its words are not its own. Release it with free(keywords.items).
 typedef LIST(const char *) Keywords;
 
 bool keywords_have(const Keywords *keywords, const char *word);
+
+// `light_mode` may be NULL.
+bool keywords_disable(const Keywords *keywords, const char *light_mode);
 
 // Turns one on or off.
 bool keywords_set(Keywords *keywords, const char *word, bool is_on, Error *error);

@@ -95,9 +95,20 @@ static bool choose_keywords(MaterialFile *file) {
     return ok;
 }
 
+static bool disable_passes(MaterialFile *file) {
+    const MatWords *modes = &file->material.disabled_passes;
+    for (size_t i = 0; i < modes->count; i++) {
+        const char *word =
+            arena_format(file->arena, file->error, "%c%s", DISABLED_PASS, modes->items[i]);
+        if (!word || !keywords_set(&file->keywords, word, true, file->error))
+            return false;
+    }
+    return true;
+}
+
 bool material_file_open(MaterialFile *file) {
     return read_one(file, file->path, &file->material) && inherit(file) && find_shader(file) &&
-           choose_keywords(file);
+           choose_keywords(file) && disable_passes(file);
 }
 
 void material_file_free(MaterialFile *file) {

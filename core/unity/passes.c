@@ -244,6 +244,8 @@ static bool add_drawn(Planner *planner, const ShaderLab *lab, const LabPass *wri
 }
 
 static bool add_pass(Planner *planner, const ShaderLab *lab, const LabPass *written) {
+    if (keywords_disable(&planner->build->chosen, written->state.light_mode))
+        return true;
     if (written->kind == LAB_USE_PASS)
         return add_used(planner, lab, written);
     if (written->kind == LAB_GRAB_PASS && planner->grab_count < LAB_MAX_PASSES) {
@@ -281,7 +283,8 @@ static bool check_something_is_seen(const Planner *planner, const ShaderLab *lab
 bool passes_build(Build *build, const LabSubShader *subshader) {
     const ShaderLab *lab = &build->unity->lab;
     const char *forced = subshader->state.no_shadow_casting;
-    const bool never_casts = forced && strcasecmp(forced, "True") == 0;
+    const bool never_casts = (forced && strcasecmp(forced, "True") == 0) ||
+                             keywords_disable(&build->chosen, "ShadowCaster");
     for (const LabPass *pass = subshader->passes; pass; pass = pass->next)
         build->places_in_clip |=
             pass->kind == LAB_USE_PASS || (pass->kind == LAB_PASS && pass->program.text &&

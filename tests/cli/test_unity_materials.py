@@ -79,6 +79,14 @@ def test_a_variant_inherits_from_its_parent(sonarfx, tinted):
     assert close(color_of(sonarfx, material(tinted, {"_Gain": 0.8}, more=f"  m_Parent: {parent}\n")), [0.2, 0.08, 0.2])
 
 
+def test_a_material_may_turn_passes_off(sonarfx):
+    passes = color_pass("0.25") + color_pass("1", 'Tags { "LightMode" = "Always" }')
+    two = asset(sonarfx, "Assets/Two.shader", shader(passes))
+    assert close(color_of(sonarfx, material(two)), [1])
+    assert close(color_of(sonarfx, material(two, more="  disabledShaderPasses:\n  - ALWAYS\n")), [0.25])
+    assert close(middle(sonarfx, flat_scene(card({"extends": PATH, "keywords": []}))), [0.25])
+
+
 def test_a_scene_changes_a_material_and_follows_its_files(sonarfx, tinted):
     sonarfx.write(PATH, material(tinted, more="  m_CustomRenderQueue: 2001\n", **values(sonarfx)))
     scene = flat_scene(card({"extends": PATH, "_Count": 4, "keywords": ["DIM"]}), card("unlit"))
