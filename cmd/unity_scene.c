@@ -28,8 +28,7 @@
     "      \"mesh\": \"disc\",\n"                                                                  \
     "      \"position\": [0, -0.42, 0],\n"                                                         \
     "      \"scale\": 2.4,\n"                                                                      \
-    "      \"effect\": {\"type\": \"lambert\", \"color\": [0.3, 0.32, 0.36], "                     \
-                       "\"texture\": {\"pattern\": \"clouds\", \"tiling\": 2}}\n"                  \
+    "      \"effect\": {\"type\": \"lambert\", \"color\": [0.26, 0.28, 0.32]}\n"                   \
     "    }\n"                                                                                      \
     "  ]\n"                                                                                        \
     "}\n"

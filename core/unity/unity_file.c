@@ -29,10 +29,12 @@ static bool is_image_effect(const LabSubShader *subshader) {
 
 static UnityPurpose purpose_of(const LabSubShader *subshader) {
     const char *preview = subshader->state.preview_type ? subshader->state.preview_type : "";
-    return strcasecmp(preview, "Skybox") == 0  ? UNITY_FOR_SKYBOX
-           : strcasecmp(preview, "Plane") == 0 ? UNITY_FOR_CARDS
-           : is_image_effect(subshader)        ? UNITY_FOR_PICTURE
-                                               : UNITY_FOR_SOLIDS;
+    const bool is_behind_all = lab_queue(subshader->state.queue) == lab_queue("Background") &&
+                               subshader->passes && is_set_to(subshader->passes, LAB_Z_WRITE, 0);
+    return strcasecmp(preview, "Skybox") == 0 || is_behind_all ? UNITY_FOR_SKYBOX
+           : strcasecmp(preview, "Plane") == 0                 ? UNITY_FOR_CARDS
+           : is_image_effect(subshader)                        ? UNITY_FOR_PICTURE
+                                                               : UNITY_FOR_SOLIDS;
 }
 
 bool unity_file_purpose(const char *path, UnityPurpose *purpose, Error *error) {

@@ -32,6 +32,7 @@ COMMANDS = {
                          "--set", "objects.0.materials.skin=unlit"],
     "inspect": ["inspect", "puppet.gltf", "--json"],
     "render shaders": render("shaders", "-o", "-"),
+    "render unity": render("unity", "-o", "-"),
     "render shore": render("ocean-auto-shore", "-o", "out/", "--png", "small"),
     "render motion blur": render("motion-blur", "-o", "-"),
     "render layers": render("motion", "-o", "out/####.exr", "--passes", "color,id,motion"),

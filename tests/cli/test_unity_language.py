@@ -194,6 +194,9 @@ def test_a_uniform_may_be_assigned_to(sonarfx):
 def test_what_unitys_compiler_lets_pass(sonarfx):
     code = """#define TWICE 1
         #define TWICE 2
+        #ifdef GL_ARB_gpu_shader5
+        #error this is no GLSL
+        #endif
         float4 _Time; float Luminance(float3 c) { return 7; }
         float same(half x) { return 1; } float same(float x) { return 1; }
         float scaled(float x, float by = 2) { return x * by; }

@@ -193,6 +193,7 @@ def test_the_project_is_found_from_any_folder(sonarfx):
     packaged = asset(sonarfx, "Library/PackageCache/com.a@1/Tinted.shader", TINTED)
     sonarfx.write(PATH, material(packaged, **values(sonarfx)))
     sonarfx.write("Assets/Old~/a.png.meta", f"guid: {guid('Assets/Textures/a.png')}\n")
+    (sonarfx.folder / "Assets/Materials/loop").symlink_to("..")
     sonarfx.folder /= "Assets/Materials"
     assert close(colors(sonarfx, flat_scene(card("a.mat")))[0, 0], [0.1, 0.04, 0.1])
 

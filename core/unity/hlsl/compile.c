@@ -82,14 +82,27 @@ bool hlsl_mentions(const HlslCode *code, const char *const *names) {
 
 // ---- Preprocessing
 
+// The preprocessor defines OpenGL's extensions for HLSL too, so their names are changed.
+static bool list_without_extensions(const SourceLine *line, Listing *listing, Error *error) {
+    const char *rest = line->code;
+    FOR_EACH_LEXEME (lexeme, line->code) {
+        if (strncmp(lexeme.text, "GL_", strlen("GL_")) != 0)
+            continue;
+        if (!listing_add(listing, error, "%.*s" RESERVED_PREFIX, (int)(lexeme.text - rest), rest))
+            return false;
+        rest = lexeme.text;
+    }
+    return listing_add_line(listing, line, error, "%s", rest);
+}
+
 // Unity's compiler lets a macro be defined again.
 static bool list_line(const SourceLine *line, Listing *listing, Error *error) {
     const Lexeme directive = lexeme_directive(line->code), name = lexeme_after(directive);
     if (lexeme_is(directive, "pragma") || lexeme_is(directive, "warning"))
         return true;
-    return (!lexeme_is(directive, "define") ||
+    return (!lexeme_is(directive, "define") || strncmp(name.text, "GL_", strlen("GL_")) == 0 ||
             listing_add_line(listing, line, error, "#undef %.*s", name.length, name.text)) &&
-           listing_add_line(listing, line, error, "%s", line->code);
+           list_without_extensions(line, listing, error);
 }
 
 static bool list_code(const HlslCode *code, const Names *macros, Listing *listing, Error *error) {

@@ -1,7 +1,8 @@
 #include "core/unity/project/project.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -29,6 +30,7 @@ typedef struct Project {
     const char *folder;
     LIST(MetaFile) metas;
     LIST(ShaderFile) shaders;
+    int file_count;
     bool has_guids;
 } Project;
 
@@ -80,14 +82,31 @@ const char *project_folder(const char *file, Arena *arena, Error *error) {
 
 // ---- Listing it
 
+// A folder that is being listed, and those that it is in.
+typedef struct Walk {
+    const char *path;
+    struct stat status;
+    const struct Walk *outer;
+} Walk;
+
 // Unity imports nothing that is hidden, and keeps its own work in these.
-static bool is_left_out(const FTSENT *folder) {
+static bool is_left_out(const Walk *walk, const char *name) {
     static const char *const work[] = {"Library", "Temp", "Logs", "obj"};
-    const char *name = folder->fts_name;
-    for (size_t i = 0; folder->fts_level == 1 && i < COUNT_OF(work); i++)
+    for (size_t i = 0; !walk->outer && i < COUNT_OF(work); i++)
         if (strcmp(name, work[i]) == 0)
             return true;
-    return folder->fts_level > 0 && (name[0] == '.' || name[folder->fts_namelen - 1] == '~');
+    return name[0] == '.' || name[strlen(name) - 1] == '~';
+}
+
+// Links are followed, unless they lead back to a folder on the way.
+static bool is_new_folder(Walk *walk) {
+    if (stat(walk->path, &walk->status) != 0 || !S_ISDIR(walk->status.st_mode))
+        return false;
+    const Walk *outer = walk->outer;
+    while (outer && (outer->status.st_ino != walk->status.st_ino ||
+                     outer->status.st_dev != walk->status.st_dev))
+        outer = outer->outer;
+    return !outer;
 }
 
 static bool add_file(Project *project, const char *path, Arena *arena, Error *error) {
@@ -103,27 +122,34 @@ static int compare_shaders(const void *a, const void *b) {
     return strcmp(((const ShaderFile *)a)->path, ((const ShaderFile *)b)->path);
 }
 
+// Something that cannot be read, or whose path is too long, is passed over.
+static bool list_entry(Project *project, Walk walk, bool may_be_folder, Arena *arena,
+                       Error *error) {
+    if (++project->file_count > MAX_PROJECT_FILES)
+        return fail_input(error, "%s: over the limit of %d files in a Unity project",
+                          project->folder, MAX_PROJECT_FILES);
+    if (!may_be_folder || !is_new_folder(&walk))
+        return add_file(project, walk.path, arena, error);
+    DIR *folder = opendir(walk.path);
+    if (!folder)
+        return errno != ENOMEM || fail_memory(error);
+    char *path = memory_new(PATH_MAX, 1, error);
+    bool ok = path != NULL;
+    for (const struct dirent *entry; ok && (entry = readdir(folder));)
+        if (!is_left_out(&walk, entry->d_name) &&
+            snprintf(path, PATH_MAX, "%s/%s", walk.path, entry->d_name) < PATH_MAX)
+            ok = list_entry(project, (Walk){path, .outer = &walk}, entry->d_type != DT_REG, arena,
+                            error);
+    free(path);
+    closedir(folder);
+    return ok;
+}
+
 static bool list_files(Project *project, Arena *arena, Error *error) {
-    char *packages = arena_format(arena, error, "%s/Library/PackageCache", project->folder);
-    FTS *walk = packages ? fts_open((char *[]){(char *)project->folder, packages, NULL},
-                                    FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL)
-                         : NULL;
-    if (!walk)
-        return fail_memory(error);
-    bool ok = true;
-    int count = 0;
-    for (FTSENT *entry; ok && (entry = fts_read(walk));) {
-        if (++count > MAX_PROJECT_FILES)
-            ok = fail_input(error, "%s: over the limit of %d files in a Unity project",
-                            project->folder, MAX_PROJECT_FILES);
-        else if (entry->fts_info == FTS_D && is_left_out(entry))
-            fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_SL) // a linked folder is listed too
-            fts_set(walk, entry, FTS_FOLLOW);
-        else if (entry->fts_info == FTS_F || entry->fts_info == FTS_NSOK)
-            ok = add_file(project, entry->fts_path, arena, error);
-    }
-    fts_close(walk);
+    const char *packages = arena_format(arena, error, "%s/Library/PackageCache", project->folder);
+    const bool ok = packages &&
+                    list_entry(project, (Walk){.path = project->folder}, true, arena, error) &&
+                    list_entry(project, (Walk){.path = packages}, true, arena, error);
     if (project->shaders.count > 0)
         qsort(project->shaders.items, project->shaders.count, sizeof(ShaderFile), compare_shaders);
     return ok;

@@ -1,5 +1,8 @@
 Shader "Glass" {
-    Properties { _Bumps ("Bumps", 2D) = "bump" {} }
+    Properties {
+        _Bumps ("Bumps", 2D) = "bump" {}
+        _SpecColor ("Highlight", Color) = (0, 0, 0, 1)
+    }
     SubShader {
         Tags { "Queue" = "Transparent" }
         GrabPass {}
