@@ -18,6 +18,12 @@ typedef struct {
     Facet facets[];
 } MeshFacets;
 
+// An object whose facets are placed anew at each time.
+typedef struct MovingFacets {
+    int object;
+    size_t first; // among Decals.placed
+} MovingFacets;
+
 static MaterialTraits traits_of(const Material *material) {
     const Pipeline pipeline = material_first_pipeline(material);
     const unsigned of_mesh =
@@ -65,7 +71,8 @@ static const MeshFacets *facets_of(Decals *decals, const Mesh *mesh, Error *erro
 }
 
 // The inside of a solid is hidden by its outside, so only a flat mesh shows both sides.
-static bool place_facets(Decals *decals, const ScenePoses *poses, int index, Error *error) {
+static bool place_facets(Decals *decals, const ScenePoses *poses, int index, size_t next,
+                         Error *error) {
     const SceneObject *object = &poses->scene->objects[index];
     const Pose *pose = poses->of_object[index];
     if (pose->mesh != object->mesh)
@@ -73,7 +80,6 @@ static bool place_facets(Decals *decals, const ScenePoses *poses, int index, Err
     const MeshFacets *own = facets_of(decals, object->mesh, error);
     if (!own)
         return false;
-    decals->is_final &= !object->motion || own->count == 0;
     const MaterialTraits *traits = &decals->traits[object->material];
     const Cull cull = traits->overrides_cull ? traits->cull : object->cull;
     for (int i = 0; i < own->count; i++) {
@@ -81,15 +87,32 @@ static bool place_facets(Decals *decals, const ScenePoses *poses, int index, Err
         // The mesh's floats place a face less exactly the farther it is from the mesh's origin.
         const double arm = vec3_dot(facet.normal, vec3_sub(facet.centre, pose->transform.origin));
         PlacedFacet placed = {facet, 5e-7 + 1e-7 * fabs(arm), index, look_of(decals, object), -1};
-        if (!isfinite(arm))
-            continue;
-        if (cull != CULL_FRONT && !list_append(&decals->tree.facets, placed, error))
+        if (cull != CULL_FRONT && !slabbed_facets_set(&decals->placed, next++, &placed, error))
             return false;
         placed.facet.normal = vec3_scale(facet.normal, -1);
         if ((cull == CULL_FRONT || (cull == CULL_NONE && object->mesh->flat)) &&
-            !list_append(&decals->tree.facets, placed, error))
+            !slabbed_facets_set(&decals->placed, next++, &placed, error))
             return false;
     }
+    return true;
+}
+
+static bool place_all(Decals *decals, const ScenePoses *poses, Error *error) {
+    for (int i = 0; i < poses->scene->object_count; i++) {
+        const MovingFacets own = {i, decals->placed.facets.count};
+        if (!place_facets(decals, poses, i, own.first, error) ||
+            (poses->scene->objects[i].motion && decals->placed.facets.count > own.first &&
+             !list_append(&decals->moving, own, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool place_moving(Decals *decals, const ScenePoses *poses, Error *error) {
+    for (size_t i = 0; i < decals->moving.count; i++)
+        if (!place_facets(decals, poses, decals->moving.items[i].object,
+                          decals->moving.items[i].first, error))
+            return false;
     return true;
 }
 
@@ -156,13 +179,12 @@ static bool find_decals(Decals *decals, const ScenePoses *poses, Error *error) {
         for (int i = 0; i < scene->material_count; i++)
             decals->traits[i] = traits_of(&scene->materials[i]);
     }
-    decals->found.count = decals->tree.facets.count = 0;
+    decals->found.count = 0;
     if (all_look_alike(decals, scene))
         return true;
-    for (int i = 0; i < scene->object_count; i++)
-        if (!place_facets(decals, poses, i, error))
-            return false;
-    if (!facet_tree_build(&decals->tree, error) || !lay_objects(decals, poses, false, error) ||
+    if (!(decals->moving.count > 0 ? place_moving : place_all)(decals, poses, error) ||
+        !slabbed_facets_choose(&decals->placed, &decals->tree, error) ||
+        !facet_tree_build(&decals->tree, error) || !lay_objects(decals, poses, false, error) ||
         !lay_objects(decals, poses, true, error))
         return false;
     if (decals->found.count > 0)
@@ -173,10 +195,12 @@ static bool find_decals(Decals *decals, const ScenePoses *poses, Error *error) {
 bool decals_update(Decals *decals, const ScenePoses *poses, Error *error) {
     if (decals->is_final)
         return true;
-    decals->is_final = true;
     const bool ok = find_decals(decals, poses, error);
-    decals->is_final &= ok;
-    if (decals->is_final) {
+    if (!ok)
+        decals->moving.count = 0; // the next time starts afresh
+    decals->is_final = ok && decals->moving.count == 0;
+    if (decals->moving.count == 0) {
+        slabbed_facets_free(&decals->placed);
         facet_tree_free(&decals->tree);
         decals->tree = (FacetTree){0};
     }
@@ -197,6 +221,8 @@ bool decals_store(const Decals *decals, const Scene *scene, Error *error) {
 
 void decals_free(Decals *decals) {
     free(decals->found.items);
+    slabbed_facets_free(&decals->placed);
+    free(decals->moving.items);
     facet_tree_free(&decals->tree);
     free(decals->facets_of_mesh.entries);
     arena_free(&decals->arena);

@@ -2,7 +2,7 @@
 // pixel by pixel which of the two shows, so these, and no others, are drawn with a depth bias.
 #pragma once
 
-#include "core/scene/facet_tree.h"
+#include "core/scene/facet_slabs.h"
 #include "core/scene/poses.h"
 
 // A face that lies in another.
@@ -18,6 +18,8 @@ typedef struct {
 
     // Private.
     bool is_final; // nothing that moves has a facet
+    SlabbedFacets placed;
+    LIST(struct MovingFacets) moving;
     FacetTree tree;
     DigestMap facets_of_mesh;
     struct MaterialTraits *traits;

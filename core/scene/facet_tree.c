@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/math/random.h"
-
 // A search gives up after this many nodes, so that no heap of objects takes quadratic time.
 enum { SEARCH_BUDGET = 400 };
 
@@ -28,8 +26,8 @@ static int compare_keys(const void *first, const void *second) {
     return a->facet - b->facet;
 }
 
-// In steps of 1/4096. The odd offset keeps the usual normals away from the steps.
-static uint64_t direction_key(Vec3 n) {
+// The odd offset keeps the usual normals away from the steps.
+uint64_t facet_direction_key(Vec3 n) {
     const double offset = 4096.37;
     return (uint64_t)(n.x * 4096 + offset) << 32 | (uint64_t)(n.y * 4096 + offset) << 16 |
            (uint64_t)(n.z * 4096 + offset);
@@ -57,8 +55,8 @@ static void add_plane(FacetTree *tree, FacetKey *keys, size_t count, size_t firs
     PlacedFacet *facets = tree->facets.items;
     Vec3 axes[2];
     plane_axes((Plane){facets[keys->facet].facet.normal, 0}, axes);
-    Box all = BOX_EMPTY;
-    for (size_t i = 0; i < count; i++)
+    Box all = box_in_plane(&facets[keys->facet].facet, axes, 0);
+    for (size_t i = 1; i < count; i++)
         all = box_union(all, box_in_plane(&facets[keys[i].facet].facet, axes, 0));
     for (size_t i = 0; i < count; i++) {
         const Box box = box_in_plane(&facets[keys[i].facet].facet, axes, 0);
@@ -80,7 +78,7 @@ static size_t plane_length(const FacetTree *tree, size_t first, bool *is_contest
     const FacetKey *keys = tree->keys.items;
     const PlacedFacet *facets = tree->facets.items, *own = &facets[keys[first].facet];
     size_t end = first + 1;
-    for (*is_contested = false; end < tree->keys.count; end++) {
+    for (*is_contested = false; end < tree->facets.count; end++) {
         const PlacedFacet *next = &facets[keys[end].facet];
         if (keys[end].group != keys[first].group ||
             keys[end].place - keys[first].place > own->tolerance + next->tolerance)
@@ -90,66 +88,16 @@ static size_t plane_length(const FacetTree *tree, size_t first, bool *is_contest
     return end - first;
 }
 
-// ---- Most facets meet none of another look in their plane, and need not be sorted
-
-enum { NO_LOOK = -2, MIXED_LOOKS = -3, SLABS_A_UNIT = 1024 };
-
-static FacetKey key_of(const FacetTree *tree, size_t index) {
-    const Facet *facet = &tree->facets.items[index].facet;
-    return (FacetKey){direction_key(facet->normal), vec3_dot(facet->normal, facet->centre),
-                      (int)index};
-}
-
-// Planes of one direction are gathered in thin slabs, and those are hashed. `side` is -1 or 1, for
-// the two ends of what the facet's plane may be taken for.
-static int *slab_look(const FacetTree *tree, const FacetKey *key, int side) {
-    const double reach = side * 3 * tree->facets.items[key->facet].tolerance;
-    const double slab = scalar_clamp((key->place + reach) * SLABS_A_UNIT + 0.37, -0x1p50, 0x1p50);
-    const uint64_t hash = random_hash(random_hash(key->group) + (uint64_t)(slab + 0x1p51));
-    return &tree->slab_looks.items[hash & (tree->slab_looks.count - 1)];
-}
-
-static void add_look(int *slab, int look) {
-    *slab = *slab == NO_LOOK || (*slab == look && look != OWN_LOOK) ? look : MIXED_LOOKS;
-}
-
-// Makes the keys of the facets that may share their plane with one of another look.
-static bool list_candidates(FacetTree *tree, Error *error) {
-    const size_t count = tree->facets.count;
-    size_t slabs = 16;
-    while (slabs < 4 * count)
-        slabs *= 2;
-    if (!list_reserve(&tree->keys, count + 1, error) ||
-        !list_reserve(&tree->slab_looks, slabs, error))
-        return false;
-    for (tree->slab_looks.count = 0; tree->slab_looks.count < slabs;)
-        tree->slab_looks.items[tree->slab_looks.count++] = NO_LOOK;
-    bool fit_slabs = true;
-    FacetKey *keys = tree->keys.items;
-    for (size_t i = 0; i < count; i++) {
-        PlacedFacet *facet = &tree->facets.items[i];
-        facet->leaf = -1;
-        fit_slabs &= 6 * facet->tolerance * SLABS_A_UNIT < 1;
-        keys[i] = key_of(tree, i);
-        int *low = slab_look(tree, &keys[i], -1), *high = slab_look(tree, &keys[i], 1);
-        add_look(low, facet->look);
-        if (high != low)
-            add_look(high, facet->look);
-    }
-    tree->keys.count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!fit_slabs || *slab_look(tree, &keys[i], -1) == MIXED_LOOKS ||
-            *slab_look(tree, &keys[i], 1) == MIXED_LOOKS)
-            keys[tree->keys.count++] = keys[i];
-    return true;
-}
-
-// ---- The tree
-
 bool facet_tree_build(FacetTree *tree, Error *error) {
-    if (!list_candidates(tree, error))
+    const size_t count = tree->facets.count;
+    if (!list_reserve(&tree->keys, count + 1, error))
         return false;
-    const size_t count = tree->keys.count;
+    for (size_t i = 0; i < count; i++) {
+        const Facet *facet = &tree->facets.items[i].facet;
+        tree->facets.items[i].leaf = -1;
+        tree->keys.items[i] = (FacetKey){facet_direction_key(facet->normal),
+                                         vec3_dot(facet->normal, facet->centre), (int)i};
+    }
     qsort(tree->keys.items, count, sizeof(FacetKey), compare_keys);
 
     bool is_contested;
@@ -176,7 +124,6 @@ bool facet_tree_build(FacetTree *tree, Error *error) {
 void facet_tree_free(FacetTree *tree) {
     free(tree->facets.items);
     free(tree->keys.items);
-    free(tree->slab_looks.items);
     free(tree->nodes.items);
 }
 

@@ -19,10 +19,12 @@ typedef struct {
 typedef struct {
     LIST(PlacedFacet) facets; // for the caller to fill in
     LIST(struct FacetKey) keys;
-    LIST(int) slab_looks;
     LIST(struct FacetNode) nodes;
     size_t leaf_count; // a power of two
 } FacetTree;
+
+// A normal in steps of 1/4096. Only facets with the same key can share a plane.
+uint64_t facet_direction_key(Vec3 n);
 
 // No facet has joined it yet.
 bool facet_tree_build(FacetTree *tree, Error *error);
