@@ -15,7 +15,6 @@ typedef struct {
     _Alignas(CACHE_LINE) ObjChunk chunk;
     const char *start, *end;
     bool parsed;
-    Error error;
 } ChunkJob;
 
 typedef struct {
@@ -144,13 +143,12 @@ static bool join_chunk(Reader *reader, ObjChunk *chunk, Error *error) {
     return join_soup(soup, &chunk->soup, error);
 }
 
+// A chunk that has not been parsed, or has failed, is parsed here, where its line is known.
 static bool join_batch(Reader *reader, Batch *batch, Error *error) {
     for (ChunkJob *job = batch->jobs; job < batch->jobs + batch->job_count; job++) {
-        if (!job->parsed) {
-            *error = job->error;
+        if (!job->parsed && !obj_chunk_parse(&job->chunk, job->start, job->end, error))
             return fail_within(error, "%s:%d", reader->model->path,
                                reader->line + job->chunk.cursor.line);
-        }
         if (!join_chunk(reader, &job->chunk, error))
             return false;
     }
@@ -170,6 +168,7 @@ static void cut_into_jobs(Batch *batch, const char *start, const char *end) {
         ChunkJob *job = &batch->jobs[batch->job_count];
         job->start = from;
         job->end = from = to;
+        job->parsed = false;
     }
 }
 
@@ -209,7 +208,6 @@ static bool read_batch(Reader *reader, Batch *batch, const Batch *before, Error 
 
 enum { JOIN_STEP, READ_STEP, FIRST_PARSE_STEP };
 
-// A chunk's error waits until it is joined, when its line is known.
 static bool take_step(void *context, int step, Error *error) {
     Reader *reader = context;
     if (step == JOIN_STEP)
@@ -217,13 +215,15 @@ static bool take_step(void *context, int step, Error *error) {
     if (step == READ_STEP)
         return read_batch(reader, reader->read, reader->parsed, error);
     ChunkJob *job = &reader->parsed->jobs[step - FIRST_PARSE_STEP];
-    job->parsed = obj_chunk_parse(&job->chunk, job->start, job->end, &job->error);
+    job->parsed = obj_chunk_parse(&job->chunk, job->start, job->end, &(Error){0});
     return true;
 }
 
 static bool read_batches(Reader *reader, Error *error) {
     if (!read_batch(reader, reader->parsed, reader->joined, error))
         return false;
+    if (feof(reader->file) && reader->parsed->job_count == 1) // too small to wake a thread for
+        return join_batch(reader, reader->parsed, error);
     while (reader->parsed->job_count > 0 || !feof(reader->file)) {
         if (!parallel_for(FIRST_PARSE_STEP + reader->parsed->job_count, take_step, reader, error))
             return false;

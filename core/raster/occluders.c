@@ -35,10 +35,13 @@ static Footprint footprint_union(Footprint a, Footprint b) {
 
 static bool add_cluster(Occluders *occluders, int draw, int cluster, Footprint footprint,
                         Error *error) {
-    Occluder *last = occluders->count ? &occluders->items[occluders->count - 1] : NULL;
-    if (!last || last->span.draw != draw || last->span.end != cluster ||
+    const Occluder alone = {{draw, cluster, cluster + 1}, footprint};
+    if (occluders->count == 0)
+        return list_append(occluders, alone, error);
+    Occluder *last = &occluders->items[occluders->count - 1];
+    if (last->span.draw != draw || last->span.end != cluster ||
         cluster - last->span.first == MAX_CLUSTERS)
-        return list_append(occluders, ((Occluder){{draw, cluster, cluster + 1}, footprint}), error);
+        return list_append(occluders, alone, error);
     last->span.end++;
     last->footprint = footprint_union(last->footprint, footprint);
     return true;

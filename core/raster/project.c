@@ -88,6 +88,7 @@ void LANES_NAME(project_vertices)(const BinnedGeometry *geometry, const Draw *dr
 void LANES_NAME(project_mesh)(const void *context, const BinnedGeometry *geometry, const Draw *draw,
                               int first, int end) {
     (void)context;
+    assert(!(draw->key & KEY_CLIP_SPACE));
     float *const *own = draw->mesh->position;
     const VertexArray positions = {{own[0] + first, own[1] + first, own[2] + first}, LANES};
     LANES_NAME(project_vertices)(geometry, draw, &positions, first, divide_up(end - first, LANES));

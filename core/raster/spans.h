@@ -12,10 +12,10 @@ typedef LIST(DrawSpan) DrawSpans;
 
 // Joins the span to the last one, if it continues that.
 static inline bool spans_add(DrawSpans *spans, DrawSpan span, Error *error) {
-    DrawSpan *last = spans->count ? &spans->items[spans->count - 1] : NULL;
-    if (!last || last->draw != span.draw || last->end != span.first)
+    if (spans->count == 0 || spans->items[spans->count - 1].draw != span.draw ||
+        spans->items[spans->count - 1].end != span.first)
         return list_append(spans, span, error);
-    last->end = span.end;
+    spans->items[spans->count - 1].end = span.end;
     return true;
 }
 

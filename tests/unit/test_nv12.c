@@ -33,7 +33,8 @@ static void check_conversion(const Image *image, bool premultiplies) {
             Vec3 sum = {0, 0, 0};
             for (int i = 0; i < 4; i++) {
                 const Vec3 own = expected_at(image, x + i % 2, y + i / 2, premultiplies);
-                assert_true(fabs(rows[y + i / 2][x + i % 2] - own.x) < 0.52);
+                const uint8_t luma = rows[y + i / 2][x + i % 2];
+                assert_true(fabs(luma - own.x) < 0.52);
                 sum = vec3_add(sum, own);
             }
             const uint8_t *color = &rows[picture.height + y / 2][x];
