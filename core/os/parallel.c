@@ -68,16 +68,29 @@ bool parallel_jobs(int count, int in_flight, ParallelStep *job, void *context, E
     return loop.first_failure == INT_MAX;
 }
 
+// The outer task runs at once. It makes the wait one for these helpers alone: without it, a loop
+// within a step would also wait for, or even run, the helpers of the loop around it.
+static void take_steps_with_help(Loop *loop, int helpers) {
+#pragma omp task if (0)
+    {
+        for (int i = 0; i < helpers; i++) {
+#pragma omp task
+            take_steps(loop);
+        }
+        take_steps(loop);
+#pragma omp taskwait
+    }
+}
+
 bool parallel_for(int count, ParallelStep *step, void *context, Error *error) {
     if (omp_get_level() == 0 && count > 1)
         return parallel_jobs(count, team_size, step, context, error);
     Loop loop = {step, context, count, 0, INT_MAX, error};
     // While every thread has a job of its own, no task is made and OpenMP's queue stays untouched.
-    for (int helpers = int_min(atomic_load(&idle_threads), count - 1); helpers > 0; helpers--) {
-#pragma omp task shared(loop)
+    const int helpers = int_min(atomic_load(&idle_threads), count - 1);
+    if (helpers > 0)
+        take_steps_with_help(&loop, helpers);
+    else
         take_steps(&loop);
-    }
-    take_steps(&loop);
-#pragma omp taskwait
     return loop.first_failure == INT_MAX;
 }

@@ -12,7 +12,8 @@ void parallel_set_threads(int threads);
 int parallel_threads(void);
 
 // The calling thread's number, below parallel_threads(): an index for per-thread scratch memory.
-// A step that starts no loop of its own has its thread to itself until it returns.
+// A step that starts no loop of its own has its thread to itself until it returns, and one that
+// does shares it only with that loop's steps.
 int parallel_thread(void);
 
 // Runs the steps 0 to count - 1, begun in rising order, on the caller and on idle threads. It may

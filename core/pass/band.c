@@ -3,6 +3,8 @@
 #include "core/post/workspace.h"
 #include "core/simd/lanes.h"
 
+enum { PIXELS_A_STEP = 8 * TILE_SIDE }; // across, in a parallel loop
+
 // Like the workspace, they belong to the thread.
 static _Thread_local BandTriangles triangles;
 
@@ -17,6 +19,40 @@ static TileView tile_view(const View *view) {
                       matrix_from(&for_normals)};
 }
 
+// A band that has been set up.
+typedef struct {
+    const Pass *pass;
+    const View *view;
+    TileView tile_view;
+    const BandTriangles *triangles;
+    int top;
+    uint8_t *rows; // of the picture, or NULL
+    size_t stride;
+} BandTiles;
+
+// Threads that find no band left help with the tiles of those that are unfinished.
+static bool draw_tiles(void *context, int step, Error *error) {
+    const BandTiles *band = context;
+    const View *view = band->view;
+    Tile *tile = workspace_scratch(sizeof *tile, error);
+    if (!tile)
+        return false;
+    tile->pass = band->pass;
+    tile->view = band->tile_view;
+    tile->visibility.triangles = band->triangles->slots.items;
+    tile->visibility.top = band->top;
+    const int end = int_min((step + 1) * PIXELS_A_STEP, view->width);
+    for (int left = step * PIXELS_A_STEP; left < end; left += TILE_SIDE) {
+        tile->visibility.left = left;
+        Colors *colors =
+            LANES_NAME(draw_tile)(tile, view->samples, &band->triangles->tiles[left / TILE_SIDE]);
+        if (!failure_check(band->pass->failure, error))
+            return false;
+        LANES_NAME(store_tile)(tile, view, colors, band->rows, band->stride);
+    }
+    return true;
+}
+
 bool LANES_NAME(draw_band)(void *context, int index, Error *error) {
     const Pass *pass = ((const BinnedPass *)context)->pass;
     const BinnedGeometry *geometry = ((const BinnedPass *)context)->geometry;
@@ -24,23 +60,11 @@ bool LANES_NAME(draw_band)(void *context, int index, Error *error) {
     const PictureOutput *picture = pass->attachments.picture;
     Band band = {0};
     uint8_t *rows = picture ? workspace_band(picture->tone_map.format, index, &band, error) : NULL;
-    Tile *tile = workspace_scratch(sizeof *tile, error);
-    if (!tile || (picture && !rows) || !LANES_NAME(set_up_band)(&triangles, geometry, index, error))
-        return false;
-
     const int top = index * BAND_ROWS;
-    tile->pass = pass;
-    tile->view = tile_view(view);
-    tile->visibility.triangles = triangles.slots.items;
-    tile->visibility.top = top;
-    for (int left = 0; left < view->width; left += TILE_SIDE) {
-        tile->visibility.left = left;
-        Colors *colors =
-            LANES_NAME(draw_tile)(tile, view->samples, &triangles.tiles[left / TILE_SIDE]);
-        if (!failure_check(pass->failure, error))
-            return false;
-        LANES_NAME(store_tile)(tile, view, colors, rows, band.stride);
-    }
+    BandTiles tiles = {pass, view, tile_view(view), &triangles, top, rows, band.stride};
+    if ((picture && !rows) || !LANES_NAME(set_up_band)(&triangles, geometry, index, error) ||
+        !parallel_for(divide_up(view->width, PIXELS_A_STEP), draw_tiles, &tiles, error))
+        return false;
     if (pass->rows_done)
         pass->rows_done(pass->rows_done_context, top, int_min(BAND_ROWS, view->height - top));
     return !picture || picture->sink(picture->sink_context, &band, error);
