@@ -11,42 +11,37 @@
     "{\"_BlendOp\": 0, \"_SrcBlend\": " #source ", \"_DstBlend\": " #target                        \
     ", \"_ZWrite\": " #writes_depth ", \"_Cull\": " #cull "}"
 #define OPAQUE STATE(1, 0, 1, 2)
-#define PARTICLE(source, target) STATE(source, target, 0, 0), 3000
 #define SEE_THROUGH "{\"SourceFactor\": 5, \"TargetFactor\": 10, \"WritesDepth\": 0}", 3000
+#define CARD(keyword, source, target)                                                              \
+    NULL, UNLIT, {"VERTEX_COLORS", keyword}, STATE(source, target, 0, 0), 3000
 
+// clang-format off
 static const BuiltInShader shaders[] = {
     {46, "standard", STANDARD, {NULL}, NULL, 0},                   // Standard
     {45, NULL, STANDARD, {"SPECULAR_SETUP"}, NULL, 0},             // Standard (Specular setup)
     {7, "lambert", LEGACY, {NULL}, NULL, 0},                       // Legacy Shaders/Diffuse
-    {2, NULL, LEGACY, {"BUMPED"}, NULL, 0},                        // Bumped Diffuse
-    {3, NULL, LEGACY, {"SPECULAR"}, NULL, 0},                      // Specular
-    {4, NULL, LEGACY, {"BUMPED", "SPECULAR"}, NULL, 0},            // Bumped Specular
-    {30, NULL, LEGACY, {NULL}, SEE_THROUGH},                       // Transparent/Diffuse
-    {51, NULL, LEGACY, {"CUTOUT"}, NULL, 2450},                    // Transparent/Cutout/Diffuse
+    {2, NULL, LEGACY, {"BUMPED"}, NULL, 0},                        //   Bumped Diffuse
+    {3, NULL, LEGACY, {"SPECULAR"}, NULL, 0},                      //   Specular
+    {4, NULL, LEGACY, {"BUMPED", "SPECULAR"}, NULL, 0},            //   Bumped Specular
+    {30, NULL, LEGACY, {NULL}, SEE_THROUGH},                       //   Transparent/Diffuse
+    {51, NULL, LEGACY, {"CUTOUT"}, NULL, 2450},                    //   Transparent/Cutout/Diffuse
     {10703, "lambert", LEGACY, {"UNTINTED"}, NULL, 0},             // Mobile/Diffuse
     {10755, "unlit", UNLIT, {"COLORED", "UNTEXTURED"}, OPAQUE, 0}, // Unlit/Color
-    {10752, "unlit", UNLIT, {"UNTINTED"}, OPAQUE, 0},              // Unlit/Texture
-    {10750, NULL, UNLIT, {NULL}, STATE(5, 10, 0, 2), 3000},        // Unlit/Transparent
-    {10751, NULL, UNLIT, {"_ALPHATEST_ON"}, OPAQUE, 2450},         // Unlit/Transparent Cutout
-    {10753, NULL, UNLIT, {"COLORED", "VERTEX_COLORS"}, PARTICLE(5, 10)}, // Sprites/Default
-    {200, NULL, UNLIT, {"TINTED", "VERTEX_COLORS"}, PARTICLE(5, 1)},     // Particles/Additive
-    {202,
-     NULL,
-     UNLIT,
-     {"_ALPHAPREMULTIPLY_ON", "VERTEX_COLORS"},
-     PARTICLE(1, 6)},                                                           // Additive (Soft)
-    {203, NULL, UNLIT, {"TINTED", "VERTEX_COLORS"}, PARTICLE(5, 10)},           // Alpha Blended
-    {205, NULL, UNLIT, {"_ALPHAMODULATE_ON", "VERTEX_COLORS"}, PARTICLE(0, 3)}, // Multiply
-    {207,
-     NULL,
-     UNLIT,
-     {"VERTEX_ALPHA", "VERTEX_COLORS"},
-     PARTICLE(1, 10)},                                         // Alpha Blended Premultiply
-    {211, NULL, UNLIT, {"COLORED", "VERTEX_COLORS"}, NULL, 0}, // Particles/Standard Unlit
-    {10720, NULL, UNLIT, {"VERTEX_COLORS"}, PARTICLE(5, 1)},   // Mobile/Particles/Additive
-    {10721, NULL, UNLIT, {"VERTEX_COLORS"}, PARTICLE(5, 10)},  // Alpha Blended
-    {10723, NULL, UNLIT, {"_ALPHAMODULATE_ON", "VERTEX_COLORS"}, PARTICLE(0, 3)}, // Multiply
+    {10752, "unlit", UNLIT, {"UNTINTED"}, OPAQUE, 0},              //   Texture
+    {10750, NULL, UNLIT, {NULL}, STATE(5, 10, 0, 2), 3000},        //   Transparent
+    {10751, NULL, UNLIT, {"_ALPHATEST_ON"}, OPAQUE, 2450},         //   Transparent Cutout
+    {10753, CARD("COLORED", 5, 10)},                               // Sprites/Default
+    {211, NULL, UNLIT, {"COLORED", "VERTEX_COLORS"}, NULL, 0},     // Particles/Standard Unlit
+    {200, CARD("TINTED", 5, 1)},                                   //   Additive
+    {202, CARD("_ALPHAPREMULTIPLY_ON", 1, 6)},                     //   Additive (Soft)
+    {203, CARD("TINTED", 5, 10)},                                  //   Alpha Blended
+    {205, CARD("_ALPHAMODULATE_ON", 0, 3)},                        //   Multiply
+    {207, CARD("VERTEX_ALPHA", 1, 10)},                            //   Alpha Blended Premultiply
+    {10720, CARD(NULL, 5, 1)},                                     // Mobile/Particles/Additive
+    {10721, CARD(NULL, 5, 10)},                                    //   Alpha Blended
+    {10723, CARD("_ALPHAMODULATE_ON", 0, 3)},                      //   Multiply
 };
+// clang-format on
 
 const BuiltInShader *built_in_shader(long long file_id) {
     for (size_t i = 0; i < COUNT_OF(shaders); i++)
