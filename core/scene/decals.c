@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 
+#include "core/os/parallel.h"
 #include "core/scene/store.h"
 
 enum { MAX_LAYER = 64 };
+enum { OBJECTS_A_STEP = 512 }; // of a parallel loop
 
 typedef struct MaterialTraits {
     bool follows_place; // its colour depends only on where a point is and which way it faces
@@ -18,11 +20,13 @@ typedef struct {
     Facet facets[];
 } MeshFacets;
 
-// An object whose facets are placed anew at each time.
-typedef struct MovingFacets {
+// An object that has facets.
+typedef struct FacetOwner {
     int object;
-    size_t first; // among Decals.placed
-} MovingFacets;
+    const MeshFacets *own;
+    bool fronts, backs; // which sides of them are drawn
+    size_t first;       // among Decals.placed
+} FacetOwner;
 
 static MaterialTraits traits_of(const Material *material) {
     const Pipeline pipeline = material_first_pipeline(material);
@@ -70,50 +74,75 @@ static const MeshFacets *facets_of(Decals *decals, const Mesh *mesh, Error *erro
     return digest_map_put(&decals->facets_of_mesh, key, known, error) ? known : NULL;
 }
 
-// The inside of a solid is hidden by its outside, so only a flat mesh shows both sides.
-static bool place_facets(Decals *decals, const ScenePoses *poses, int index, size_t next,
-                         Error *error) {
-    const SceneObject *object = &poses->scene->objects[index];
-    const Pose *pose = poses->of_object[index];
-    if (pose->mesh != object->mesh)
-        return true; // it is deformed
-    const MeshFacets *own = facets_of(decals, object->mesh, error);
-    if (!own)
-        return false;
-    const MaterialTraits *traits = &decals->traits[object->material];
-    const Cull cull = traits->overrides_cull ? traits->cull : object->cull;
-    for (int i = 0; i < own->count; i++) {
-        const Facet facet = facet_transformed(&own->facets[i], &pose->transform);
+typedef struct {
+    const Decals *decals;
+    const ScenePoses *poses;
+    const FacetOwners *owners;
+} Placing;
+
+static void place_facets(const Decals *decals, const ScenePoses *poses, const FacetOwner *owner) {
+    const Affine *transform = &poses->of_object[owner->object]->transform;
+    const int look = look_of(decals, &poses->scene->objects[owner->object]);
+    size_t next = owner->first;
+    for (int i = 0; i < owner->own->count; i++) {
+        const Facet facet = facet_transformed(&owner->own->facets[i], transform);
         // The mesh's floats place a face less exactly the farther it is from the mesh's origin.
-        const double arm = vec3_dot(facet.normal, vec3_sub(facet.centre, pose->transform.origin));
-        PlacedFacet placed = {facet, 5e-7 + 1e-7 * fabs(arm), index, look_of(decals, object), -1};
-        if (cull != CULL_FRONT && !slabbed_facets_set(&decals->placed, next++, &placed, error))
-            return false;
+        const double arm = vec3_dot(facet.normal, vec3_sub(facet.centre, transform->origin));
+        PlacedFacet placed = {facet, 5e-7 + 1e-7 * fabs(arm), owner->object, look, -1};
+        if (owner->fronts)
+            slabbed_facets_set(&decals->placed, next++, &placed);
         placed.facet.normal = vec3_scale(facet.normal, -1);
-        if ((cull == CULL_FRONT || (cull == CULL_NONE && object->mesh->flat)) &&
-            !slabbed_facets_set(&decals->placed, next++, &placed, error))
+        if (owner->backs)
+            slabbed_facets_set(&decals->placed, next++, &placed);
+    }
+}
+
+static bool place_step(void *context, int step, Error *error) {
+    (void)error;
+    const Placing *placing = context;
+    const int end = int_min((step + 1) * OBJECTS_A_STEP, (int)placing->owners->count);
+    for (int i = step * OBJECTS_A_STEP; i < end; i++)
+        place_facets(placing->decals, placing->poses, &placing->owners->items[i]);
+    return true;
+}
+
+static bool place_owners(const Decals *decals, const ScenePoses *poses, const FacetOwners *owners,
+                         Error *error) {
+    return parallel_for(divide_up((int)owners->count, OBJECTS_A_STEP), place_step,
+                        &(Placing){decals, poses, owners}, error);
+}
+
+// The inside of a solid is hidden by its outside, so only a flat mesh shows both sides.
+static bool list_owners(Decals *decals, const ScenePoses *poses, FacetOwners *owners,
+                        size_t *facet_count, Error *error) {
+    for (int i = 0; i < poses->scene->object_count; i++) {
+        const SceneObject *object = &poses->scene->objects[i];
+        if (poses->of_object[i]->mesh != object->mesh)
+            continue; // it is deformed
+        const MaterialTraits *traits = &decals->traits[object->material];
+        const Cull cull = traits->overrides_cull ? traits->cull : object->cull;
+        const FacetOwner owner = {i, facets_of(decals, object->mesh, error), cull != CULL_FRONT,
+                                  cull == CULL_FRONT || (cull == CULL_NONE && object->mesh->flat),
+                                  *facet_count};
+        if (!owner.own)
+            return false;
+        *facet_count += (size_t)owner.own->count * (owner.fronts + owner.backs);
+        if (owner.own->count > 0 &&
+            (!list_append(owners, owner, error) ||
+             (object->motion && !list_append(&decals->moving, owner, error))))
             return false;
     }
     return true;
 }
 
 static bool place_all(Decals *decals, const ScenePoses *poses, Error *error) {
-    for (int i = 0; i < poses->scene->object_count; i++) {
-        const MovingFacets own = {i, decals->placed.facets.count};
-        if (!place_facets(decals, poses, i, own.first, error) ||
-            (poses->scene->objects[i].motion && decals->placed.facets.count > own.first &&
-             !list_append(&decals->moving, own, error)))
-            return false;
-    }
-    return true;
-}
-
-static bool place_moving(Decals *decals, const ScenePoses *poses, Error *error) {
-    for (size_t i = 0; i < decals->moving.count; i++)
-        if (!place_facets(decals, poses, decals->moving.items[i].object,
-                          decals->moving.items[i].first, error))
-            return false;
-    return true;
+    FacetOwners owners = {0};
+    size_t count = 0;
+    const bool ok = list_owners(decals, poses, &owners, &count, error) &&
+                    slabbed_facets_create(&decals->placed, count, error) &&
+                    place_owners(decals, poses, &owners, error);
+    free(owners.items);
+    return ok;
 }
 
 // ---- Layers
@@ -182,7 +211,8 @@ static bool find_decals(Decals *decals, const ScenePoses *poses, Error *error) {
     decals->found.count = 0;
     if (all_look_alike(decals, scene))
         return true;
-    if (!(decals->moving.count > 0 ? place_moving : place_all)(decals, poses, error) ||
+    if (!(decals->moving.count > 0 ? place_owners(decals, poses, &decals->moving, error)
+                                   : place_all(decals, poses, error)) ||
         !slabbed_facets_choose(&decals->placed, &decals->tree, error) ||
         !facet_tree_build(&decals->tree, error) || !lay_objects(decals, poses, false, error) ||
         !lay_objects(decals, poses, true, error))

@@ -12,6 +12,8 @@ typedef struct Decal {
     Plane plane;
 } Decal;
 
+typedef LIST(struct FacetOwner) FacetOwners;
+
 // All zeros is an empty one.
 typedef struct {
     LIST(Decal) found; // by rising object
@@ -19,7 +21,7 @@ typedef struct {
     // Private.
     bool is_final; // nothing that moves has a facet
     SlabbedFacets placed;
-    LIST(struct MovingFacets) moving;
+    FacetOwners moving;
     FacetTree tree;
     DigestMap facets_of_mesh;
     struct MaterialTraits *traits;

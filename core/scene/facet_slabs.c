@@ -31,15 +31,16 @@ static FacetSlabs slabs_of(const PlacedFacet *placed) {
         2 * reach * SLABS_A_UNIT >= 1};
 }
 
-bool slabbed_facets_set(SlabbedFacets *all, size_t index, const PlacedFacet *facet, Error *error) {
-    assert(index <= all->facets.count);
-    if (!list_reserve(&all->facets, index + 1, error) ||
-        !list_reserve(&all->slabs, index + 1, error))
-        return false;
-    all->facets.items[index] = *facet;
-    all->slabs.items[index] = slabs_of(facet);
-    all->facets.count += index == all->facets.count;
-    return true;
+bool slabbed_facets_create(SlabbedFacets *all, size_t count, Error *error) {
+    *all = (SlabbedFacets){count, memory_aligned(count, sizeof(PlacedFacet), error),
+                           .slabs = memory_aligned(count, sizeof(FacetSlabs), error)};
+    return all->facets && all->slabs;
+}
+
+void slabbed_facets_set(const SlabbedFacets *all, size_t index, const PlacedFacet *facet) {
+    assert(index < all->count);
+    all->facets[index] = *facet;
+    all->slabs[index] = slabs_of(facet);
 }
 
 static int *look_in(const SlabbedFacets *all, uint32_t hash) {
@@ -55,8 +56,8 @@ static bool gather_looks(const SlabbedFacets *all) {
     for (size_t i = 0; i < all->looks.count; i++)
         all->looks.items[i] = NO_LOOK;
     bool caught = true;
-    for (size_t i = 0; i < all->facets.count; i++) {
-        const FacetSlabs *own = &all->slabs.items[i];
+    for (size_t i = 0; i < all->count; i++) {
+        const FacetSlabs *own = &all->slabs[i];
         caught &= !own->spans_more;
         if (own->look != NO_LOOK)
             add_look(look_in(all, own->hashes[0]), own->look);
@@ -68,27 +69,27 @@ static bool gather_looks(const SlabbedFacets *all) {
 
 bool slabbed_facets_choose(SlabbedFacets *all, FacetTree *tree, Error *error) {
     size_t size = 16;
-    while (size < 2 * all->facets.count)
+    while (size < 2 * all->count)
         size *= 2;
     if (!list_reserve(&all->looks, size, error))
         return false;
     all->looks.count = size;
     const bool caught = gather_looks(all);
     tree->facets.count = 0;
-    for (size_t i = 0; i < all->facets.count; i++) {
-        const FacetSlabs *own = &all->slabs.items[i];
+    for (size_t i = 0; i < all->count; i++) {
+        const FacetSlabs *own = &all->slabs[i];
         if (own->look != NO_LOOK &&
             (!caught || *look_in(all, own->hashes[0]) == MIXED_LOOKS ||
              *look_in(all, own->hashes[1]) == MIXED_LOOKS) &&
-            !list_append(&tree->facets, all->facets.items[i], error))
+            !list_append(&tree->facets, all->facets[i], error))
             return false;
     }
     return true;
 }
 
 void slabbed_facets_free(SlabbedFacets *all) {
-    free(all->facets.items);
-    free(all->slabs.items);
+    free(all->facets);
+    free(all->slabs);
     free(all->looks.items);
     *all = (SlabbedFacets){0};
 }

@@ -6,13 +6,17 @@
 
 // All zeros is an empty one.
 typedef struct {
-    LIST(PlacedFacet) facets;
-    LIST(struct FacetSlabs) slabs; // of each facet
-    LIST(int) looks;               // for each hash
+    size_t count;
+    PlacedFacet *facets;
+    struct FacetSlabs *slabs; // of each facet
+    LIST(int) looks;          // for each hash
 } SlabbedFacets;
 
-// Replaces a facet, or adds one at the end. One that is not finite is never contested.
-bool slabbed_facets_set(SlabbedFacets *all, size_t index, const PlacedFacet *facet, Error *error);
+// Makes room for the facets, which are then not yet set.
+bool slabbed_facets_create(SlabbedFacets *all, size_t count, Error *error);
+
+// On any thread. A facet that is not finite is never contested.
+void slabbed_facets_set(const SlabbedFacets *all, size_t index, const PlacedFacet *facet);
 
 // Makes the tree's facets those that may be contested, in their order.
 bool slabbed_facets_choose(SlabbedFacets *all, FacetTree *tree, Error *error);

@@ -40,14 +40,20 @@ static Box box_in_plane(const Facet *facet, const Vec3 axes[2], uint64_t plane) 
     return (Box){{x.x, y.x, (double)plane}, {x.y, y.y, (double)plane}};
 }
 
+// Moves bit i of the low 32 to bit 2i.
+static uint64_t spread_bits(uint64_t x) {
+    x = (x | x << 16) & 0x0000ffff0000ffff;
+    x = (x | x << 8) & 0x00ff00ff00ff00ff;
+    x = (x | x << 4) & 0x0f0f0f0f0f0f0f0f;
+    x = (x | x << 2) & 0x3333333333333333;
+    return (x | x << 1) & 0x5555555555555555;
+}
+
 static double z_order(const Box *box, const Box *all) {
     const double scale = 0x1p19 / fmax(all->max.x - all->min.x, all->max.y - all->min.y);
     const uint64_t x = (uint64_t)scalar_clamp((box->min.x - all->min.x) * scale, 0, 0x1p19);
     const uint64_t y = (uint64_t)scalar_clamp((box->min.y - all->min.y) * scale, 0, 0x1p19);
-    uint64_t order = 0;
-    for (int bit = 0; bit < 20; bit++)
-        order |= (x >> bit & 1) << 2 * bit | (y >> bit & 1) << (2 * bit + 1);
-    return (double)order;
+    return (double)(spread_bits(x) | spread_bits(y) << 1);
 }
 
 // Makes the leaves from `first_leaf` on, for the facets of one plane, with neighbours together.
