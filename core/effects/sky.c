@@ -106,7 +106,7 @@ static const void *prepare(const void *settings, const PipelineContext *context)
     set_color(sky->ground, s->ground, s->brightness);
     sky->haze = s->haze;
     prepare_sun(sky, s, context);
-    if (s->clouds > 0)
+    if (s->clouds > 0 && !context->is_fog) // in fog, they would show through walls and hills
         sky->clouds = sampler_scrolled(&s->cloud_map, (Vec2){-s->wind.x, -s->wind.y});
     sky->cloud_threshold = 1.05 - 1.25 * s->clouds;
     set_color(sky->cloud_color, s->cloud_color, s->brightness);
@@ -242,6 +242,8 @@ static void describe(const void *settings, const PipelineTarget *target, Pipelin
 static double period(const void *settings, const Param *rate, int part, const char **why_not) {
     (void)rate, (void)part;
     const Settings *s = settings;
+    if (s->clouds == 0 || s->panorama.texture)
+        return 1e-12; // nothing shows the wind, so any travel closes a loop
     *why_not = "a clamped texture never repeats";
     return texture_period(s->cloud_map.texture);
 }

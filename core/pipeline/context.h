@@ -73,6 +73,7 @@ typedef struct {
 
     // Pixels to a radian, if a background is drawn not to be seen but for its light, or for fog.
     double backdrop_resolution;
+    bool is_fog; // the background is drawn for the colour of the air in front of things
 
     const Affine *object; // from the mesh to the world
     Plane plane;          // that a flat mesh lies in, and for any other the object's own y = 0

@@ -27,7 +27,7 @@ static bool build_environment(AmbientPasses *ambient, Snapshot *snapshot, Error 
         return true;
     ambient->environment_drawn_for = (Digest){0};
     Backdrop backdrop;
-    if (!link_backdrop(snapshot, &snapshot->view, &backdrop, error) ||
+    if (!link_backdrop(snapshot, &snapshot->view, BACKDROP_LIGHT, &backdrop, error) ||
         !ISA_SELECT(environment_build)(&ambient->environment, &backdrop, error) ||
         !failure_check(&snapshot->failure, error))
         return false;

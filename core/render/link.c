@@ -29,6 +29,7 @@ static const void *prepare(const Linker *linker, const Instance *instance, Error
                                .hdr = snapshot->state.post.hdr,
                                .linear = scene->color_space == COLOR_SPACE_LINEAR,
                                .backdrop_resolution = linker->backdrop_resolution,
+                               .is_fog = linker->is_fog,
                                .object = instance->object,
                                .plane = instance->plane,
                                .bounds = instance->bounds,
@@ -72,10 +73,12 @@ bool move_mesh(Mesh *mesh, Snapshot *snapshot, const Instance *instance, Scratch
     return failure_check(&snapshot->failure, error);
 }
 
-bool link_backdrop(Snapshot *snapshot, const View *view, Backdrop *backdrop, Error *error) {
+bool link_backdrop(Snapshot *snapshot, const View *view, BackdropUse use, Backdrop *backdrop,
+                   Error *error) {
     const Instance *instance = &snapshot->instances.items[snapshot->background];
     const Linker linker = {snapshot, &snapshot->arena, .view = view,
-                           .backdrop_resolution = BACKDROP_RESOLUTION};
+                           .backdrop_resolution = BACKDROP_RESOLUTION,
+                           .is_fog = use == BACKDROP_FOG};
     *backdrop = (Backdrop){instance->pipeline.fragment,
                            prepare(&linker, instance, error),
                            {view->width, view->height},
@@ -96,7 +99,7 @@ static bool add_fog_grid(Linker *linker, Error *error) {
         snapshot->state.fog.density == 0)
         return true;
     Backdrop backdrop;
-    return link_backdrop(snapshot, linker->view, &backdrop, error) &&
+    return link_backdrop(snapshot, linker->view, BACKDROP_FOG, &backdrop, error) &&
            (linker->fog_grid =
                 ISA_SELECT(fog_grid_build)(&backdrop, linker->view, linker->arena, error));
 }

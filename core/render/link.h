@@ -18,6 +18,7 @@ typedef struct {
     Stage last_stage;
     unsigned last_stage_inputs;
     double backdrop_resolution; // see PipelineContext
+    bool is_fog;                // likewise
 
     // Set by linker_add_light, which a pass with surfaces needs.
     const Lighting *lighting, *lamps_only;
@@ -45,4 +46,6 @@ bool move_mesh(Mesh *mesh, Snapshot *snapshot, const Instance *instance, Scratch
                Error *error);
 
 // The background's effect, as a source of light or the colour of fog.
-bool link_backdrop(Snapshot *snapshot, const View *view, Backdrop *backdrop, Error *error);
+typedef enum { BACKDROP_LIGHT, BACKDROP_FOG } BackdropUse;
+bool link_backdrop(Snapshot *snapshot, const View *view, BackdropUse use, Backdrop *backdrop,
+                   Error *error);

@@ -95,7 +95,7 @@ const ParamTable light_keys = PARAM_TABLE(LightKeys, light_rows);
 static const Param fog_rows[] = {
     {PARAM(Fog, color, PARAM_COLOR, "[0.5, 0.5, 0.5]"), PARAM_CHOICES("sky"),
      .help = "What distant things fade to. \"sky\" is the background behind them, or at the "
-             "horizon above them."},
+             "horizon above them, without a sky's clouds."},
     {PARAM(Fog, density, PARAM_NUMBER, "0.01"), NOT_NEGATIVE,
      .help = "At the depth z before the camera, exp(-(density * z)^2) of a surface shows."},
 };

@@ -135,6 +135,17 @@ def test_thick_fog_from_the_sky_hides_things_in_it(sonarfx):
     assert abs(foggy[150, 100] - bare[99, 100]).max() < 0.03
 
 
+def test_clouds_do_not_show_through_things_in_fog(sonarfx):
+    wall = {"mesh": "quad", "position": [0, 0, 50], "scale": 500}
+    clear, cloudy = (sky_scene({"type": "sky", "clouds": clouds}, fog={"color": "sky", "density": 0.02}) for clouds in (0, 0.5))
+    assert not np.array_equal(sonarfx.picture(clear), sonarfx.picture(cloudy))
+    assert np.array_equal(*(sonarfx.picture({**scene, "objects": [wall]}) for scene in (clear, cloudy)))
+
+
+def test_a_clear_sky_has_no_wind_to_keep_a_loop_from_closing(sonarfx):
+    assert sonarfx("check", sonarfx.write("loop.json", sky_scene({"type": "sky"}, loop="exact"))).stderr == ""
+
+
 def test_polished_metal_mirrors_the_background(sonarfx):
     scene = material_scene({"metallic": 1, "roughness": 0}, [], background=GRADIENT)
     height = units(VIEW["position"] - floor_points(scene))[..., 1]
