@@ -15,13 +15,15 @@ EMBED_TEXT(ocean_starter, "scenes/starters/ocean.json");
 EMBED_TEXT(lambert_starter, "scenes/starters/lambert.json");
 EMBED_TEXT(unlit_starter, "scenes/starters/unlit.json");
 EMBED_TEXT(holdout_starter, "scenes/starters/holdout.json");
+EMBED_TEXT(standard_starter, "scenes/starters/standard.json");
+EMBED_TEXT(sky_starter, "scenes/starters/sky.json");
 
 static const struct {
     const char *effect, *scene;
 } starters[] = {
-    {"sonar", sonar_starter},     {"ripple", ripple_starter},   {"stage", stage_starter},
-    {"ocean", ocean_starter},     {"lambert", lambert_starter}, {"unlit", unlit_starter},
-    {"holdout", holdout_starter},
+    {"sonar", sonar_starter},     {"ripple", ripple_starter},     {"stage", stage_starter},
+    {"ocean", ocean_starter},     {"lambert", lambert_starter},   {"unlit", unlit_starter},
+    {"holdout", holdout_starter}, {"standard", standard_starter}, {"sky", sky_starter},
 };
 
 static void print_starter(const EffectType *type) {

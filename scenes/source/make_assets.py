@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import default_rng
 from PIL import Image
 
+import buildings
 import choreography
 import landscape
 import music
@@ -19,7 +20,7 @@ SCENES = Path(__file__).resolve().parents[1]
 
 
 def save_texture(texels: Array, path: Path) -> None:
-    Image.fromarray((texels[::-1].squeeze() * 255).round().astype(np.uint8)).save(path, optimize=True)
+    Image.fromarray((texels[::-1].squeeze() * 255).round().astype(np.uint8)).save(path, optimize=True, quality=85)
 
 
 def save_music(samples: Array, path: Path) -> None:
@@ -44,28 +45,46 @@ def main() -> None:
         "lily-pad": landscape.lily_pad(),
         "lotus": landscape.lotus(),
         "reeds": landscape.reeds(default_rng(1)),
-        "tower": props.tower(),
-        "lighthouse": props.lighthouse(),
+        "lighthouse": buildings.lighthouse(),
+        "brazier": buildings.brazier(),
+        "fern": landscape.fern(default_rng(1)),
+        "truss": props.truss(),
+        "lantern": props.lantern(),
         "boat": props.boat(),
-        "submarine": props.submarine(),
         "koi": props.koi(),
         "bars": props.bars(default_rng(1)),
         "crystal": props.crystal(),
     }
     for name, mesh in faceted.items():
         mesh.save(SCENES / f"models/{name}.obj")
+    windowed = {
+        "tower": buildings.tower(),
+        "offices": buildings.offices(),
+        "houses": buildings.houses(default_rng(1)),
+    }
+    for name, mesh in windowed.items():
+        mesh.save(SCENES / f"models/{name}.obj", mapped="xz")
+    buildings.abbey(default_rng(1)).save(SCENES / "models/abbey.obj", mapped="xyz")
+    landscape.beach(default_rng(4)).save(SCENES / "models/beach.obj", smooth=True)
+    props.submarine().save(SCENES / "models/submarine.obj", smooth=True)
     landscape.trench(default_rng(5)).save(SCENES / "models/trench.obj", smooth=True)
     save_dancer(SCENES / "models/dancer.glb")
 
+    masonry, masonry_normals = textures.masonry(default_rng(1))
     pictures = {
-        "shock-front": textures.shock_front(),
-        "glow": textures.glow(),
-        "rings": textures.rings(),
-        "rays": textures.rays(default_rng(1)),
-        "windows": textures.windows(default_rng(1)),
+        "shock-front.png": textures.shock_front(),
+        "glow.png": textures.glow(),
+        "beam.png": textures.beam(),
+        "rings.png": textures.rings(),
+        "rays.png": textures.rays(default_rng(1)),
+        "windows.png": textures.windows(default_rng(1)),
+        "facade.png": textures.facade(),
+        "streets.png": textures.streets(),
+        "masonry.jpg": masonry,
+        "masonry-normals.jpg": masonry_normals,
     }
     for name, texels in pictures.items():
-        save_texture(texels, SCENES / f"textures/{name}.png")
+        save_texture(texels, SCENES / f"textures/{name}")
 
     save_music(music.track(default_rng(1)), SCENES / "audio/night-drive.flac")
 

@@ -43,20 +43,36 @@ class Mesh:
     def two_sided(self) -> "Mesh":
         return Mesh(self.points, self.colors, self.faces + [face[::-1] for face in self.faces])
 
-    def save(self, path: Path, smooth: bool = False) -> None:
-        """OBJ is right-handed, so x and the winding are reversed. Equal vertices are merged."""
+    def box_mapped(self, face: tuple[int, ...], axes: str) -> Array:
+        """The face's corners as seen along the axis nearest to its normal, or (0, 0) if that is not in `axes`."""
+        corners = self.points[list(face)]
+        normal = np.cross(corners, np.roll(corners, -1, axis=0)).sum(axis=0)
+        axis = int(np.abs(normal).argmax())
+        return corners[:, [[2, 1], [0, 2], [0, 1]][axis]] * ("xyz"[axis] in axes)
+
+    def save(self, path: Path, smooth: bool = False, mapped: str = "") -> None:
+        """OBJ is right-handed, so x and the winding are reversed. Equal vertices are merged.
+
+        `mapped` names the axes along which a texture is projected, with one length of it to a unit.
+        """
         def text(values: Array, digits: int) -> str:
             return " ".join(f"{round(value, digits) + 0:g}" for value in values)
 
-        numbers: dict[str, int] = {}
-        vertices = [f"v {text(point * [-1, 1, 1], 3)} {text(color, 2)}"
-                    for point, color in zip(self.points, self.colors)]
+        def number(lines: dict[str, int], line: str) -> int:
+            return lines.setdefault(line, len(lines) + 1)
+
+        vertices: dict[str, int] = {}
+        uvs: dict[str, int] = {}
+        lines = [f"v {text(point * [-1, 1, 1], 3)} {text(color, 2)}"
+                 for point, color in zip(self.points, self.colors)]
         faces = []
         for face in self.faces:
-            corners = dict.fromkeys(numbers.setdefault(vertices[i], len(numbers) + 1) for i in face)
+            suffixes = ([f"/{number(uvs, 'vt ' + text(uv, 3))}" for uv in self.box_mapped(face, mapped)]
+                        if mapped else [""] * len(face))
+            corners = {number(vertices, lines[i]): suffix for i, suffix in zip(face, suffixes)}
             if len(corners) >= 3:
-                faces.append("f " + " ".join(map(str, reversed(corners))))
-        path.write_text("\n".join([*numbers, "s 1" if smooth else "s off", *faces, ""]))
+                faces.append("f " + " ".join(f"{i}{corners[i]}" for i in reversed(corners)))
+        path.write_text("\n".join([*vertices, *uvs, "s 1" if smooth else "s off", *faces, ""]))
 
 
 def join(*parts: Mesh) -> Mesh:
@@ -98,6 +114,21 @@ def lathe(profile: Sequence[tuple[float, float, str]], sides: int) -> Mesh:
     """Turns a profile of (radius, height, colour), listed from the bottom, about the y axis."""
     return sheet(np.array([polar(radius, height, around(sides)) for radius, height, _ in profile]),
                  np.array([[rgb(color)] for _, _, color in profile]), closed=True)
+
+
+def prism(outline: ArrayLike, depth: float, color: str) -> Mesh:
+    """An outline of (x, y), clockwise as seen from -z, made that thick about z = 0."""
+    flat = np.asarray(outline, dtype=float)
+    count = len(flat)
+    points = np.array([[(x, y, z) for x, y in flat] for z in (depth / 2, -depth / 2)])
+    walls = sheet(points, rgb(color), closed=True)
+    ends = [tuple(range(count, 2 * count)), tuple(reversed(range(count)))]
+    return Mesh(walls.points, walls.colors, [face[::-1] for face in walls.faces] + ends)
+
+
+def box(color: str, size: Point = (1, 1, 1), at: Point = (0, 0, 0)) -> Mesh:
+    """With the middle of its underside at that point."""
+    return prism([(-0.5, 0), (-0.5, 1), (0.5, 1), (0.5, 0)], 1, color).placed(at, scale=size)
 
 
 def tube(path: ArrayLike, radii: Sequence[float], colors: Sequence[str], sides: int = 6) -> Mesh:

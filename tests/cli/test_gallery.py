@@ -63,3 +63,8 @@ def test_the_gallery_shows_every_scene_and_ships_nothing_unused(sonarfx):
             for path in facts["inputs"]}
     shipped = {path for folder in ["audio", "effects", "models", "shaders", "textures"] for path in SCENES.glob(f"{folder}/*")}
     assert shipped - used == set()
+
+
+def test_every_effect_has_a_starter_of_its_own(sonarfx):
+    for effect in ["sonar", "ripple", "stage", "ocean", "lambert", "unlit", "holdout", "standard", "sky"]:
+        assert sonarfx("init", effect).stdout == (SCENES / f"starters/{effect}.json").read_text()
