@@ -3,7 +3,7 @@
 .PHONY: gallery gallery-assets
 
 # Each is a scene's name and the second at which it is shown. The banner has one for each effect.
-GALLERY := sonar-abbey@3.5 sonar-city@2.2 sonar-trench@2.2 ripple-pond@1.5 shock-wave@1 \
+GALLERY := sonar-abbey@3.3 sonar-city@2.2 sonar-trench@2.2 ripple-pond@1.5 shock-wave@1 \
 	stage-dancers@5 stage-crystal@2 ocean-island@2 ocean-sunset@2 lagoon-festival@5
 GALLERY += dissolve@2 hologram@2 shield@1 toon@2 fire@2 flag@0.6 quicksilver@2 ink@9 bokeh@1
 GALLERY += portal@1 magma@1

@@ -104,7 +104,7 @@ def cliff(rng: Generator, radius: float, height: float) -> Mesh:
     stone = ramp(levels, {0: "#40484c", 0.4: "#80705f", 2.5: "#b89c80"}) * rng.uniform(0.85, 1.08, (len(levels), 1))
     turf = np.array([rings[-1], polar(outline * 1.05, height - 0.16, angles), polar(outline * 0.92, height, angles),
                      polar(0, height + 0.05, angles)])
-    greens = ramp([[0], [0.4], [0.9], [1]], {0: "#38602c", 1: "#6c9c3c"})
+    greens = ramp([[0.0], [0.4], [0.9], [1.0]], {0: "#38602c", 1: "#6c9c3c"})
     return join(sheet(rings, stone[:, None], closed=True, split=True), sheet(turf, greens, closed=True))
 
 

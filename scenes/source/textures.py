@@ -43,7 +43,8 @@ def beam() -> Array:
     """A lamp near the top edge, and its cone of light in haze."""
     across, down = np.meshgrid(np.linspace(-1, 1, 128), np.linspace(1, -1 / 29, 256))
     cone = np.clip(1 - (across / (0.05 + 0.9 * np.abs(down))) ** 2, 0, 1) * (down > 0) * (1 - down) / (1.3 + 3 * down)
-    return np.minimum(cone + 2 * np.exp(-(across / 0.07) ** 2 - (down / 0.014) ** 2), 1)
+    lamp = 2 * np.exp(-(across / 0.07) ** 2 - (down / 0.014) ** 2)
+    return np.asarray(np.minimum(cone + lamp, 1))
 
 
 def windows(rng: Generator) -> Array:
@@ -63,7 +64,7 @@ def streets() -> Array:
     along = np.linspace(0, 1, 128, endpoint=False) + 0.5 / 128
     kerb = np.minimum(along, 1 - along)
     street = np.exp(-(kerb / 0.07) ** 2) * (0.55 + 0.45 * np.cos(6 * np.pi * along[:, None]) ** 8)
-    return np.maximum(street, street.T)
+    return np.asarray(np.maximum(street, street.T))
 
 
 def mottle(rng: Generator, side: int, cycles: float) -> Array:
