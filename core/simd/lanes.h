@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "core/simd/intrinsics.h"
+
 // X86(name) is the intrinsic of that name at this width. Without it, the code is for NEON.
 #if defined LANES_AVX512
 #define LANES 16
@@ -25,14 +27,6 @@
 #define X86(name) _mm_##name
 #define X86_INTS __m128i
 #endif
-#endif
-
-#if LANES > 4
-#include <immintrin.h>
-#elif defined X86
-#include <emmintrin.h>
-#else
-#include <arm_neon.h>
 #endif
 
 #define LANES_INLINE static inline __attribute__((always_inline, unused))

@@ -2,23 +2,6 @@
 // f(1) and so on for each vector of a group.
 #pragma once
 
-// Reading all of immintrin.h takes longer than compiling most shaders. With its guard defined, it
-// is skipped, and its parts may be included alone.
-#if defined LANES_AVX2 || defined LANES_AVX512
-#define _IMMINTRIN_H_INCLUDED // gcc's
-#define __IMMINTRIN_H         // clang's
-// clang-format off
-#include <smmintrin.h>
-#include <avxintrin.h>
-#include <avx2intrin.h>
-#ifdef LANES_AVX512
-#include <avx512fintrin.h>
-typedef unsigned int __mmask32; // gcc has this in a part that we do not need
-#include <avx512bwintrin.h>
-#endif
-// clang-format on
-#endif
-
 #include "core/compiler/runtime/abi.h"
 #include "core/compiler/runtime/operations.h"
 
