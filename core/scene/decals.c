@@ -11,6 +11,7 @@ enum { OBJECTS_A_STEP = 512 }; // of a parallel loop
 typedef struct MaterialTraits {
     bool follows_place; // its colour depends only on where a point is and which way it faces
     bool blends;        // whatever the object's `blend` is
+    bool orders_itself; // it has a depth test, a bias or an opaque queue of its own
     bool overrides_cull;
     Cull cull;
 } MaterialTraits;
@@ -28,14 +29,21 @@ typedef struct FacetOwner {
     size_t first;       // among Decals.placed
 } FacetOwner;
 
+static bool orders_itself(const RenderState *state) {
+    return state->depth_compare != COMPARE_LESS_EQUAL || state->depth_bias != 0 ||
+           state->depth_bias_slope != 0 ||
+           (state->queue != QUEUE_OPAQUE && state->queue <= QUEUE_LAST_OPAQUE);
+}
+
 static MaterialTraits traits_of(const Material *material) {
     const Pipeline pipeline = material_first_pipeline(material);
     const unsigned of_mesh =
         INPUT_UV | INPUT_UV2 | INPUT_VERTEX_COLOR | INPUT_TANGENT | INPUT_LOCAL;
-    return (MaterialTraits){
-        !(pipeline.inputs & of_mesh) && !(pipeline.uses & USES_OBJECT) && !pipeline.vertex &&
-            !pipeline.shades_vertices && !material->vertex_colors,
-        pipeline.state.keeps_depth, pipeline.state.overrides_cull, pipeline.state.cull};
+    return (MaterialTraits){!(pipeline.inputs & of_mesh) && !(pipeline.uses & USES_OBJECT) &&
+                                !pipeline.vertex && !pipeline.shades_vertices &&
+                                !material->vertex_colors,
+                            pipeline.state.keeps_depth, orders_itself(&pipeline.state),
+                            pipeline.state.overrides_cull, pipeline.state.cull};
 }
 
 static bool blends(const Decals *decals, const SceneObject *object) {
@@ -117,9 +125,10 @@ static bool list_owners(Decals *decals, const ScenePoses *poses, FacetOwners *ow
                         size_t *facet_count, Error *error) {
     for (int i = 0; i < poses->scene->object_count; i++) {
         const SceneObject *object = &poses->scene->objects[i];
-        if (poses->of_object[i]->mesh != object->mesh)
-            continue; // it is deformed
         const MaterialTraits *traits = &decals->traits[object->material];
+        const bool is_deformed = poses->of_object[i]->mesh != object->mesh;
+        if (is_deformed || traits->orders_itself)
+            continue;
         const Cull cull = traits->overrides_cull ? traits->cull : object->cull;
         const FacetOwner owner = {i, facets_of(decals, object->mesh, error), cull != CULL_FRONT,
                                   cull == CULL_FRONT || (cull == CULL_NONE && object->mesh->flat),
