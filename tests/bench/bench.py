@@ -8,19 +8,16 @@ from pathlib import Path
 from typing import Callable
 
 import against_opengl
+import features
 import workloads
 from generator import FRAMES
-from rig import (CORES, HERE, Rig, Word, argument_parser, output_of, overrides, print_heading,
-                 print_row, run)
+from rig import (CORES, HERE, Rig, Word, argument_parser, first, output_of, overrides,
+                 print_heading, print_row, run)
 
 BLOOM = 'post={"bloom": {"threshold": 0.6}}'
 # Straight down on about 67 by 38 of its 160 by 160 units.
 TENTH_OF_TERRAIN = ('camera.position={"from": [0, 33, 0], "per_second": [1, 0, 0]}',
                     "camera.look_at=[0, 0, 1]")
-
-
-def first(count: int) -> list[Word]:
-    return ["--frames", f"0-{count - 1}"]
 
 
 def threads(rig: Rig) -> None:
@@ -177,9 +174,10 @@ def diff(rig: Rig) -> None:
 
 
 SECTIONS: dict[str, Callable[[Rig], None]] = {
-    section.__name__: section for section in (against_opengl.opengl, against_opengl.floor, threads,
-                                              start, bloom, memory, resume, scaling, large,
-                                              video, untuned, diff)}
+    section.__name__: section for section in (
+        against_opengl.opengl, against_opengl.floor, features.gallery, features.shaders,
+        features.lighting, features.skinning, threads, start, bloom, memory, resume, scaling, large,
+        video, untuned, diff)}
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from typing import Iterator, Sequence
 from generator import SCENES, Scenes
 
 HERE = Path(__file__).resolve().parent
+EXAMPLES = HERE.parents[1] / "scenes"
 CORES = len(os.sched_getaffinity(0))
 
 Word = str | int | Path
@@ -32,6 +33,10 @@ def run(*commands: Sequence[Word], env: Environment | None = None) -> float:
 
 def output_of(*command: Word) -> str:
     return subprocess.check_output([str(word) for word in command], text=True).strip()
+
+
+def first(count: int) -> list[Word]:
+    return ["--frames", f"0-{count - 1}"]
 
 
 def overrides(*settings: str) -> list[Word]:

@@ -1,6 +1,7 @@
 """Scenes that strain one part of the renderer each."""
 
 from generator import Generator, Recipe, floor
+from rig import EXAMPLES
 from scene_files import Json, write_track
 
 
@@ -28,6 +29,17 @@ def behind_a_wall(generator: Generator) -> Json:
     return {"camera": {"position": generator.flight([-4, 2, -8], [-1, 2, -7]),
                        "look_at": [-4, 4, 10], "effect": generator.sonar()},
             "objects": [{"mesh": "plane", "scale": 40}, towers, wall]}
+
+
+def dancers(clip: str | None) -> Recipe:
+    """A hundred figures, each at its own point of the clip, or standing."""
+    def dancer(index: int) -> Json:
+        playing = {"animation": {"clip": clip, "start": index / 37}} if clip else {}
+        return {"mesh": str(EXAMPLES / "models/dancer.glb"),
+                "position": [1.4 * (index % 10) - 6.3, 0, 1.4 * (index // 10)], **playing}
+    return lambda generator: {
+        "camera": {"position": generator.flight([-3, 6, -7], [3, 6, -7]), "look_at": [0, 0, 4]},
+        "objects": [floor(60, "lambert"), *map(dancer, range(100))]}
 
 
 def grazing_texture(generator: Generator) -> Json:

@@ -38,6 +38,8 @@ $(TIDY_CHECKS): %.tidy: %
 	@report=$$(clang-tidy --quiet $< -- $(LINT_FLAGS) $(ISA_FLAGS_baseline) 2>&1) || \
 		{ printf '%s\n' "$$report"; exit 1; }
 
+# Generated code defines these before it includes the prelude.
+core/compiler/runtime/prelude.h.alone: LINT_FLAGS += -DINTERLEAVE=1 '-DEACH_MEMBER(f)=f(0)'
 $(HEADER_CHECKS): %.alone: %
 	@$(CC) $(LINT_FLAGS) $(ISA_FLAGS_baseline) -fsyntax-only -include $< -x c /dev/null
 
