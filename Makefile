@@ -2,7 +2,7 @@
 # DESTDIR have their usual meanings, and BUILD names the folder that everything is made in. V=1 shows
 # the commands, and ASSERT=1 keeps the assertions.
 
-VERSION := 1.0.0
+VERSION := 2.0.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
