@@ -150,7 +150,7 @@ static bool read_buffer(Loader *loader, const Node *node, Scope scope, const Eff
 
 static bool read_buffers(Loader *loader, const Node *node, int depth, Effect *effect) {
     static const char *const letters[] = {"A", "B", "C", "D", NULL};
-    if (!cJSON_IsObject(node->json))
+    if (!node->json || !cJSON_IsObject(node->json))
         return node_reject(loader, node, "an object with effects under \"A\" to \"D\"", NULL);
     const Scope scope = {.depth = depth, .common = effect->common};
     bool ok = true;

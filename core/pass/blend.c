@@ -150,7 +150,7 @@ LANES_INLINE void blend_packets(Tile *tile, VectorSet set, Blend blend, int chan
                              pass->max_alpha, pass->alpha == ALPHA_IS_DATA};
     FOR_EACH_VECTOR (i, set) {
         const Packet *packet = &tile->batch.packets[i];
-        const int block = packet->point.block, sample = packet->point.sample;
+        const int block = packet->point.block, sample = (int)packet->point.sample;
         const Source source =
             source_of(&blender, &tile->fragments[i],
                       blend == BLEND_EQUATION ? blender.state->blend : blend, channels);

@@ -40,8 +40,9 @@ void LANES_NAME(run_pixel_stages)(Tile *tile) {
     pixels.pipeline = pipeline;
     pixels.count = 0;
     pixels.mixed = 0;
+    const int count = samples->count;
     uint8_t sources[MAX_VECTORS];
-    for (int i = 0; i < samples->count; i++)
+    for (int i = 0; i < count; i++)
         sources[i] = pixel_packet_for(samples, i, &pixels);
 
     LANES_NAME(interpolate)
@@ -49,7 +50,7 @@ void LANES_NAME(run_pixel_stages)(Tile *tile) {
     stage_list_run(&pipeline->per_pixel, tile->pixel_fragments, pixels.count);
     for (int k = 0; k < pipeline->pixel_result_count; k++) {
         const int field = pipeline->pixel_results[k];
-        for (int i = 0; i < samples->count; i++)
+        for (int i = 0; i < count; i++)
             tile->fragments[i].fields[field] = tile->pixel_fragments[sources[i]].fields[field];
     }
 }

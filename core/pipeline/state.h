@@ -77,7 +77,7 @@ typedef struct {
 // their objects' `order` and from far to near. The numbers are Unity's, less 2000.
 enum { QUEUE_OPAQUE = 0, QUEUE_LAST_OPAQUE = 500, QUEUE_TRANSPARENT = 1000 };
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): grouped by meaning
     int queue;
     bool overrides_cull; // with `cull`; otherwise each object's own holds
     Cull cull;

@@ -111,6 +111,7 @@ int clip_triangle(BinnedGeometry *geometry, const Draw *draw, int triangle,
                   int32_t corners[MAX_CLIPPED_CORNERS]) {
     CornerPool pool;
     Polygon polygons[2];
+    polygons[1].count = 0;
     pool.varyings = key_varyings(draw->key);
     pool.used = polygons[0].count = 3;
     for (int i = 0; i < 3; i++) {

@@ -20,6 +20,10 @@ TIDY_CHECKS := $(C_SOURCES:%=%.tidy)
 HEADER_CHECKS := $(C_HEADERS:%=%.alone)
 LINT_CHECKS := lint-format lint-includes lint-scripts lint-manual $(HEADER_CHECKS) $(TIDY_CHECKS)
 LINT_FLAGS = $(PROJECT_FLAGS) $(LIBRARY_CFLAGS) -UNDEBUG -Werror
+# The static analyser's budget of steps for each function. Its own default, 225000, takes five
+# times as long.
+TIDY_DEPTH ?= 30000
+TIDY_FLAGS = $(LINT_FLAGS) $(ISA_FLAGS_baseline) -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_DEPTH)
 .PHONY: $(TIDY_CHECKS) $(HEADER_CHECKS)
 
 lint: $(LINT_CHECKS) ## check formatting, includes, the scripts and the manual, and run clang-tidy
@@ -35,7 +39,7 @@ lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 
 $(TIDY_CHECKS): %.tidy: %
-	@report=$$(clang-tidy --quiet $< -- $(LINT_FLAGS) $(ISA_FLAGS_baseline) 2>&1) || \
+	@report=$$(clang-tidy --quiet $< -- $(TIDY_FLAGS) 2>&1) || \
 		{ printf '%s\n' "$$report"; exit 1; }
 
 # Generated code defines these before it includes the prelude.

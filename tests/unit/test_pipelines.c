@@ -204,7 +204,7 @@ static void the_stencil_masks_later_draws(void **state) {
         const RenderState mask = {
             .kept_channels = 15,
             .stencil = {true, 0xb5, 0xff, 0x7f, COMPARE_ALWAYS, .on_pass = op}};
-        const RenderState masked = {.stencil = {true, written[op], 0xff, 0, COMPARE_EQUAL}};
+        const RenderState masked = {.stencil = {true, written[op], 0xff, .compare = COMPARE_EQUAL}};
         const Picture picture = paint_twice(mask, masked, -1);
         assert_true(is_green(&picture, true));
         assert_int_equal(is_green(&picture, false), written[op] == 0);

@@ -98,8 +98,7 @@ static void a_rate_holds_the_integral_of_its_animation(void **state) {
         "{'from': 3, 'per_second': -2}",
         "{'keys': [[2, 5]], 'repeat': true}",
         "{'keys': [[-1, 0], [0.5, 1], [2, 9], [2.5, 10]], 'ease': 'spline'}",
-        "{'keys': [[0, 0], [0.5, 1], [0.7, 3], [1, -1], [1.5, 0]], 'ease': 'spline', 'repeat': "
-        "true}",
+        "{'keys': [[0,0], [0.5,1], [0.7,3], [1,-1], [1.5,0]], 'ease': 'spline', 'repeat': true}",
         "{'keys': [[0, 4, 'in'], [1, 2], [1.5, 1, 'out'], [2, 9]], 'ease': 'spline'}",
         "{'keys': [[-1, 4], [0.5, -2], [2, 9]]}",
         "{'keys': [[0.5, 4], [1, -2], [2, 9]], 'ease': 'smooth'}",
