@@ -314,8 +314,8 @@ static void define_names(cJSON *definitions) {
     static const char *const references[] = {"parent", "look_at", "from"};
     static const char name_or_index[] = "{'type': ['string', 'integer'], 'minimum': 0}";
     cJSON *keys = add(definitions, "reference", table_schema(definitions, &reference_keys));
-    cJSON_ReplaceItemInObjectCaseSensitive(property(keys, "object"), "anyOf",
-                                           parsed("[{'type': 'string'}]"));
+    cJSON_DeleteItemFromObjectCaseSensitive(property(keys, "object"), "anyOf");
+    add(property(keys, "object"), "anyOf", parsed("[{'type': 'string'}]"));
     for (size_t i = 0; i < COUNT_OF(references); i++)
         add(definitions, references[i],
             parsed("{'anyOf': [{'type': 'string'}, {'$ref': '#/definitions/reference'}]}"));

@@ -27,10 +27,14 @@ enum { FIRST_LENT_DESCRIPTOR = 3, PIPE_BYTES = 1 << 20 };
 static cpu_set_t allowed_cpus;
 static _Atomic pid_t children[MAX_THREADS]; // 0 marks a free entry
 
-// Under OMP_PROC_BIND, OpenMP pins the first thread as it starts, which is after this constructor.
-__attribute__((constructor(101))) static void remember_allowed_cpus(void) {
+static void remember_allowed_cpus(void) {
     sched_getaffinity(0, sizeof allowed_cpus, &allowed_cpus);
 }
+
+// Under OMP_PROC_BIND, OpenMP's constructor pins the first thread. This runs before any
+// constructor.
+static void (*const at_start)(void)
+    __attribute__((section(".preinit_array"), used)) = remember_allowed_cpus;
 
 static void replace_child(pid_t before, pid_t after) {
     for (size_t i = 0; i < COUNT_OF(children); i++)
