@@ -27,7 +27,7 @@ cli-test: $(PROGRAM)
 	$(PYTEST) tests/cli
 
 # A sanitizer's own exit status would be 1, which sonarfx gives when frames differ.
-SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow \
+SANITIZE_FLAGS := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer
 SANITIZE_ENVIRONMENT := ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 \
 	UBSAN_OPTIONS=exitcode=99:print_stacktrace=1

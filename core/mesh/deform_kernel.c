@@ -94,9 +94,11 @@ LANES_INLINE void store_directions(const Matrices *m, const Floats rows[MAX_ROWS
 
 LANES_INLINE Box bounds_of_lanes(const Floats low[3], const Floats high[3]) {
     Box bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (int i = 0; i < LANES; i++)
+    // gcc 12 for arm64 crashes if it is left a loop to vectorise.
+    UNROLLED for (int i = 0; i < LANES; i++) {
         bounds = box_union(
             bounds, (Box){{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}});
+    }
     return bounds;
 }
 

@@ -25,7 +25,7 @@ bool pass_bin(const Pass *pass, Draw *draws, int count, BinnedGeometry *geometry
     return ok && failure_check(pass->failure, error);
 }
 
-static inline bool fits_view(const Texture *texture, const View *view) {
+__attribute__((unused)) static bool fits_view(const Texture *texture, const View *view) {
     return !texture ||
            (texture->levels->width == view->width && texture->levels->height == view->height);
 }

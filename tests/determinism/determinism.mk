@@ -37,11 +37,13 @@ determinism-deps:
 SYSROOT := $(abspath $(BUILD))/arm64-sysroot
 SYSROOT_LIBRARIES := $(SYSROOT)/usr/lib/aarch64-linux-gnu
 
+# The sysroot's C headers must precede the cross compiler's, which may be of another glibc.
 arm64-test: $(SYSROOT)/complete ## check the hashes on arm64, cross-compiled and run under qemu
 	SONARFX_CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
 	PKG_CONFIG_LIBDIR=$(SYSROOT_LIBRARIES)/pkgconfig:$(SYSROOT)/usr/share/pkgconfig \
 	$(MAKE) BUILD=$(BUILD)/arm64 CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' \
 		AR=aarch64-linux-gnu-ar EMULATOR='qemu-aarch64 -L $(SYSROOT)' \
+		CPPFLAGS='-isystem $(SYSROOT)/usr/include/aarch64-linux-gnu' \
 		LDFLAGS='-Wl,-rpath-link,$(SYSROOT_LIBRARIES):$(SYSROOT)/lib/aarch64-linux-gnu' hash-test
 
 $(SYSROOT)/complete: tests/determinism/arm64-sysroot | arm64-deps
