@@ -412,7 +412,10 @@ def test_an_update_clears_up_after_a_killed_one_but_not_a_running_one(sonarfx):
         wait_until(lambda: len(names(golden)) > 5)
         killed.send_signal(signal.SIGSTOP)
         os.waitpid(killed.pid, os.WUNTRACED)
-        staged = names(golden)
+        # The file being opened may not be locked yet; its writer would notice its loss and make
+        # another. Finished ones have the process id in their names.
+        staged = [name for name in names(golden) if int(name[-20:-4], 16) >> 40 == killed.pid]
+        assert len(staged) >= 5
         sonarfx(*update)
         left = names(golden)
         killed.kill()
