@@ -115,13 +115,16 @@ static bool set_if_playable(const Inspection *file, FileState state, ExistingFil
     return true;
 }
 
-// That mark says nothing more, so ffmpeg lists the size and then a line for each picture.
+// That mark says nothing more, so ffmpeg lists the size and then a line for each picture. It has to
+// decode them, since from version 7 it takes the comment that ends a GIF for one more packet.
 static bool inspect_version_1(const Inspection *file, ExistingFile *found, Error *error) {
-    static const char *const command[] = {FFMPEG, FFMPEG_INPUT(ffmpeg_media_formats, LENT_FILE_0),
-                                          "-map", "0:v:0",
-                                          "-c",   "copy",
-                                          "-f",   "framecrc",
-                                          "-",    NULL};
+    static const char *const command[] = {
+        FFMPEG,      FFMPEG_INPUT(ffmpeg_media_formats, LENT_FILE_0),
+        "-map",      "0:v:0",
+        "-fps_mode", "passthrough",
+        "-c",        "wrapped_avframe",
+        "-f",        "framecrc",
+        "-",         NULL};
     static const char dimensions[] = "#dimensions 0: ";
     bool readable;
     if (!run_ffmpeg(file, command, &readable, error))
