@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/memory.h"
+#include "core/base/text.h"
 
 static bool fail_unexpected(Tokenizer *tokenizer, const char *expected) {
     static const char curly[] = "a curly quote; JSON needs straight ones (\")";

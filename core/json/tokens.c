@@ -7,14 +7,11 @@
 #include <string.h>
 
 #include "core/base/memory.h"
+#include "core/base/text.h"
 
 enum { MAX_NUMBER_LENGTH = 63 }; // characters: all that cJSON reads of one
 
 static const char digits[] = "0123456789";
-
-bool text_starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 // Past white space and comments. It stops at a comment that is never closed.
 static const char *after_blanks(const char *at) {

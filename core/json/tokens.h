@@ -30,5 +30,3 @@ typedef struct {
 
 // Moves to the next token. Comments and trailing commas give none, and an ignored value gives null.
 bool tokenizer_next(Tokenizer *tokenizer);
-
-bool text_starts_with(const char *text, const char *start);

@@ -87,7 +87,8 @@ typedef struct {
 } Capture;
 
 typedef struct {
-    // Works out what is the same for a whole pass, in context->arena. NULL is failure.
+    // Works out what is the same for a whole pass, in context->arena, and returns NULL on failure.
+    // It may be left out if there is nothing to work out.
     const void *(*prepare)(const void *settings, const PipelineContext *context);
 
     // Or NULL. A post effect that has one is drawn on a quad whose x, y and uv go from 0 to 1.

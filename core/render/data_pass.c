@@ -37,11 +37,6 @@ typedef struct {
     MotionUniforms motion; // all but the pipeline's part
 } DataContext;
 
-static const void *prepare_nothing(const void *settings, const PipelineContext *context) {
-    (void)settings, (void)context;
-    return "";
-}
-
 static void shade_nothing(const void *uniforms, Fragments *fragments, int count) {
     (void)uniforms, (void)fragments, (void)count;
 }
@@ -54,7 +49,7 @@ static void strip(Pipeline *pipeline, Aov aov, Covering covering) {
         (aov == AOV_NORMAL && pipeline->inputs & INPUT_NORMAL))
         return;
     if (!pipeline->vertex)
-        pipeline->prepare = prepare_nothing;
+        pipeline->prepare = NULL;
     pipeline->fragment = shade_nothing;
     pipeline->inputs = pipeline->varying_count = 0;
     pipeline->shades_vertices = pipeline->shades_per_pixel = false;

@@ -43,7 +43,8 @@ static const void *prepare(const Linker *linker, const Instance *instance, Error
         context.lighting = &darkness;
         context.ambient = (Color){0};
     }
-    return instance->pipeline.prepare(instance->settings, &context);
+    return instance->pipeline.prepare ? instance->pipeline.prepare(instance->settings, &context)
+                                      : "";
 }
 
 static VertexProgram vertex_program(const Snapshot *snapshot, const Pipeline *pipeline,

@@ -3,9 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool continues_name(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
+#include "core/base/text.h"
 
 Lexeme lexeme_first(const char *text) {
     while (isspace((unsigned char)*text))
@@ -13,10 +11,10 @@ Lexeme lexeme_first(const char *text) {
     if (!*text)
         return (Lexeme){LEXEME_END, text, 0};
     const bool is_number = isdigit((unsigned char)text[*text == '.']);
-    if (!is_number && !continues_name(*text))
+    if (!is_number && !is_word_character(*text))
         return (Lexeme){LEXEME_SYMBOL, text, 1};
     int length = 1;
-    while (continues_name(text[length]) || (is_number && text[length] == '.'))
+    while (is_word_character(text[length]) || (is_number && text[length] == '.'))
         length++;
     return (Lexeme){is_number ? LEXEME_NUMBER : LEXEME_NAME, text, length};
 }

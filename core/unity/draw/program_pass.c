@@ -137,11 +137,6 @@ void LANES_NAME(describe_skybox_pass)(const UnityPass *pass, const void *setting
 
 // ---- With no program
 
-static const void *prepare_nothing(const void *settings, const PipelineContext *context) {
-    (void)settings, (void)context;
-    return "";
-}
-
 static void shade_white(const void *uniforms, Fragments *fragments, int count) {
     (void)uniforms;
     for (Fragments *f = fragments; f < fragments + count; f++)
@@ -152,7 +147,7 @@ static void shade_white(const void *uniforms, Fragments *fragments, int count) {
 void LANES_NAME(describe_bare_pass)(const UnityPass *pass, const void *settings,
                                     Pipeline *pipeline) {
     (void)pass, (void)settings;
-    pipeline->prepare = prepare_nothing;
+    pipeline->prepare = NULL;
     pipeline->fragment = shade_white;
     pipeline->ignores_fog = true;
 }

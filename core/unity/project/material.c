@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "core/base/text.h"
 #include "core/math/vector.h"
 #include "core/os/file.h"
 #include "core/unity/project/yaml.h"
@@ -111,10 +112,6 @@ static const char *next_line(const char *line) {
     return line + (line[0] == '\r' && line[1] == '\n') + (line[0] != 0);
 }
 
-static bool begins_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 // YAML wants a tag's handle declared again for each document, and Unity does so only for the first.
 // So the material's is parsed alone, without its heading.
 bool unity_material_parse(UnityMaterial *material, const char *text, size_t size, const char *path,
@@ -129,12 +126,12 @@ bool unity_material_parse(UnityMaterial *material, const char *text, size_t size
             path);
     const char *start = text + text_byte_order_mark_size(text, size);
     int line = 1;
-    for (; *start && !begins_with(start, "Material:"); line++)
+    for (; *start && !text_starts_with(start, "Material:"); line++)
         start = next_line(start);
     if (!*start)
         return fail_input(error, "%s: holds no Unity material", path);
     const char *end = start;
-    while (*end && !begins_with(end, "---"))
+    while (*end && !text_starts_with(end, "---"))
         end = next_line(end);
     cJSON *tree = yaml_parse(start, end - start, path, line, error);
     const bool ok = tree && read_material(&(MatReader){material, path, arena, error},

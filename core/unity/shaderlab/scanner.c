@@ -5,11 +5,8 @@
 #include <strings.h>
 
 #include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/params/param.h"
-
-static bool is_word_character(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
 
 static void move_to(Scanner *scanner, const char *place) {
     for (; scanner->at < place; scanner->at++)
