@@ -35,7 +35,8 @@ static Choice choose_filter(const Band *band, size_t row_bytes, size_t pixel_byt
                                         differences(left, left - band->stride));
         }
     }
-    const bool sub = sub_changes < up_changes;
+    // Where nearly all pixels change either way, as under dither, Sub leaves the smaller numbers.
+    const bool sub = sub_changes < up_changes || 4 * up_changes > 3 * tried;
     return (Choice){sub ? FILTER_SUB : FILTER_UP,
                     tried ? (double)(sub ? sub_changes : up_changes) / tried : 0};
 }

@@ -55,7 +55,7 @@ static bool draw_rows(void *context, int index, Error *error) {
                 for (int lane = 0; lane < LANES; lane++)
                     texture_float_row(
                         texture, 0,
-                        rows[lane])[4 * (left + i * BLOCK_WIDTH + lane % BLOCK_WIDTH) + c] =
+                        rows[lane])[4 * (left + i * BLOCK_WIDTH + LANE_COLUMN(lane)) + c] =
                         value[lane];
             }
         }

@@ -68,7 +68,7 @@ static void look_around(const Lighting *lighting, const Fragments *fragments,
             within[i] = within_poles(at[i], texture->levels->height);
         }
         if (set)
-            sample_float_level(texture, 0, within, set, RGB, weights, seen);
+            sample_float_level(texture, 0, within, set, RGB, (LevelWeights){weights, set}, seen);
     }
 }
 

@@ -24,7 +24,10 @@ LANES_INLINE void store_blocks(const Colors *colors, int depth, bool has_alpha, 
                 continue;
             }
             uint8_t wide[BLOCK_HEIGHT][8 * BLOCK_WIDTH];
-            store_pixels((uint8_t *)wide, pixels, 16);
+            store_pixels((uint8_t *)wide,
+                         (PackedPixels){REORDERED(pixels.low, ROW_BY_ROW),
+                                        REORDERED(pixels.high, ROW_BY_ROW)},
+                         16);
             UNROLLED for (int row = 0; row < BLOCK_HEIGHT; row++) {
                 memcpy(corner + (y + row) * stride + 8 * x, wide[row], sizeof wide[row]);
             }
@@ -98,23 +101,28 @@ static void store_16_bits(const Attachments *to, const Colors *colors, bool has_
     copy_to_texture(to->color, to->top_down, texels, sizeof(Texel), left, top);
 }
 
+// Straight into the texture, since a float tile is large. Its last tiles may reach beyond it.
 static void store_floats_rgba(const Attachments *to, const Colors *colors, bool has_alpha, int left,
                               int top) {
-    _Alignas(Ints) Row texels[TILE_SIDE][TILE_SIDE];
+    const TextureLevel level = *to->color->levels;
+    const ptrdiff_t down = to->top_down ? level.stride : -level.stride;
+    Row *corner =
+        (Row *)texture_float_row(to->color, 0, to->top_down ? top : level.height - 1 - top) + left;
+    const int width = level.width - left, height = level.height - top;
     for (int y = 0; y < TILE_SIDE; y += BLOCK_HEIGHT) {
         for (int x = 0; x < TILE_SIDE; x += BLOCK_WIDTH, colors++) {
             const Floats *channel = colors->channel;
-            Row block[BLOCK_HEIGHT][BLOCK_WIDTH];
-            scatter_rows(block[0], 1,
+            Row texels[LANES];
+            scatter_rows(texels, 1,
                          (Ints[]){(Ints)channel[0], (Ints)channel[1], (Ints)channel[2],
                                   (Ints)(has_alpha ? channel[3] : splat(1))});
+            const bool is_inside = x + BLOCK_WIDTH <= width && y + BLOCK_HEIGHT <= height;
             UNROLLED for (int i = 0; i < LANES; i++) {
-                texels[y + i / BLOCK_WIDTH][x + i % BLOCK_WIDTH] =
-                    block[i / BLOCK_WIDTH][i % BLOCK_WIDTH];
+                if (is_inside || (x + LANE_COLUMN(i) < width && y + LANE_ROW(i) < height))
+                    corner[(y + LANE_ROW(i)) * down + x + LANE_COLUMN(i)] = texels[i];
             }
         }
     }
-    copy_to_texture(to->color, to->top_down, texels, sizeof(Row), left, top);
 }
 
 static void store_depth(const Attachments *to, const VisibilityBuffer *visibility,
@@ -122,7 +130,7 @@ static void store_depth(const Attachments *to, const VisibilityBuffer *visibilit
     const float far = view->far;
     TileChannel distances;
     for (int block = 0; block < TILE_BLOCKS; block++) {
-        const Floats depth = visibility->opaque[block].depth;
+        const Floats depth = visibility->opaque.samples[block].depth;
         set_block(&distances, block,
                   lanes_select(less(splat(-INFINITY), depth),
                                view->orthographic ? -depth : 1 / depth, splat(far)));

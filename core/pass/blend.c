@@ -113,24 +113,26 @@ static void blend_by_equation(const Blender *blender, Colors *target, Mask mask,
 
 // ---- Samples
 
-LANES_INLINE void blend_into(const Blender *blender, Colors *target, unsigned coverage,
-                             const Source *source, Blend blend, int channels) {
-    const Mask mask = mask_from_bits(coverage);
+// `before` may be the target itself.
+LANES_INLINE void blend_into(const Blender *blender, Colors *target, const Colors *before,
+                             Mask mask, const Source *source, Blend blend, int channels) {
     if (blend == BLEND_EQUATION) {
+        *target = *before;
         blend_by_equation(blender, target, mask, source, channels);
         return;
     }
     const Floats alpha = source->alpha;
     UNROLLED for (int c = 0; c < channels; c++) {
+        const Floats old = before->channel[c];
         Floats result = source->colors.channel[c];
         if (blend == BLEND_ALPHA)
-            result = result * alpha + target->channel[c] * (1 - alpha);
+            result = result * alpha + old * (1 - alpha);
         if (blend == BLEND_ADDITIVE && c == 3 && !blender->alpha_is_data)
-            continue;
-        if (blend == BLEND_ADDITIVE)
-            result = lanes_min(target->channel[c] + result * alpha,
+            result = old;
+        else if (blend == BLEND_ADDITIVE)
+            result = lanes_min(old + result * alpha,
                                splat(c < 3 ? blender->max_color : blender->max_alpha));
-        put(&target->channel[c], mask, result);
+        target->channel[c] = lanes_select(mask, result, old);
     }
 }
 
@@ -148,28 +150,37 @@ LANES_INLINE void blend_packets(Tile *tile, VectorSet set, Blend blend, int chan
     const Pass *pass = tile->pass;
     const Blender blender = {&tile->batch.pipeline->state, pass->min_color, pass->max_color,
                              pass->max_alpha, pass->alpha == ALPHA_IS_DATA};
-    FOR_EACH_VECTOR (i, set) {
+    const bool replaces = blend == BLEND_OPAQUE || blend == BLEND_REPLACE;
+    const VectorSet full = replaces ? set & tile->batch.full : 0;
+    FOR_EACH_VECTOR (i, full) {
+        const ShadingPoint *point = &tile->batch.packets[i].point;
+        const Source source = source_of(&blender, &tile->fragments[i], blend, channels);
+        UNROLLED for (int c = 0; c < channels; c++) {
+            tile->colors[int_max(0, point->sample)][point->block].channel[c] =
+                source.colors.channel[c];
+        }
+        tile->split[point->block] = point->sample != EVERY_SAMPLE;
+    }
+    FOR_EACH_VECTOR (i, set & ~full) {
         const Packet *packet = &tile->batch.packets[i];
         const int block = packet->point.block, sample = (int)packet->point.sample;
         const Source source =
             source_of(&blender, &tile->fragments[i],
                       blend == BLEND_EQUATION ? blender.state->blend : blend, channels);
-        if (packet->whole_pixels && !tile->split[block]) {
-            blend_into(&blender, &tile->colors[0][block], packet->coverage[0], &source, blend,
-                       channels);
+        const bool is_split = tile->split[block];
+        if (sample == EVERY_SAMPLE && (is_split | !packet->whole_pixels)) {
+            // This splits the block on the way, by reading the first sample, which changes last.
+            UNROLLED for (int s = ROUND_SAMPLES - 1; s >= 0; s--) {
+                blend_into(&blender, &tile->colors[s][block], &tile->colors[s * is_split][block],
+                           packet->coverage[s], &source, blend, channels);
+            }
+            tile->split[block] = true;
             continue;
         }
-        if (!tile->split[block])
+        if (sample != EVERY_SAMPLE && !is_split)
             split_block(tile, block, channels);
-        if (sample != EVERY_SAMPLE) {
-            blend_into(&blender, &tile->colors[sample][block], packet->coverage[0], &source, blend,
-                       channels);
-            continue;
-        }
-        UNROLLED for (int s = 0; s < ROUND_SAMPLES; s++) {
-            blend_into(&blender, &tile->colors[s][block], packet->coverage[s], &source, blend,
-                       channels);
-        }
+        Colors *target = &tile->colors[int_max(0, sample)][block];
+        blend_into(&blender, target, target, packet->coverage[0], &source, blend, channels);
     }
 }
 
@@ -212,6 +223,7 @@ static void blend_with_opacities(Tile *tile, VectorSet set) {
         f->color[3] *= f->opacities[0];
         uneven |= (VectorSet)!has_even_opacity(f) << i;
     }
+    tile->batch.full &= ~uneven;
     blend_set(tile, set & ~uneven);
     for (int s = 0; uneven && s < ROUND_SAMPLES; s++) {
         FOR_EACH_VECTOR (i, uneven) {

@@ -61,21 +61,21 @@ static Mask test_stencil(const StencilState *state, Ints *stored, Mask covered, 
 }
 
 // For the samples at `index` in the visibility buffer. Greater depths are nearer.
-static unsigned test_late(Tile *tile, const RenderState *state, int index, unsigned coverage) {
-    const Floats depth = tile->visibility.layer[index].depth;
-    const Floats stored = tile->visibility.opaque[index].depth;
-    const Mask nearer = less(stored, depth), covered = mask_from_bits(coverage);
+static Mask test_late(Tile *tile, const RenderState *state, int index, Mask covered) {
+    const Floats depth = tile->visibility.layer.samples[index].depth;
+    const Floats stored = tile->visibility.opaque.samples[index].depth;
+    const Mask nearer = less(stored, depth);
     Mask passes = compare(state->depth_compare, nearer, at_most(stored, depth) & ~nearer);
     if (state->stencil.enabled)
         passes &= test_stencil(&state->stencil, &tile->stencil[index], covered, passes);
-    return mask_bits(covered & passes);
+    return covered & passes;
 }
 
 VectorSet LANES_NAME(test_fragments)(Tile *tile) {
     const LinkedPipeline *pipeline = tile->batch.pipeline;
     const RenderState *state = &pipeline->state;
     const bool discards = pipeline->discards, late = !tests_depth_early(state);
-    const bool writes_depth = !state->keeps_depth;
+    const bool writes_depth = tile->writes_depth;
     if (state->stencil.enabled && !tile->has_stencil) {
         memset(tile->stencil, 0, sizeof tile->stencil);
         tile->has_stencil = true;
@@ -84,21 +84,24 @@ VectorSet LANES_NAME(test_fragments)(Tile *tile) {
     for (int i = 0; discards && i < tile->batch.count; i++)
         set |= vector_if_any(tile->fragments[i].kept, i);
 
+    if (discards || late)
+        tile->batch.full = 0;
+
     VisibilityBuffer *visibility = &tile->visibility;
     FOR_EACH_VECTOR (i, discards || late || writes_depth ? set : 0) {
         Packet *packet = &tile->batch.packets[i];
         const int first =
             packet->point.block * visibility->samples + int_max(0, packet->point.sample);
-        const unsigned kept = mask_bits(discards ? tile->fragments[i].kept : ALL_LANES);
+        const Mask kept = discards ? tile->fragments[i].kept : ALL_LANES;
         for (int s = 0; s < packet_samples(tile, packet); s++) {
             packet->coverage[s] &= kept;
             if (late) {
                 packet->coverage[s] = test_late(tile, state, first + s, packet->coverage[s]);
-                packet->whole_pixels &= packet->coverage[s] == packet->coverage[0];
+                packet->whole_pixels &= !any(packet->coverage[s] ^ packet->coverage[0]);
             }
             if (writes_depth)
-                put(&visibility->opaque[first + s].depth, mask_from_bits(packet->coverage[s]),
-                    visibility->layer[first + s].depth);
+                put(&visibility->opaque.samples[first + s].depth, packet->coverage[s],
+                    visibility->layer.samples[first + s].depth);
         }
     }
     return set;

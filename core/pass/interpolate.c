@@ -53,7 +53,8 @@ typedef struct {
 } PlanePoint;
 
 LANES_INLINE Floats2 screen_position(const Packet *packet) {
-    return (Floats2){packet->point.x + to_floats(BLOCK_X), packet->point.y + to_floats(BLOCK_Y)};
+    return (Floats2){packet->point.first[0] + to_floats(BLOCK_X),
+                     packet->point.first[1] + to_floats(BLOCK_Y)};
 }
 
 // ---- From the planes. Each step is a short loop of its own, which the CPU overlaps far better.
@@ -177,11 +178,11 @@ LANES_INLINE void find_views(Job job) {
 
 LANES_INLINE Mask covered_lanes(const Tile *tile, const Packet *packet) {
     const Floats2 screen = screen_position(packet);
-    const uint16_t *coverage = packet->coverage;
-    const unsigned bits = packet_samples(tile, packet) == 1
-                              ? coverage[0]
-                              : coverage[0] | coverage[1] | coverage[2] | coverage[3];
-    return mask_from_bits(bits) & less(screen.x, splat(tile->view.width)) &
+    const Mask *coverage = packet->coverage;
+    const Mask covered = packet_samples(tile, packet) == 1
+                             ? coverage[0]
+                             : coverage[0] | coverage[1] | coverage[2] | coverage[3];
+    return covered & less(screen.x, splat(tile->view.width)) &
            less(screen.y, splat(tile->view.height));
 }
 
@@ -189,11 +190,11 @@ LANES_INLINE Mask covered_lanes(const Tile *tile, const Packet *packet) {
 
 // For the samples at `index` in the visibility buffer.
 LANES_INLINE Floats gap_at(const Tile *tile, int index) {
-    const Floats behind = tile->visibility.opaque[index].depth;
+    const Floats behind = tile->visibility.opaque.samples[index].depth;
     const Mask is_there = less(splat(-INFINITY), behind);
     if (!any(is_there))
         return splat(ENDLESS_GAP);
-    const Floats own = tile->visibility.layer[index].depth;
+    const Floats own = tile->visibility.layer.samples[index].depth;
     const Floats gap = tile->view.orthographic ? own - behind : (own - behind) / (own * behind);
     return lanes_select(is_there, gap, splat(ENDLESS_GAP));
 }
@@ -206,7 +207,7 @@ static void find_gaps(const Tile *tile, const Packet *packet, Floats gaps[ROUND_
     Mask covered[ROUND_SAMPLES] = {0};
     Floats greatest = splat(layered ? 0 : ENDLESS_GAP);
     for (int s = 0; layered && s < packet_samples(tile, packet); s++) {
-        covered[s] = mask_from_bits(packet->coverage[s]);
+        covered[s] = packet->coverage[s];
         gaps[s] = gap_at(tile, first + s);
         greatest = lanes_select(covered[s], lanes_max(gaps[s], greatest), greatest);
     }

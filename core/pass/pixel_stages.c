@@ -23,9 +23,11 @@ LANES_INLINE int pixel_packet_for(const Batch *samples, int i, Batch *pixels) {
         }
     }
     const int k = pixels->count++;
-    pixels->packets[k] = *packet;
-    pixels->packets[k].point.x = (int)packet->point.x + 0.5f;
-    pixels->packets[k].point.y = (int)packet->point.y + 0.5f;
+    const PixelPoint at = packet->point.first;
+    pixels->packets[k].point = packet->point;
+    pixels->packets[k].triangle = packet->triangle;
+    pixels->packets[k].coverage[0] = packet->coverage[0];
+    pixels->packets[k].point.first = (PixelPoint){(int)at[0] + 0.5f, (int)at[1] + 0.5f};
     if (samples->mixed >> i & 1) {
         pixels->mixed |= (VectorSet)1 << k;
         pixels->lane_triangles[k] = samples->lane_triangles[i];

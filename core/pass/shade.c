@@ -34,30 +34,30 @@ typedef struct {
     Tile *tile;
     Ints first_id;
     Uints id_count;
-    bool quads;
     int count;
-    VectorSet mixed;
+    VectorSet full, mixed;
 } Queue;
 
 LANES_INLINE void flush(Queue *queue) {
     queue->tile->batch.count = queue->count;
     queue->tile->batch.mixed = queue->mixed;
+    queue->tile->batch.full = queue->full;
     run_batch(queue->tile);
     queue->count = 0;
-    queue->mixed = 0;
+    queue->full = queue->mixed = 0;
 }
 
-LANES_INLINE void add_packet(Queue *queue, ShadingPoint point,
-                             const unsigned coverage[ROUND_SAMPLES], int32_t triangle, bool even) {
-    Packet *packet = &queue->tile->batch.packets[queue->count];
+// The caller fills in the coverage.
+LANES_INLINE Packet *add_packet(Queue *queue, ShadingPoint point, int32_t triangle) {
+    Packet *packet = &queue->tile->batch.packets[queue->count++];
     packet->point = point;
-    UNROLLED for (int s = 0; s < ROUND_SAMPLES; s++) {
-        packet->coverage[s] = coverage[s];
-    }
     packet->triangle = triangle;
-    packet->whole_pixels = point.sample == EVERY_SAMPLE && even;
-    if (++queue->count == MAX_VECTORS)
-        flush(queue);
+    packet->whole_pixels = point.sample == EVERY_SAMPLE;
+    return packet;
+}
+
+LANES_INLINE Mask is_in_run(const Queue *queue, Ints ids) {
+    return uints_less((Uints)(ids - queue->first_id), queue->id_count);
 }
 
 // Whether one triangle of the run has all four samples of all of a block's pixels.
@@ -65,79 +65,104 @@ LANES_INLINE bool is_interior(const Queue *queue, const VisibleSamples *seen) {
     const Ints id = splat_int(seen->id[0]);
     const Ints strays =
         (seen[0].id ^ id) | (seen[1].id ^ id) | (seen[2].id ^ id) | (seen[3].id ^ id);
-    return all(ints_equal(strays, splat_int(0)) &
-               uints_less((Uints)(id - queue->first_id), queue->id_count));
+    return all(ints_equal(strays, splat_int(0)) & is_in_run(queue, id));
 }
 
-// The short way to what queue_packets gives for such a block.
-LANES_INLINE void queue_interior(Queue *queue, const VisibleSamples *seen, ShadingPoint point) {
-    const unsigned every = mask_bits(ALL_LANES);
-    add_packet(queue, point, (unsigned[]){every, every, every, every}, seen->id[0], true);
+// Where the tile's first pixel is shaded.
+typedef struct {
+    PixelPoint offsets[ROUND_SAMPLES];
+} Points;
+
+LANES_INLINE ShadingPoint shading_point(const Points *points, unsigned block, int sample,
+                                        bool each_sample) {
+    const PixelPoint in_tile = {(int)(block % TILE_COLUMNS * BLOCK_WIDTH),
+                                (int)(block / TILE_COLUMNS * BLOCK_HEIGHT)};
+    return (ShadingPoint){in_tile + points->offsets[sample], block,
+                          each_sample ? sample : EVERY_SAMPLE};
+}
+
+// The short way to what queue_packets gives for a block that one triangle has to itself.
+LANES_INLINE void queue_full(Queue *queue, const Points *points, unsigned block, int32_t triangle,
+                             int samples, bool each_sample) {
+    const int packets = each_sample ? samples : 1;
+    if (queue->count + packets > MAX_VECTORS)
+        flush(queue);
+    queue->full |= all_vectors(packets) << queue->count;
+    UNROLLED for (int i = 0; i < packets; i++) {
+        Packet *packet = add_packet(queue, shading_point(points, block, i, each_sample), triangle);
+        UNROLLED for (int s = 0; s < samples / packets; s++) {
+            packet->coverage[s] = ALL_LANES;
+        }
+    }
 }
 
 // Queues the packets for `samples` samples that are shaded together at one point.
-LANES_INLINE void queue_packets(Queue *queue, const VisibleSamples *seen, int samples,
+LANES_INLINE void queue_packets(Queue *queue, const VisibleSamples *seen, int samples, bool quads,
                                 ShadingPoint point) {
     Ints pending[ROUND_SAMPLES], id = splat_int(DONE);
     UNROLLED for (int s = 0; s < samples; s++) {
-        const Mask in_run = uints_less((Uints)(seen[s].id - queue->first_id), queue->id_count);
-        pending[s] = select_ints(in_run, seen[s].id, splat_int(DONE));
+        pending[s] = select_ints(is_in_run(queue, seen[s].id), seen[s].id, splat_int(DONE));
         id = s == 0 ? pending[0] : ints_min(id, pending[s]);
     }
-    while (any(ints_less(id, splat_int(DONE)))) {
-        if (queue->quads)
-            id = quad_min(id);
-        const Mask busy = ints_less(id, splat_int(DONE));
-        const Ints first = (Ints)lanes_choose((Floats)id, splat_int(first_lane(busy)));
-        place_rows(&queue->tile->batch.lane_triangles[queue->count], select_ints(busy, id, first),
-                   sizeof(Slot));
-        queue->mixed |= vector_if_any(busy & ~ints_equal(id, first), queue->count);
+    while (!all(ints_equal(id, splat_int(DONE)))) {
+        if (queue->count == MAX_VECTORS)
+            flush(queue);
+        const Ints lowest = block_min(id);
+        id = quads ? quad_min(id) : id;
+        const Ints triangles = select_ints(ints_equal(id, splat_int(DONE)), lowest, id);
+        place_rows(&queue->tile->batch.lane_triangles[queue->count], triangles, sizeof(Slot));
+        queue->mixed |= vector_if_any(ints_less(lowest, triangles), queue->count);
 
-        unsigned coverage[ROUND_SAMPLES] = {0}, uneven = 0;
-        Ints next = splat_int(DONE);
+        Packet *packet = add_packet(queue, point, lowest[0]);
+        Mask covered[ROUND_SAMPLES], uneven = {0};
         UNROLLED for (int s = 0; s < samples; s++) {
-            const Mask covered = busy & ints_equal(pending[s], id);
-            coverage[s] = mask_bits(covered);
-            uneven |= coverage[s] ^ coverage[0];
-            pending[s] = select_ints(covered, splat_int(DONE), pending[s]);
-            next = s == 0 ? pending[0] : ints_min(next, pending[s]);
+            packet->coverage[s] = covered[s] = ints_equal(pending[s], triangles);
+            uneven |= covered[s] ^ covered[0];
+            pending[s] = select_ints(covered[s], splat_int(DONE), pending[s]);
+            id = s == 0 ? pending[0] : ints_min(id, pending[s]);
         }
-        id = samples == 1 && !queue->quads ? splat_int(DONE) : next;
-        add_packet(queue, point, coverage, first[0], !uneven);
+        if (samples > 1)
+            packet->whole_pixels = !any(uneven);
+        else if (!quads)
+            break;
     }
 }
 
 LANES_INLINE void shade_blocks(Tile *tile, const LinkedPipeline *pipeline, TriangleRun run,
                                int samples, bool each_sample) {
     const VisibilityBuffer *visibility = &tile->visibility;
-    const VisibleSamples *seen =
-        pipeline_is_layered(pipeline) ? visibility->layer : visibility->opaque;
+    const VisibleLayer *seen =
+        pipeline_is_layered(pipeline) ? &visibility->layer : &visibility->opaque;
     Queue queue = {.tile = tile,
                    .first_id = splat_int(run.first_id),
-                   .id_count = (Uints)splat_int(run.last_id - run.first_id + 1),
-                   .quads = pipeline->derivatives};
-    float offsets[ROUND_SAMPLES][2];
+                   .id_count = (Uints)splat_int(run.last_id - run.first_id + 1)};
+    const bool quads = pipeline->derivatives;
+    Points points;
     for (int s = 0; s < samples; s++) {
-        offsets[s][0] = (float)visibility->sample_x[s] / SUBPIXELS;
-        offsets[s][1] = (float)visibility->sample_y[s] / SUBPIXELS;
+        const float *offset = visibility->sample_offsets[s];
+        points.offsets[s] =
+            (PixelPoint){visibility->left, visibility->top} +
+            (each_sample ? (PixelPoint){offset[0], offset[1]} : (PixelPoint){0.5f, 0.5f});
     }
-    for (int row = run.top; row <= run.bottom; row++) {
-        const int top = visibility->top + row * BLOCK_HEIGHT;
-        const float y = top;
-        for (int column = run.left; column <= run.right; column++) {
-            const int block = row * TILE_COLUMNS + column;
-            const float x = visibility->left + column * BLOCK_WIDTH;
-            const VisibleSamples *own = &seen[block * samples];
-            const bool interior = samples == ROUND_SAMPLES && is_interior(&queue, own);
-            for (int s = 0; s < (each_sample ? samples : 1); s++) {
-                const ShadingPoint point =
-                    each_sample ? (ShadingPoint){x + offsets[s][0], y + offsets[s][1], block, s}
-                                : (ShadingPoint){x + 0.5f, y + 0.5f, block, EVERY_SAMPLE};
-                if (interior)
-                    queue_interior(&queue, own, point);
-                else
-                    queue_packets(&queue, own + s, each_sample ? 1 : samples, point);
-            }
+    BlockSet full = {0}, expanded = {0};
+    UNROLLED for (int strip = 0; strip < TILE_STRIPS; strip++) {
+        const Mask within = strip_in_region(strip, run.region);
+        add_strip(&full, strip, within & is_in_run(&queue, seen->strip_owners[strip]));
+        add_strip(&expanded, strip, within & ~is_compressed(seen, strip));
+    }
+    FOR_EACH_BLOCK(block, full) {
+        queue_full(&queue, &points, block, seen->owners[block], samples, each_sample);
+    }
+    const int points_a_pixel = each_sample ? samples : 1;
+    FOR_EACH_BLOCK(block, expanded) {
+        const VisibleSamples *own = &seen->samples[block * samples];
+        if (samples == ROUND_SAMPLES && is_interior(&queue, own)) {
+            queue_full(&queue, &points, block, own->id[0], samples, each_sample);
+            continue;
+        }
+        UNROLLED for (int s = 0; s < points_a_pixel; s++) {
+            queue_packets(&queue, own + s, samples / points_a_pixel, quads,
+                          shading_point(&points, block, s, each_sample));
         }
     }
     if (queue.count > 0)

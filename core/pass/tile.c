@@ -24,8 +24,9 @@ static void shade_background(Tile *tile) {
     const int height = (int)tile->view.height - tile->visibility.top;
     const TriangleRun run = {.first_id = NO_TRIANGLE,
                              .last_id = NO_TRIANGLE,
-                             .right = (int_min(width, TILE_SIDE) - 1) / BLOCK_WIDTH,
-                             .bottom = (int_min(height, TILE_SIDE) - 1) / BLOCK_HEIGHT};
+                             .region =
+                                 BLOCK_REGION(0, (int_min(width, TILE_SIDE) - 1) / BLOCK_WIDTH, 0,
+                                              (int_min(height, TILE_SIDE) - 1) / BLOCK_HEIGHT)};
     LANES_NAME(shade_run)(tile, tile->pass->background, &run);
 }
 
@@ -58,6 +59,11 @@ static void draw_triangles(Tile *tile, const TriangleIds *list, int done) {
             TriangleRun run;
             done += LANES_NAME(visibility_draw_layer)(visibility, ids, count,
                                                       tests_depth_early(&pipeline->state), &run);
+            const bool is_last = done == (int)list->count && !tile->pass->attachments.depth;
+            tile->writes_depth = !pipeline->state.keeps_depth && !is_last;
+            if (tile->writes_depth || !tests_depth_early(&pipeline->state) ||
+                pipeline->fragment_inputs & INPUT_GAPS)
+                LANES_NAME(visibility_expose_depths)(visibility, tile->writes_depth);
             LANES_NAME(shade_run)(tile, pipeline, &run);
         } else {
             done += LANES_NAME(visibility_draw_opaque)(visibility, ids, count,
@@ -123,6 +129,8 @@ LANES_INLINE void draw_round(Tile *tile, const TriangleIds *list, int channels) 
     fill(tile, backdrop, channels);
     draw_triangles(tile, list, drawn);
     resolve(tile, channels);
+    if (pass->attachments.depth)
+        LANES_NAME(visibility_make_dense)(&tile->visibility);
 }
 
 LANES_INLINE Colors *draw_rounds(Tile *tile, const SamplePattern *pattern, const TriangleIds *list,

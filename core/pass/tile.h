@@ -9,9 +9,11 @@
 
 enum { EVERY_SAMPLE = -1 };
 
+typedef float PixelPoint __attribute__((vector_size(8))); // x and y, in pixels of the picture
+
 // Where a vector of fragments is shaded.
 typedef struct {
-    float x, y; // in the block's first pixel, in pixels of the picture
+    PixelPoint first; // in the block's first pixel
     int16_t block;
     int8_t sample; // the one that is shaded, or EVERY_SAMPLE for the pixel's centre
 } ShadingPoint;
@@ -19,15 +21,16 @@ typedef struct {
 // Where a vector of fragments comes from and goes to.
 typedef struct {
     ShadingPoint point;
-    uint16_t coverage[ROUND_SAMPLES]; // as mask_bits; only the first, if one sample is shaded
-    int32_t triangle;                 // the id of all its lanes, unless it is mixed
-    bool whole_pixels;                // the coverage is the same for all samples
+    int32_t triangle;             // the id of all its lanes, unless it is mixed
+    bool whole_pixels;            // the coverage is the same for all samples
+    Mask coverage[ROUND_SAMPLES]; // only the first, if one sample is shaded
 } Packet;
 
 // Packets for one pipeline.
 typedef struct {
     const LinkedPipeline *pipeline;
     int count;
+    VectorSet full;  // the packets of blocks that one triangle covers at every sample
     VectorSet mixed; // the packets whose lanes are not all of one triangle
     Packet packets[MAX_VECTORS];
     RowPlaces lane_triangles[MAX_VECTORS]; // of the mixed ones, from the band's first triangle
@@ -46,7 +49,8 @@ typedef struct {
     TileView view;
     VisibilityBuffer visibility;
 
-    bool has_stencil; // it has been cleared for this round
+    bool writes_depth; // the layer that is being shaded; the last one need not
+    bool has_stencil;  // it has been cleared for this round
     Ints stencil[TILE_BLOCKS * ROUND_SAMPLES];
 
     // Until a block is split, its samples all have the colours of the first.

@@ -11,16 +11,69 @@ typedef struct {
     Ints a, b, limit[ROUND_SAMPLES];
 } Edge;
 
+// Where the inner loops multiply, they take a slope as its lowest byte and the rest, and a pixel as
+// itself and 256 times that. One multiply-add of halves is much quicker than a 32-bit product.
+LANES_INLINE Ints slope_factor(Ints slope) {
+    return (Ints)(((Uints)slope & 255) | (Uints)(slope >> 8) << 16);
+}
+
+LANES_INLINE Ints pixel_factor(Ints pixel) {
+    return pixel | pixel << 24;
+}
+
+LANES_INLINE Ints edge_product(Ints slope, Ints pixel) {
+    return multiply_add_halves(slope, pixel);
+}
+
+LANES_INLINE Ints edge_sum(const Edge *edge, Ints x, Ints y) {
+    return edge_product(edge->a, x) + edge_product(edge->b, y);
+}
+
+// Either a triangle in each lane, or the same one in all. The edges' slopes are factors.
 typedef struct {
+    Ints id;
     Edge edges[3];
+    DepthPlane depth;
+} TileTriangle;
+
+typedef struct {
+    TileTriangle lanes;
     Ints key;
     Ints left, right, top, bottom; // blocks, inclusive
     Mask touches;                  // whether there are any
-
-    // At pixel (x, y), sample s has the depth (x - origin x) * dx + (y - origin y) * dy + depth[s].
-    // Those offsets are exact in floats, so the result does not depend on the shape of a block.
-    Floats origin_x, origin_y, depth_dx, depth_dy, depth[ROUND_SAMPLES];
 } TileTriangles;
+
+LANES_INLINE TileTriangle triangle_in_lane(const TileTriangles *fitted, unsigned lane,
+                                           int samples) {
+    const TileTriangle *from = &fitted->lanes;
+    TileTriangle t = {.id = splat_int(from->id[lane]),
+                      .depth = {.origin_x = splat(from->depth.origin_x[lane]),
+                                .origin_y = splat(from->depth.origin_y[lane]),
+                                .dx = splat(from->depth.dx[lane]),
+                                .dy = splat(from->depth.dy[lane])}};
+    UNROLLED for (int e = 0; e < 3; e++) {
+        t.edges[e].a = splat_int(from->edges[e].a[lane]);
+        t.edges[e].b = splat_int(from->edges[e].b[lane]);
+    }
+    UNROLLED for (int s = 0; s < samples; s++) {
+        t.depth.samples[s] = splat(from->depth.samples[s][lane]);
+        UNROLLED for (int e = 0; e < 3; e++) {
+            t.edges[e].limit[s] = splat_int(from->edges[e].limit[s][lane]);
+        }
+    }
+    return t;
+}
+
+LANES_INLINE BlockBox box_in_lane(const TileTriangles *fitted, unsigned lane) {
+    return (BlockBox){fitted->left[lane], fitted->right[lane], fitted->top[lane],
+                      fitted->bottom[lane]};
+}
+
+// They mean nothing where a triangle does not touch the tile.
+LANES_INLINE Ints regions_of(const TileTriangles *fitted) {
+    return (Ints)BLOCK_REGION((Uints)fitted->left & 15, (Uints)fitted->right & 15,
+                              (Uints)fitted->top & 15, (Uints)fitted->bottom & 15);
+}
 
 // The edge from one corner to the next, in subpixels from the centre of the tile's first pixel.
 LANES_INLINE Edge edge_between(const VisibilityBuffer *tile, Ints x, Ints y, Ints next_x,
@@ -92,10 +145,10 @@ LANES_INLINE void fit_to_tile(TileTriangles *fitted, const VisibilityBuffer *til
         const Edge edge = edge_between(tile, x[e] - centre_x, y[e] - centre_y, x[next] - centre_x,
                                        y[next] - centre_y, samples);
         Ints least = edge.limit[0];
-        fitted->edges[e].a = edge.a;
-        fitted->edges[e].b = edge.b;
+        fitted->lanes.edges[e].a = slope_factor(edge.a);
+        fitted->lanes.edges[e].b = slope_factor(edge.b);
         UNROLLED for (int s = 0; s < samples; s++) {
-            fitted->edges[e].limit[s] = edge.limit[s];
+            fitted->lanes.edges[e].limit[s] = edge.limit[s];
             least = ints_min(least, edge.limit[s]);
         }
         across = narrowed(across, edge.a, least, edge.b, box_y);
@@ -108,29 +161,28 @@ LANES_INLINE void fit_to_tile(TileTriangles *fitted, const VisibilityBuffer *til
     fitted->top = (Ints)((Uints)down.first / BLOCK_HEIGHT);
     fitted->bottom = (Ints)((Uints)down.last / BLOCK_HEIGHT);
 
-    const Ints *planes = words + TRIANGLE_WORD(planes);
-    fitted->origin_x = (Floats)planes[PLANES_ORIGIN_X] - (float)tile->left;
-    fitted->origin_y = (Floats)planes[PLANES_ORIGIN_Y] - (float)tile->top;
-    fitted->depth_dx = (Floats)planes[PLANES_DEPTH_DX];
-    fitted->depth_dy = (Floats)planes[PLANES_DEPTH_DY];
-    Floats depth = (Floats)planes[PLANES_DEPTH];
+    Floats planes[PLANES_VARYINGS];
+    UNROLLED for (int i = 0; i < PLANES_VARYINGS; i++) {
+        planes[i] = (Floats)words[TRIANGLE_WORD(planes) + i];
+    }
     if (tile->bias_slope != 0 || tile->bias != 0) {
-        const Floats steepest = lanes_max(lanes_abs(fitted->depth_dx), lanes_abs(fitted->depth_dy));
-        depth -= tile->bias_slope * steepest + tile->bias * 0x1p-20f * lanes_abs(depth);
+        const Floats steepest =
+            lanes_max(lanes_abs(planes[PLANES_DEPTH_DX]), lanes_abs(planes[PLANES_DEPTH_DY]));
+        planes[PLANES_DEPTH] -=
+            tile->bias_slope * steepest + tile->bias * 0x1p-20f * lanes_abs(planes[PLANES_DEPTH]);
     }
-    UNROLLED for (int s = 0; s < samples; s++) {
-        fitted->depth[s] = depth + fitted->depth_dx * ((float)tile->sample_x[s] / SUBPIXELS) +
-                           fitted->depth_dy * ((float)tile->sample_y[s] / SUBPIXELS);
-    }
+    fitted->lanes.id = ids;
+    set_depth_plane(&fitted->lanes.depth, tile, planes, samples);
 }
 
 // The triangles that cover every sample of the tile.
 LANES_INLINE Mask fills_tile(const TileTriangles *fitted, int samples) {
     Mask fills = ALL_LANES;
     UNROLLED for (int e = 0; e < 3; e++) {
-        const Edge *edge = &fitted->edges[e];
-        const Ints least =
-            (ints_min(edge->a, splat_int(0)) + ints_min(edge->b, splat_int(0))) * (TILE_SIDE - 1);
+        const Edge *edge = &fitted->lanes.edges[e];
+        const Ints last = pixel_factor(splat_int(TILE_SIDE - 1));
+        const Ints least = ints_min(edge_product(edge->a, last), splat_int(0)) +
+                           ints_min(edge_product(edge->b, last), splat_int(0));
         UNROLLED for (int s = 0; s < samples; s++) {
             fills &= ints_less(edge->limit[s], least);
         }

@@ -1,98 +1,101 @@
-// The rasteriser's inner loop: edge tests and the depth test, a block at a time.
+// The rasteriser's inner loops: edge tests and the depth test, a block at a time.
 #include "core/raster/visibility.h"
 
-#include "core/raster/edges.h"
+#include "core/raster/coarse_raster.h"
 #include "core/simd/lanes.h"
 
-// One triangle's, from TileTriangles.
-typedef struct {
-    float origin_x, origin_y, dx, dy, samples[ROUND_SAMPLES];
-} DepthPlane;
+// Small triangles skip the coarse rasteriser if a tile has enough of them to pay for making it
+// dense.
+enum { SMALL_BLOCKS = 32, DENSE_TRIANGLES = 24 };
 
-LANES_INLINE DepthPlane depth_plane(const TileTriangles *fitted, int lane, int samples) {
-    DepthPlane plane = {fitted->origin_x[lane],
-                        fitted->origin_y[lane],
-                        fitted->depth_dx[lane],
-                        fitted->depth_dy[lane],
-                        {0}};
-    UNROLLED for (int s = 0; s < samples; s++) {
-        plane.samples[s] = fitted->depth[s][lane];
+// The depths of a block's samples, and which of them are inside the triangle.
+LANES_INLINE void cover_block(const VisibilityBuffer *tile, const TileTriangle *t, size_t block,
+                              int samples, Mask *inside, Floats *depths) {
+    const BlockPixels *x = &tile->columns[block % TILE_COLUMNS];
+    const BlockPixels *y = &tile->rows[block / TILE_COLUMNS];
+    const Floats at_pixel = pixel_depth(&t->depth, x->floats, y->floats);
+    Ints sums[3];
+    UNROLLED for (int e = 0; e < 3; e++) {
+        sums[e] = edge_sum(&t->edges[e], x->factors, y->factors);
     }
-    return plane;
+    UNROLLED for (int s = 0; s < samples; s++) {
+        depths[s] = at_pixel + t->depth.samples[s];
+        inside[s] = ints_less(t->edges[0].limit[s], sums[0]) &
+                    ints_less(t->edges[1].limit[s], sums[1]) &
+                    ints_less(t->edges[2].limit[s], sums[2]);
+    }
 }
 
-// The part of the depth that a pixel's samples job.
-LANES_INLINE Floats pixel_depth(const DepthPlane *plane, Ints x, Ints y) {
-    return plane->dx * (to_floats(x) - plane->origin_x) +
-           plane->dy * (to_floats(y) - plane->origin_y);
+LANES_INLINE void add_to_opaque(VisibilityBuffer *tile, const TileTriangle *t, size_t block,
+                                int samples) {
+    Mask inside[ROUND_SAMPLES];
+    Floats depths[ROUND_SAMPLES];
+    cover_block(tile, t, block, samples, inside, depths);
+    VisibleSamples *opaque = &tile->opaque.samples[block * samples];
+    UNROLLED for (int s = 0; s < samples; s++) {
+        const Mask seen = inside[s] & at_most(opaque[s].depth, depths[s]);
+        put_ints(&opaque[s].id, seen, t->id);
+        put(&opaque[s].depth, seen, depths[s]);
+    }
 }
 
 // Returns false, with the block unchanged, if the triangle overlaps an earlier one of its run.
-LANES_INLINE bool add_to_layer(VisibleSamples *layer, const Mask *seen, const Floats *depth,
-                               int32_t id, int32_t first_id, int samples) {
-    Mask overlap = {0};
+LANES_INLINE bool add_to_layer(VisibilityBuffer *tile, const TileTriangle *t, size_t block,
+                               int samples, Mask untested) {
+    Mask seen[ROUND_SAMPLES], overlap = {0};
+    Floats depths[ROUND_SAMPLES];
+    cover_block(tile, t, block, samples, seen, depths);
+    const VisibleSamples *opaque = &tile->opaque.samples[block * samples];
+    VisibleSamples *layer = &tile->layer.samples[block * samples];
     UNROLLED for (int s = 0; s < samples; s++) {
-        overlap |=
-            seen[s] & uints_less((Uints)(layer[s].id - first_id), (Uints)splat_int(id - first_id));
+        seen[s] &= at_most(opaque[s].depth, depths[s]) | untested;
+        overlap |= seen[s] & ~is_negative(layer[s].id);
     }
     if (any(overlap))
         return false;
     UNROLLED for (int s = 0; s < samples; s++) {
-        put_ints(&layer[s].id, seen[s], splat_int(id));
-        put(&layer[s].depth, seen[s], depth[s]);
+        put_ints(&layer[s].id, seen[s], t->id);
+        put(&layer[s].depth, seen[s], depths[s]);
     }
     return true;
 }
 
-// Draws one lane's triangle. Returns false at an overlap in a layer; the triangle can then be drawn
-// again, in a new run.
+// Returns false at an overlap in a layer; the triangle can then be drawn again, in a new run.
 LANES_INLINE bool draw_triangle(VisibilityBuffer *tile, const TileTriangles *fitted, int lane,
-                                int32_t id, TriangleRun *run, int samples, bool layered,
-                                Mask untested) {
-    const int left = fitted->left[lane], right = fitted->right[lane];
-    const int top = fitted->top[lane], bottom = fitted->bottom[lane];
-    run->left = int_min(run->left, left);
-    run->right = int_max(run->right, right);
-    run->top = int_min(run->top, top);
-    run->bottom = int_max(run->bottom, bottom);
-
-    Ints a[3], b[3], limits[3][ROUND_SAMPLES];
-    UNROLLED for (int e = 0; e < 3; e++) {
-        a[e] = splat_int(fitted->edges[e].a[lane]);
-        b[e] = splat_int(fitted->edges[e].b[lane]);
-        UNROLLED for (int s = 0; s < samples; s++) {
-            limits[e][s] = splat_int(fitted->edges[e].limit[s][lane]);
-        }
-    }
-    const DepthPlane plane = depth_plane(fitted, lane, samples);
-
-    // One loop rather than two: a loop's end is a branch that the CPU guesses wrong.
-    for (int column = left, row = top; row <= bottom;) {
-        const Ints x = tile->block_x[column], y = tile->block_y[row];
-        const int first = (row * TILE_COLUMNS + column) * samples;
-        VisibleSamples *opaque = &tile->opaque[first];
-        const Floats at_pixel = pixel_depth(&plane, x, y);
-        const Ints sums[3] = {a[0] * x + b[0] * y, a[1] * x + b[1] * y, a[2] * x + b[2] * y};
-        Floats depth[ROUND_SAMPLES];
-        Mask seen[ROUND_SAMPLES];
-        UNROLLED for (int s = 0; s < samples; s++) {
-            depth[s] = at_pixel + plane.samples[s];
-            const Ints signs =
-                (limits[0][s] - sums[0]) & (limits[1][s] - sums[1]) & (limits[2][s] - sums[2]);
-            const Mask nearest = at_most(opaque[s].depth, depth[s]);
-            seen[s] = is_negative(signs) & (layered ? nearest | untested : nearest);
-            if (!layered) {
-                put_ints(&opaque[s].id, seen[s], splat_int(id));
-                put(&opaque[s].depth, seen[s], depth[s]);
-            }
-        }
-        if (layered && !add_to_layer(&tile->layer[first], seen, depth, id, run->first_id, samples))
+                                int samples, bool layered, Mask untested) {
+    const TileTriangle t = triangle_in_lane(fitted, lane, samples);
+    const CoarseResult coarse =
+        rasterize_coarsely(tile, &t, box_in_lane(fitted, lane), samples, layered, untested);
+    if (!block_set_is_empty(coarse.compressed_opaque))
+        LANES_NAME(visibility_expand)(tile, &tile->opaque, coarse.compressed_opaque);
+    if (layered && !block_set_is_empty(coarse.compressed_layer))
+        LANES_NAME(visibility_expand)(tile, &tile->layer, coarse.compressed_layer);
+    FOR_EACH_BLOCK(block, coarse.tested) {
+        if (!layered)
+            add_to_opaque(tile, &t, block, samples);
+        else if (!add_to_layer(tile, &t, block, samples, untested))
             return false;
-        const int wraps = column == right;
-        row += wraps;
-        column += 1 + (-wraps & (left - right - 1));
     }
     return true;
+}
+
+// Without the coarse rasteriser, in a dense tile. It is one loop rather than two, since a loop's
+// end is a branch that the CPU guesses wrong.
+LANES_INLINE void draw_small(VisibilityBuffer *tile, const TileTriangles *fitted, int lane,
+                             int samples) {
+    const TileTriangle t = triangle_in_lane(fitted, lane, samples);
+    const BlockBox box = box_in_lane(fitted, lane);
+    const size_t last = box.bottom * TILE_COLUMNS + box.right,
+                 skip = TILE_COLUMNS - (box.right - box.left);
+    for (size_t block = box.top * TILE_COLUMNS + box.left; block <= last;
+         block += block % TILE_COLUMNS == box.right ? skip : 1)
+        add_to_opaque(tile, &t, block, samples);
+}
+
+LANES_INLINE unsigned small_lanes(const TileTriangles *fitted) {
+    const Ints sizes =
+        multiply_add_halves(fitted->right - fitted->left + 1, fitted->bottom - fitted->top + 1);
+    return mask_bits(ints_less(sizes, splat_int(SMALL_BLOCKS + 1)));
 }
 
 // Fits up to a vector of the triangles, and returns how many at their start have the key.
@@ -115,56 +118,40 @@ LANES_INLINE int draw_backdrop(VisibilityBuffer *tile, const int32_t *ids, int c
     if (!(lanes & -lanes & mask_bits(fills_tile(&fitted, samples))))
         return 0;
     const int lane = __builtin_ctz(lanes);
-    const DepthPlane plane = depth_plane(&fitted, lane, samples);
-    for (int block = 0; lane + 1 < count && block < TILE_BLOCKS; block++) {
-        const Floats depth = pixel_depth(&plane, tile->block_x[block % TILE_COLUMNS],
-                                         tile->block_y[block / TILE_COLUMNS]);
-        UNROLLED for (int s = 0; s < samples; s++) {
-            tile->opaque[block * samples + s].depth = depth + plane.samples[s];
-        }
-    }
+    if (lane + 1 < count)
+        draw_triangle(tile, &fitted, lane, samples, false, ~ALL_LANES);
     return lane + 1;
 }
 
 LANES_INLINE int draw_run(VisibilityBuffer *tile, const int32_t *ids, int count,
                           TriangleRun *result, int samples, bool layered, bool depth_tested) {
     const Mask untested = depth_tested ? ~ALL_LANES : ALL_LANES;
-    TriangleRun run = {.key = band_triangle(tile->triangles, ids[0])->key,
-                       .first_id = ids[0],
-                       .left = TILE_COLUMNS,
-                       .right = -1,
-                       .top = TILE_ROWS,
-                       .bottom = -1};
+    const PipelineKey key = band_triangle(tile->triangles, ids[0])->key;
+    Ints regions = {0};
     int drawn = 0, length;
     do {
         TileTriangles fitted;
-        length = fit_run(&fitted, tile, ids + drawn, count - drawn, run.key, samples);
-        for (unsigned lanes = lanes_touching(&fitted, length); lanes; lanes &= lanes - 1) {
+        length = fit_run(&fitted, tile, ids + drawn, count - drawn, key, samples);
+        unsigned lanes = lanes_touching(&fitted, length);
+        regions |= select_ints(mask_from_bits(lanes), regions_of(&fitted), splat_int(0));
+        const unsigned small = layered ? 0 : lanes & small_lanes(&fitted);
+        if (!tile->dense && small == lanes && small && count - drawn >= DENSE_TRIANGLES)
+            LANES_NAME(visibility_make_dense)(tile);
+        for (const unsigned direct = tile->dense ? small : 0; lanes; lanes &= lanes - 1) {
             const int lane = __builtin_ctz(lanes);
-            if (!draw_triangle(tile, &fitted, lane, ids[drawn + lane], &run, samples, layered,
-                               untested)) {
+            if (direct >> lane & 1) {
+                draw_small(tile, &fitted, lane, samples);
+            } else if (!draw_triangle(tile, &fitted, lane, samples, layered, untested)) {
                 length = lane;
                 break;
             }
         }
         drawn += length;
     } while (length == LANES && drawn < count);
-    run.last_id = ids[drawn - 1];
-    *result = run;
+    *result = (TriangleRun){key, ids[0], ids[drawn - 1], 0};
+    for (int lane = 0; lane < LANES; lane++)
+        result->region |= regions[lane];
     return drawn;
-}
-
-void LANES_NAME(visibility_clear)(VisibilityBuffer *tile) {
-    assert(tile->samples == 1 || tile->samples == ROUND_SAMPLES);
-    assert(tile->left % TILE_SIDE == 0 && tile->top % TILE_SIDE == 0);
-    for (int i = 0, count = TILE_BLOCKS * tile->samples; i < count; i++)
-        tile->opaque[i] = (VisibleSamples){splat_int(NO_TRIANGLE), splat(-INFINITY)};
-    tile->has_layer = false;
-    tile->bias_slope = tile->bias = 0;
-    for (int column = 0; column < TILE_COLUMNS; column++)
-        tile->block_x[column] = column * BLOCK_WIDTH + BLOCK_X;
-    for (int row = 0; row < TILE_ROWS; row++)
-        tile->block_y[row] = row * BLOCK_HEIGHT + BLOCK_Y;
 }
 
 int LANES_NAME(visibility_draw_backdrop)(VisibilityBuffer *tile, const int32_t *ids, int count) {
@@ -178,12 +165,10 @@ int LANES_NAME(visibility_draw_opaque)(VisibilityBuffer *tile, const int32_t *id
                               : draw_run(tile, ids, count, run, ROUND_SAMPLES, false, true);
 }
 
-// Earlier runs need no clearing away: their ids are lower.
 int LANES_NAME(visibility_draw_layer)(VisibilityBuffer *tile, const int32_t *ids, int count,
                                       bool depth_tested, TriangleRun *run) {
-    for (int i = 0; !tile->has_layer && i < TILE_BLOCKS * tile->samples; i++)
-        tile->layer[i].id = splat_int(NO_TRIANGLE);
-    tile->has_layer = true;
+    for (int strip = 0; strip < TILE_STRIPS; strip++)
+        tile->layer.strip_owners[strip] = splat_int(NO_TRIANGLE);
     return tile->samples == 1 ? draw_run(tile, ids, count, run, 1, true, depth_tested)
                               : draw_run(tile, ids, count, run, ROUND_SAMPLES, true, depth_tested);
 }

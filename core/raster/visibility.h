@@ -7,16 +7,12 @@
 typedef struct {
     PipelineKey key;
     int32_t first_id, last_id;
-    int left, right, top, bottom; // the blocks that they may touch, inclusive
+    BlockRegion region; // that they may touch
 } TriangleRun;
 
-// Begins a tile, whose fields down to `sample_y` have been set.
-void LANES_NAME(visibility_clear)(VisibilityBuffer *tile);
-
 // For an empty tile, and triangles of which the first has a plain colour. If the first to touch the
-// tile is of that pipeline and covers all of it, this writes its depths but no ids, so that its
-// colour can serve as the tile's background, and returns the number of triangles up to it.
-// Otherwise 0.
+// tile is of that pipeline and covers all of it, this draws it outside any run, so that its colour
+// can serve as the tile's background, and returns the number of triangles up to it. Otherwise 0.
 int LANES_NAME(visibility_draw_backdrop)(VisibilityBuffer *tile, const int32_t *ids, int count);
 
 // Both draw the run that begins the `count` triangles, and return its length. A layer's run also

@@ -447,8 +447,7 @@ LANES_INLINE Floats lanes_look_up(const float *table, Ints index) {
     const int start = index[0] - LANES / 2;
     if (all(uints_less((Uints)(index - start), (Uints)splat_int(LANES))) && LANES > 4)
         return lanes_choose(load_floats(table + start), index - start);
-#define TABLE_ENTRY(i) table[index[i]]
-    return (Floats){EACH_LANE(TABLE_ENTRY)};
+    return gather_floats(table, index);
 }
 
 // ---- Bytes

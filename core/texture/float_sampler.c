@@ -94,18 +94,30 @@ LANES_INLINE Ints mix_texels(const TextureLevel *level, int channels, bool adjac
 // Only the result needs transposing.
 LANES_INLINE void filter(const TextureLevel *level, int channels, bool adjacent, const Footprint *f,
                          Ints words[4]) {
-#define ROW_LANE_0(i) ((i) & ~3)
-#define ROW_LANE_1(i) (ROW_LANE_0(i) + 1)
-#define ROW_LANE_2(i) (ROW_LANE_0(i) + 2)
-#define ROW_LANE_3(i) (ROW_LANE_0(i) + 3)
-#define MIX(k)                                                                                     \
-    mix_texels(level, channels, adjacent, f, k, REORDERED(f->across, ROW_LANE_##k),                \
-               REORDERED(f->up, ROW_LANE_##k))
-    words[0] = MIX(0);
-    words[1] = MIX(1);
-    words[2] = MIX(2);
-    words[3] = MIX(3);
+#define MIX(k, SOURCE)                                                                             \
+    mix_texels(level, channels, adjacent, f, k, REORDERED(f->across, SOURCE),                      \
+               REORDERED(f->up, SOURCE))
+    words[0] = MIX(0, QUAD_CORNER);
+    words[1] = MIX(1, QUAD_RIGHT);
+    words[2] = MIX(2, QUAD_BELOW);
+    words[3] = MIX(3, QUAD_OPPOSITE);
     transpose_rows(words);
+}
+
+// For one channel it is quicker to transpose first. One row holds two adjacent single floats.
+LANES_INLINE Ints filter_channel(const TextureLevel *level, int channels, int channel,
+                                 bool adjacent, const Footprint *f) {
+    Floats corners[4];
+    Ints words[4];
+    UNROLLED for (int i = 0; i < 4; i++) {
+        const bool is_loaded = adjacent && channels == 1 && i % 2;
+        const size_t offset = adjacent ? (size_t)(i / 2 * level->stride + i % 2) * channels : 0;
+        if (!is_loaded)
+            gather_rows(level->floats + offset, &f->places[adjacent ? 0 : i], 1, words);
+        corners[i] = (Floats)words[channel + is_loaded];
+    }
+    return (Ints)lerp(lerp(corners[0], corners[1], f->across),
+                      lerp(corners[2], corners[3], f->across), f->up);
 }
 
 // One channel reads as (r, r, r, 1). Adding 0 drops the sign of a zero, which the two ways below
@@ -131,13 +143,18 @@ LANES_INLINE void sample_with(const Texture *texture, TextureLevel level, Textur
     Footprint footprints[MAX_VECTORS];
     const VectorSet between =
         locate_all(texture, &level, stored * sizeof(float), adjacent, at, set, footprints);
-    Ints words[4];
+    Ints words[4] = {0};
     FOR_EACH_VECTOR (i, set & ~between) {
         gather_rows(level.floats, &footprints[i].places[0], 1, words);
         give(words, format, channels, weights ? &weights[i] : NULL, &texels[i]);
     }
     FOR_EACH_VECTOR (i, between) {
-        filter(&level, stored, adjacent, &footprints[i], words);
+        if (stored == 1)
+            words[0] = filter_channel(&level, 1, 0, adjacent, &footprints[i]);
+        else if (channels == ALPHA)
+            words[3] = filter_channel(&level, 4, 3, adjacent, &footprints[i]);
+        else
+            filter(&level, stored, adjacent, &footprints[i], words);
         give(words, format, channels, weights ? &weights[i] : NULL, &texels[i]);
     }
 }
@@ -153,14 +170,19 @@ LANES_INLINE void sample(const Texture *texture, TextureLevel level, TextureForm
 }
 
 void sample_float_level(const Texture *texture, int level, const Floats2 *at, VectorSet set,
-                        Channels channels, const Floats *weights, Texels *texels) {
+                        Channels channels, LevelWeights weights, Texels *texels) {
     const TextureLevel own = texture->levels[level];
+    const Floats *shares = weights.values;
+    FOR_EACH_VECTOR (i, shares ? set & ~weights.begun : 0) {
+        for (int c = 0; c < 4; c++) // adding to -0 changes no number, not even -0
+            texels[i].channel[c] = channels >> c & 1 ? splat(-0.0f) : texels[i].channel[c];
+    }
     if (texture->format == TEXTURE_R_FLOAT)
-        sample(texture, own, TEXTURE_R_FLOAT, at, set, channels, weights, texels);
+        sample(texture, own, TEXTURE_R_FLOAT, at, set, channels, shares, texels);
     else if (channels == ALPHA)
-        sample(texture, own, TEXTURE_RGBA_FLOAT, at, set, ALPHA, weights, texels);
+        sample(texture, own, TEXTURE_RGBA_FLOAT, at, set, ALPHA, shares, texels);
     else if (channels == RGB)
-        sample(texture, own, TEXTURE_RGBA_FLOAT, at, set, RGB, weights, texels);
+        sample(texture, own, TEXTURE_RGBA_FLOAT, at, set, RGB, shares, texels);
     else
-        sample(texture, own, TEXTURE_RGBA_FLOAT, at, set, channels, weights, texels);
+        sample(texture, own, TEXTURE_RGBA_FLOAT, at, set, channels, shares, texels);
 }

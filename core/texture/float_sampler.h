@@ -3,17 +3,9 @@
 
 #include "core/texture/texels.h"
 
-// With `weights`, the look-ups are multiplied by those and added to the texels.
 #define sample_float_level LANES_NAME(sample_float_level)
 void sample_float_level(const Texture *texture, int level, const Floats2 *at, VectorSet set,
-                        Channels channels, const Floats *weights, Texels *texels);
-
-// A coordinate from 0 to 1. NaN gives 0.
-LANES_INLINE Floats wrap_coordinate(Floats x, TextureWrap wrap) {
-    if (wrap == WRAP_REPEAT)
-        return positive(fract(x));
-    return saturate(wrap == WRAP_CLAMP ? x : 1 - lanes_abs(2 * fract(0.5f * x) - 1));
-}
+                        Channels channels, LevelWeights weights, Texels *texels);
 
 // The texels with these indices, which count along the level's rows. One channel reads as
 // (r, r, r, 1).

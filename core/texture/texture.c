@@ -6,6 +6,7 @@
 
 #include "core/math/exact_math.h"
 #include "core/os/parallel.h"
+#include "core/texture/ramp.h"
 
 enum { TEXELS_A_STEP = 64 * 1024, BYTES_A_STEP = 2 << 20 }; // of a parallel loop
 
@@ -80,12 +81,14 @@ void texture_flip(Texture *texture) {
             }
         }
     }
+    texture_find_ramp(texture);
 }
 
 void texture_free(Texture *texture) {
     for (int i = 0; texture->faces && i < CUBE_FACES; i++)
         texture_free(&texture->faces[i]);
     free(texture->faces);
+    free(texture->ramp);
     free(texture->levels[0].texels);
     *texture = (Texture){0};
 }
@@ -273,6 +276,7 @@ bool texture_from_image(Texture *texture, const Image *image, TextureWrap wrap,
     const size_t pixel = image_pixel_bytes(format);
     texture->solid = memcmp(image->pixels, image->pixels + pixel, image_bytes(format) - pixel) == 0;
     texture->opaque = !format.has_alpha || is_opaque(&texture->levels[0]);
+    texture_find_ramp(texture);
     return true;
 }
 
@@ -302,6 +306,9 @@ bool texture_premultiply(Texture *texture, Error *error) {
         !color_and_alpha_vary(texture->levels))
         return true;
     texture->premultiplied = true;
-    return fill_level(&(LevelFill){premultiply_row, texture, .level = texture->levels}, error) &&
-           texture_update(texture, error);
+    const bool ok =
+        fill_level(&(LevelFill){premultiply_row, texture, .level = texture->levels}, error) &&
+        texture_update(texture, error);
+    texture_find_ramp(texture);
+    return ok;
 }

@@ -47,6 +47,7 @@ typedef struct Texture {
     bool solid;         // all texels are equal
     int level_count; // 1 unless trilinear; each level is half the one before, rounded down, to 1x1
     TextureLevel levels[TEXTURE_MAX_LEVELS];
+    struct Ramp *ramp;     // or NULL: see ramp.h
     struct Texture *faces; // a cube map has these, in the order of cube_map.h, and no levels
 } Texture;
 

@@ -57,8 +57,8 @@ LANES_INLINE Floats op_round(Floats x) {
 // The difference across each row, and down each column, of a quad.
 #define LEFT_COLUMN(i) ((i) & ~1)
 #define RIGHT_COLUMN(i) ((i) | 1)
-#define FIRST_ROW(i) ((i) & ~BLOCK_WIDTH)
-#define SECOND_ROW(i) ((i) | BLOCK_WIDTH)
+#define FIRST_ROW(i) ((i) & ~2)
+#define SECOND_ROW(i) ((i) | 2)
 
 LANES_INLINE Floats op_step_x(Floats x) {
     return (Floats)REORDERED(x, RIGHT_COLUMN) - (Floats)REORDERED(x, LEFT_COLUMN);
