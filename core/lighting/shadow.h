@@ -1,6 +1,8 @@
 // Shadow maps, as the lighting stages read them.
 #pragma once
 
+#include "core/os/parallel.h"
+#include "core/simd/isa.h"
 #include "core/texture/texture.h"
 
 // The filter reaches this many texels to either side: the least for a sharp edge that does not
@@ -9,6 +11,14 @@ enum { SHADOW_LEAST_RADIUS = 2, SHADOW_MAX_RADIUS = 6 };
 
 enum { SHADOW_CELL = 8 }; // texels
 
+// Bounds for the distances that a look-up from within a cell can meet. The lower one is a plane, so
+// that it lies close to a slanting floor or wall.
+typedef struct {
+    float least;            // at the cell's top left
+    float slope_u, slope_v; // its change for each texel
+    float most;
+} ShadowCell;
+
 // The distances from the light, in TEXTURE_R_FLOAT with the top row first.
 typedef struct {
     Texture distances;
@@ -16,9 +26,7 @@ typedef struct {
     float zoom;           // texels for each unit of x and y, or in perspective of x / z and y / z
     float rounding;       // the most that a fragment's position may be off
     int radius;           // that the filter may reach; even
-
-    // For each cell, the least and the greatest distance that a look-up from within it can meet.
-    float (*cells)[2];
+    ShadowCell *cells;
     int cell_columns;
 } ShadowMap;
 
@@ -27,6 +35,10 @@ typedef struct {
 // near to that size.
 enum { MAX_SHADOW_MAPS = 20 };
 #define CASCADE_FADE_START 0.8
+
+// A surface seen at a slant has a longer footprint, up to so many times. Finer shadows would
+// flicker.
+enum { MAX_FOOTPRINT_STRETCH = 4 };
 
 typedef enum { SHADOW_CASCADES, SHADOW_CONE, SHADOW_CUBE } ShadowLayout;
 
@@ -43,3 +55,6 @@ typedef struct {
 // Fills in `cells`, once the distances are drawn.
 bool shadow_map_summarize(ShadowMap *map, Error *error);
 void shadow_map_free(ShadowMap *map);
+
+// For one row of cells. Its context is the ShadowMap.
+ISA_DECLARE(ParallelStep, summarize_shadow_cells);

@@ -52,6 +52,10 @@ LANES_INLINE void locate(const Shadow *shadow, const ShadowMap *map, bool perspe
     }
 }
 
+LANES_INLINE Floats within_cell(Floats texels) {
+    return texels - SHADOW_CELL * lanes_floor(texels * (1.0f / SHADOW_CELL));
+}
+
 // Most fragments are far from any shadow's edge, and their cells settle them. Returns the vectors
 // that have lanes left.
 static VectorSet settle_by_cells(const ShadowMap *map, Receiver *receivers, VectorSet set,
@@ -60,11 +64,20 @@ static VectorSet settle_by_cells(const ShadowMap *map, Receiver *receivers, Vect
     VectorSet unsettled = 0;
     FOR_EACH_VECTOR (i, set) {
         Footprint *f = &footprints[i];
-        Ints range[4];
-        gather_rows(cells, &f->cells, 1, range);
-        const Mask shaded = f->wanted & less((Floats)range[0], f->distance);
-        const Mask dark =
-            less((Floats)range[1], f->distance - (f->slope_u + f->slope_v) * f->radius);
+        union {
+            Ints words[4];
+            struct {
+                Floats least, slope_u, slope_v, most;
+            };
+        } cell;
+        gather_rows(cells, &f->cells, 1, cell.words);
+        // The plane comes nearest to the cone at its tip, or at its rim if the plane is steeper.
+        const Floats least =
+            cell.least + (cell.slope_u * within_cell(f->u) + cell.slope_v * within_cell(f->v));
+        const Floats steeper = positive(lanes_abs(cell.slope_u) - f->slope_u) +
+                               positive(lanes_abs(cell.slope_v) - f->slope_v);
+        const Mask shaded = f->wanted & less(least - steeper * f->radius, f->distance);
+        const Mask dark = less(cell.most, f->distance - (f->slope_u + f->slope_v) * f->radius);
         put(&receivers[i].visible, shaded & dark, receivers[i].visible - receivers[i].weight);
         f->wanted = shaded & ~dark;
         unsettled |= vector_if_any(f->wanted, i);

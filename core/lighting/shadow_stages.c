@@ -5,9 +5,11 @@
 #include "core/simd/lanes.h"
 
 // Between two cascades where it has a fraction.
-LANES_INLINE Floats cascade_of(const Shadow *shadow, Floats eye_depth) {
-    const Floats footprint =
-        lanes_clamp(eye_depth * shadow->footprint_slope + shadow->footprint_base, 0.5f, 0x1p30f);
+LANES_INLINE Floats cascade_of(const Shadow *shadow, const Fragments *f) {
+    const Floats stretch =
+        lanes_clamp(0.4f / lanes_abs(dot3(f->normal, f->view)), 1, MAX_FOOTPRINT_STRETCH);
+    const Floats footprint = lanes_clamp(
+        (f->eye_depth * shadow->footprint_slope + shadow->footprint_base) * stretch, 0.5f, 0x1p30f);
     const Floats fill = (Floats)(((Ints)footprint & 0x7fffff) | 0x3f000000); // from 0.5 to 1
     const Floats fade =
         positive((fill - (float)CASCADE_FADE_START) * (float)(1 / (1 - CASCADE_FADE_START)));
@@ -58,7 +60,7 @@ LANES_INLINE void find_for_lamp(const Lamp *lamp, int index, Fragments *fragment
         const Mask reached = less(splat(0), receivers[i].visible);
         receivers[i].position = flat ? f->position : lifted(f);
         receivers[i].face_normal = flat ? f->normal : f->face_normal;
-        const Floats map = shadow.layout == SHADOW_CASCADES ? cascade_of(&shadow, f->eye_depth)
+        const Floats map = shadow.layout == SHADOW_CASCADES ? cascade_of(&shadow, f)
                            : shadow.layout == SHADOW_CUBE
                                ? cube_face_of(lamp, receivers[i].position)
                                : splat(0);

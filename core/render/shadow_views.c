@@ -120,7 +120,9 @@ static void fit_cascades(Shadow *shadow, ShadowView *views, const Light *light,
     for (int i = 0; i < shadow->count; i++) {
         const double texel = ldexp(1, first + i), end = texel / footprint;
         const double near =
-            i == 0 || flat ? camera->near : fmax(camera->near, end * CASCADE_FADE_START / 2);
+            i == 0 || flat
+                ? camera->near
+                : fmax(camera->near, end * CASCADE_FADE_START / 2 / MAX_FOOTPRINT_STRETCH);
         const double far = first + i == last || flat ? camera->far : fmin(camera->far, end);
         Box seen = BOX_EMPTY;
         for (int k = 0; k < viewers.count && near < far; k++) {

@@ -192,6 +192,16 @@ def test_a_shadow_stays_put_as_the_camera_moves(sonarfx):
     assert all(abs(seen_from(pixels) - first).max() < 1e-3 for pixels in (1, 7, 50))
 
 
+def test_a_fine_shadow_seen_at_a_slant_is_an_even_grey(sonarfx):
+    """Slats that block half the sun, a little over a row of pixels apart, on the ground far away."""
+    slats = {"mesh": "quad", "rotation": [90, 0, 0], "scale": [40, 1 / 16, 1], "position": [0, 12, 20],
+             "repeat": {"count": [1, 1, 80], "spacing": 1 / 8}}
+    camera = {"position": [0, 4, 0], "look_at": [0, 0, 20], "fov": 40}
+    scene = ground_scene([{"direction": [0, -1, 0], "shadows": True}], slats, camera=camera, size=[8, 720])
+    scene["objects"][0] = floor(100, "lambert")
+    assert abs(red(sonarfx, scene)[350:370] - 0.5).max() < 0.2
+
+
 # ---- Ambient occlusion
 
 def corner_scene(occlusion, **rest):

@@ -103,6 +103,13 @@ def test_calm_water_mirrors_a_post_and_the_sky_by_fresnels_rule(sonarfx):
     assert abs(picture[(x < -0.1) | (z < -4.2)][:, :3] - [0, 0, share]).max() < 2e-3
 
 
+def test_the_normal_pass_shows_the_waves(sonarfx):
+    scene = sea(water={"type": "ocean", "wave_size": 1}, passes=["normal"])
+    normals = sonarfx.picture(scene)[..., :3] / 65535 * 2 - 1
+    assert abs(np.linalg.norm(normals, axis=2) - 1).max() < 1e-3
+    assert abs(normals.mean(axis=(0, 1)) - [0, 0, 1]).max() < 0.1 and normals[..., :2].std() > 0.02
+
+
 def orbit_reds(sonarfx, height, water):
     """The ball's least and greatest red in each frame of a turn about it."""
     ball = {"mesh": "sphere", "position": [6, height, 0], "blend": "additive", "effect": RED}

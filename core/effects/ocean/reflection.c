@@ -5,6 +5,10 @@
 // Of the picture's height, for a normal that lies flat: reflections are drawn out up and down.
 static const double BEND_ACROSS = 0.05, BEND_DOWN = 0.16;
 
+// Waves that are too far away to be seen one by one still smear the reflection, by this share of
+// the height. They smear it one way only, since their far sides are hidden.
+static const float SMEAR = 0.035f;
+
 // Real water mirrors a fiftieth of what is straight above it, too little to see.
 static const float LEAST_REFLECTANCE = 0.12f;
 
@@ -26,11 +30,12 @@ WaterMirror water_mirror_prepare(const OceanSettings *s, const WaterPlane *plane
     return mirror;
 }
 
-// Two taps, bent by different amounts, soften the edges as smaller waves would.
+// The taps are bent by different amounts, which softens the edges as smaller waves would.
 void water_mirror_add(const WaterMirror *mirror, Fragments *fragments, int count, Work *work) {
-    Floats2 nearer[MAX_VECTORS];
-    Floats *shares = work->mirrored;
-    nearer[0] = (Floats2){0}; // the compiler cannot tell that `count` is never 0
+    enum { TAPS = 3 };
+    static const float bends[TAPS] = {0.65f, 1, 1.5f};
+    Floats2 shifts[MAX_VECTORS];
+    Floats smears[MAX_VECTORS], *shares = work->mirrored;
     for (int i = 0; i < count; i++) {
         const Floats3 view = in_water_space(&mirror->plane, fragments[i].view);
         const Floats2 n = work->normals[i];
@@ -39,19 +44,25 @@ void water_mirror_add(const WaterMirror *mirror, Fragments *fragments, int count
         shares[i] = mirror->strength * mix(splat(LEAST_REFLECTANCE), splat(1), cube * grazing);
 
         // Toward the horizon, waves hide each other and bend the reflection less.
-        const Floats amount = saturate(0.1f + 4 * view.z);
-        const Floats x = (n.x * mirror->bend[0][0] + n.y * mirror->bend[1][0]) * amount;
-        const Floats y = (n.x * mirror->bend[0][1] + n.y * mirror->bend[1][1]) * amount;
-        work->at[i] = (Floats2){fragments[i].screen.x * mirror->per_pixel[0] + x,
-                                fragments[i].screen.y * mirror->per_pixel[1] + y};
-        nearer[i] = (Floats2){work->at[i].x - 0.35f * x, work->at[i].y - 0.35f * y};
+        const Floats amount = saturate(0.5f + 2.5f * view.z);
+        shifts[i] = (Floats2){(n.x * mirror->bend[0][0] + n.y * mirror->bend[1][0]) * amount,
+                              (n.x * mirror->bend[0][1] + n.y * mirror->bend[1][1]) * amount};
+        smears[i] = SMEAR * (1 - amount);
     }
-    sample_at(mirror->texture, work->at, all_vectors(count), RGB, work->first);
-    sample_at(mirror->texture, nearer, all_vectors(count), RGB, work->second);
+    Texels *seen[TAPS] = {work->first, work->second, work->third};
+    for (int tap = 0; tap < TAPS; tap++) {
+        for (int i = 0; i < count; i++)
+            work->at[i] =
+                (Floats2){fragments[i].screen.x * mirror->per_pixel[0] + bends[tap] * shifts[i].x,
+                          fragments[i].screen.y * mirror->per_pixel[1] + bends[tap] * shifts[i].y +
+                              (float)tap * smears[i]};
+        sample_at(mirror->texture, work->at, all_vectors(count), RGB, seen[tap]);
+    }
     for (int i = 0; i < count; i++) {
         UNROLLED for (int c = 0; c < 3; c++) {
-            const Floats mirrored = 0.5f * (work->first[i].channel[c] + work->second[i].channel[c]);
-            fragments[i].color[c] = mix(fragments[i].color[c], mirrored, shares[i]);
+            const Floats sum =
+                seen[0][i].channel[c] + seen[1][i].channel[c] + seen[2][i].channel[c];
+            fragments[i].color[c] = mix(fragments[i].color[c], sum * (1.0f / TAPS), shares[i]);
         }
     }
 }

@@ -107,6 +107,14 @@ static void sample_bent(const Sampler *sampler, const Floats2 *swells, float ben
     sample_at(sampler->texture, work->at, all_vectors(count), channels, texels);
 }
 
+// In the world, on the viewer's side, for the normal pass.
+LANES_INLINE Floats3 wave_normal(const WaterPlane *plane, Floats2 lean, Floats height_of_view) {
+    const Floats3 upward =
+        add3(splat3(plane->normal),
+             add3(scale3(splat3(plane->axes[0]), lean.x), scale3(splat3(plane->axes[1]), lean.y)));
+    return scale3(upward, lanes_select(less(height_of_view, splat(0)), splat(-1), splat(1)));
+}
+
 void waves_shade(const Waves *waves, const Water *water, Fragments *fragments, int count,
                  Work *work) {
     Floats2 swells[MAX_VECTORS];
@@ -118,6 +126,7 @@ void waves_shade(const Waves *waves, const Water *water, Fragments *fragments, i
     for (int i = 0; i < count; i++) {
         const Floats3 view = in_water_space(&waves->plane, fragments[i].view);
         const Floats2 normal = work->normals[i];
+        fragments[i].normal = wave_normal(&waves->plane, normal, view.z);
         const Floats swell = lanes_sin(affine_row(waves->swell, work->uv[i]) + 8 * swells[i].y);
         const Floats ripples = mix(maps[i].channel[1], maps[i].channel[0], 0.5f + 0.5f * swell);
         // A slope that faces the viewer shows the deep, and one that faces away shows the sky.
