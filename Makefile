@@ -60,7 +60,7 @@ COMPILE = $(CC) $(PROJECT_FLAGS) $(LIBRARY_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXACT
 LINK = $(CC) -fopenmp $(CFLAGS) $(EXACT_FLAGS) $(LDFLAGS)
 
 ISA_FLAGS_baseline := -DLANES_BASELINE
-ISA_FLAGS_avx2 := -DLANES_AVX2 -mavx2 -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx2 := -DLANES_AVX2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := -DLANES_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt
 
 # make brings an included file up to date, and reads it again, before it begins any target. That is

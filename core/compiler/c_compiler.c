@@ -49,7 +49,7 @@ enum { MAX_LIBRARY_BYTES = 256 << 20 };
 // The caller is AVX code too, so nothing is gained by clearing the registers' upper halves.
 static const char *const isa_flags[ISA_COUNT] = {
     [ISA_BASELINE] = "-DLANES_BASELINE",
-    [ISA_AVX2] = "-DLANES_AVX2 -mno-vzeroupper -mavx2 -mbmi -mbmi2 -mpopcnt",
+    [ISA_AVX2] = "-DLANES_AVX2 -mno-vzeroupper -mavx2 -mfma -mbmi -mbmi2 -mpopcnt",
     [ISA_AVX512] = ("-DLANES_AVX512 -mno-vzeroupper -mavx512f -mavx512bw -mavx512dq -mavx512vl "
                     "-mbmi -mbmi2 -mpopcnt"),
 };

@@ -87,9 +87,12 @@ bool program_load(Program *program, double invocations, Error *error) {
     const size_t *state_bytes = library_symbol(&program->library, "state_bytes", error);
     if (!state_bytes)
         return false;
-    program->code = (ShaderCode){library_symbol(&program->library, "shade", error), *state_bytes,
-                                 effort.interleave, program->interface.outputs.words,
-                                 program->shader.derivatives};
+    program->code = (ShaderCode){library_symbol(&program->library, "shade", error),
+                                 *state_bytes,
+                                 effort.interleave,
+                                 program->interface.outputs.words,
+                                 program->shader.derivatives,
+                                 program->usage.discards};
     return program->code.shade != NULL;
 }
 

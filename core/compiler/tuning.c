@@ -21,6 +21,7 @@ static const struct {
     {{1, 1}, 0.60e-9, 100e-6},
     {{2, 2}, 0.42e-9, 330e-6},
     {{4, 2}, 0.33e-9, 700e-6},
+    {{8, 2}, 0.31e-9, 1400e-6},
 };
 
 static Effort quickest(const IrShader *shader, double invocations) {
@@ -32,7 +33,8 @@ static Effort quickest(const IrShader *shader, double invocations) {
         const double seconds = instructions * choices[i].instruction_seconds +
                                shader->operation_count * choices[i].operation_seconds;
         const bool fits = interleave * shader->operation_count <= MAX_STATEMENTS &&
-                          interleave * shader->array_words <= MAX_INTERLEAVED_WORDS;
+                          interleave * shader->array_words <= MAX_INTERLEAVED_WORDS &&
+                          (interleave <= 4 || !shader->has_uneven_loops);
         if (i == 0 || (fits && seconds < least))
             best = choices[i].effort, least = seconds;
     }

@@ -176,14 +176,23 @@ LANES_INLINE void find_views(Job job) {
         job.fragments[i].view = normalize3(job.fragments[i].view);
 }
 
-LANES_INLINE Mask covered_lanes(const Tile *tile, const Packet *packet) {
-    const Floats2 screen = screen_position(packet);
-    const Mask *coverage = packet->coverage;
-    const Mask covered = packet_samples(tile, packet) == 1
-                             ? coverage[0]
-                             : coverage[0] | coverage[1] | coverage[2] | coverage[3];
-    return covered & less(screen.x, splat(tile->view.width)) &
-           less(screen.y, splat(tile->view.height));
+LANES_INLINE void find_covered(Job job) {
+    const Tile *tile = job.tile;
+    const int count = job.batch->count;
+    const bool each_sample = packet_samples(tile, job.batch->packets) == 1;
+    for (int i = 0; i < count; i++) {
+        const Mask *coverage = job.batch->packets[i].coverage;
+        job.fragments[i].covered =
+            each_sample ? coverage[0] : coverage[0] | coverage[1] | coverage[2] | coverage[3];
+    }
+    if (tile->visibility.left + TILE_SIDE <= tile->view.width &&
+        tile->visibility.top + TILE_SIDE <= tile->view.height)
+        return;
+    for (int i = 0; i < count; i++) {
+        const Floats2 screen = screen_position(&job.batch->packets[i]);
+        job.fragments[i].covered &=
+            less(screen.x, splat(tile->view.width)) & less(screen.y, splat(tile->view.height));
+    }
 }
 
 // ---- What lies behind
@@ -226,12 +235,12 @@ void LANES_NAME(interpolate)(const Tile *tile, const Batch *batch, unsigned inpu
     for (int i = 0;
          batch->pipeline->flips_back_normals && inputs & INPUT_NORMAL && i < batch->count; i++)
         flip_back_normal(&fragments[i], inputs);
-    for (int i = 0; inputs & INPUT_SCREEN && i < batch->count; i++)
+    for (int i = 0, count = batch->count; inputs & INPUT_SCREEN && i < count; i++)
         fragments[i].screen = screen_position(&batch->packets[i]);
     if (inputs & INPUT_VIEW)
         find_views(job);
-    for (int i = 0; inputs & INPUT_COVERED && i < batch->count; i++)
-        fragments[i].covered = covered_lanes(tile, &batch->packets[i]);
+    if (inputs & INPUT_COVERED)
+        find_covered(job);
     for (int i = 0; inputs & INPUT_GAPS && i < batch->count; i++)
         find_gaps(tile, &batch->packets[i], fragments[i].gaps);
 }

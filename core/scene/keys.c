@@ -75,7 +75,8 @@ static const Param light_rows[] = {
      .flags = PARAM_NONZERO, .help = "The direction in which the light travels."},
     {PARAM_IN(LightKeys, light, color, PARAM_COLOR, "[1, 1, 1]"),
      .help = "Its colour and strength. For a point light or a spot, that is at a distance of 1, "
-             "and it falls with the square of the distance."},
+             "and it falls with the square of the distance. A linear scene decodes it like any "
+             "colour, so 2 is about five times as bright as 1."},
     {PARAM_IN(LightKeys, light, range, PARAM_NUMBER, NULL), .flags = PARAM_ADDED | PARAM_POSITIVE,
      .help = "The distance at which a point light or a spot has faded to nothing: its light is "
              "multiplied by 1 - (distance / range)^4."},

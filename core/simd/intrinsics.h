@@ -10,6 +10,7 @@
 #include <smmintrin.h>
 #include <avxintrin.h>
 #include <avx2intrin.h>
+#include <fmaintrin.h>
 #ifdef LANES_AVX512
 #include <avx512fintrin.h>
 typedef unsigned int __mmask32; // gcc has this in a part that we do not need

@@ -7,8 +7,9 @@ static Isa forced = ISA_COUNT;
 
 bool isa_available(Isa isa) {
 #ifdef __x86_64__
-    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+                      __builtin_cpu_supports("popcnt");
     if (isa == ISA_AVX2)
         return avx2;
     if (isa == ISA_AVX512)

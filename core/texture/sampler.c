@@ -32,31 +32,38 @@ LANES_INLINE Floats measure_steps(TextureLevel first, const Floats2 *at, const u
     return lanes_max(squares[0], squares[1]);
 }
 
-// Returns the vectors in which any quad's level of detail may be above 0, and sets those.
-static VectorSet find_levels(const Texture *texture, const Floats2 *at, VectorSet set,
-                             Floats *lods) {
-    enum { MAX_GROUPS = MAX_VECTORS / 4 };
-    unsigned groups[MAX_GROUPS + 1][4];
-    Floats squares[MAX_GROUPS + 1];
-    int count = 0;
-    VectorSet minified = 0;
-    while (set) {
-        const VectorSet before = set;
-        UNROLLED for (int k = 0; k < 4; k++) {
-            groups[count][k] = __builtin_ctz(set ? set : before);
-            set &= set - 1;
-        }
-        squares[count] = measure_steps(texture->levels[0], at, groups[count]);
-        const bool is_minified = any(less(splat(1), squares[count]));
-        minified |= is_minified ? before ^ set : 0;
-        count += is_minified;
+// Takes the next four vectors out of a set. If there are fewer, the last of all stands in.
+LANES_INLINE void take_group(VectorSet *set, VectorSet last, unsigned group[4]) {
+    UNROLLED for (int k = 0; k < 4; k++) {
+        group[k] = __builtin_ctz(*set | last);
+        *set &= *set - 1;
     }
+}
+
+// Returns the vectors in which any quad's level of detail may be above 0, and sets those.
+LANES_INLINE VectorSet find_levels(const Texture *texture, const Floats2 *at, VectorSet set,
+                                   Floats *lods) {
+    const VectorSet last = (VectorSet)1 << (31 - __builtin_clz(set));
+    Floats squares[MAX_VECTORS / 4], most = splat(1);
+    unsigned group[4];
+    int count = 0;
+    for (VectorSet left = set; left; count++) {
+        take_group(&left, last, group);
+        squares[count] = measure_steps(texture->levels[0], at, group);
+        most = lanes_max(squares[count], most);
+    }
+    if (!any(less(splat(1), most)))
+        return 0;
+    VectorSet minified = 0;
     for (int i = 0; i < count; i++) {
+        const VectorSet before = set;
+        take_group(&set, last, group);
+        minified |= any(less(splat(1), squares[i])) ? before ^ set : 0;
         const Floats lod = lanes_clamp(0.5f * lanes_log2(squares[i]), 0, texture->level_count - 1);
-        lods[groups[i][3]] = (Floats)REORDERED(lod, QUAD_OPPOSITE);
-        lods[groups[i][2]] = (Floats)REORDERED(lod, QUAD_BELOW);
-        lods[groups[i][1]] = (Floats)REORDERED(lod, QUAD_RIGHT);
-        lods[groups[i][0]] = (Floats)REORDERED(lod, QUAD_CORNER);
+        lods[group[0]] = (Floats)REORDERED(lod, QUAD_CORNER);
+        lods[group[1]] = (Floats)REORDERED(lod, QUAD_RIGHT);
+        lods[group[2]] = (Floats)REORDERED(lod, QUAD_BELOW);
+        lods[group[3]] = (Floats)REORDERED(lod, QUAD_OPPOSITE);
     }
     return minified;
 }
@@ -99,12 +106,11 @@ static void sample_levels(const Texture *texture, const Floats2 *at, const Float
     }
 }
 
-// Fills in the channels that are the same everywhere, and gives the others.
+// For a solid or opaque texture: fills in the channels that are the same everywhere, and gives the
+// others.
 static Channels fill_constant(const Texture *texture, VectorSet set, Channels channels,
                               Texels *texels) {
-    const Channels constant = channels & (texture->solid ? RGBA : texture->opaque ? ALPHA : 0);
-    if (!constant)
-        return channels;
+    const Channels constant = channels & (texture->solid ? RGBA : ALPHA);
     Floats values[4];
     UNROLLED for (int c = 0; c < 4; c++) {
         values[c] = splat((texture->levels->texels->channel[c] + TEXEL_BIAS) / 65535.0f);
@@ -120,8 +126,9 @@ static Channels fill_constant(const Texture *texture, VectorSet set, Channels ch
 
 void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channels channels,
                Texels *texels) {
-    channels = fill_constant(texture, set, channels, texels);
-    if (!channels)
+    if (texture->solid || (texture->opaque && channels & ALPHA))
+        channels = fill_constant(texture, set, channels, texels);
+    if (!channels || !set)
         return;
     Floats lods[MAX_VECTORS];
     const VectorSet minified = texture->level_count > 1 ? find_levels(texture, at, set, lods) : 0;
@@ -132,8 +139,9 @@ void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channel
 
 void sample_at_levels(const Texture *texture, const Floats2 *at, const Floats *lods,
                       const Floats2 *offsets, VectorSet set, Channels channels, Texels *texels) {
-    channels = fill_constant(texture, set, channels, texels);
-    if (!channels)
+    if (texture->solid || (texture->opaque && channels & ALPHA))
+        channels = fill_constant(texture, set, channels, texels);
+    if (!channels || !set)
         return;
     Floats clamped[MAX_VECTORS];
     VectorSet minified = 0;

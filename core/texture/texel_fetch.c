@@ -2,35 +2,55 @@
 
 #include "core/simd/lanes.h"
 
-// Lanes outside `here`, or beyond the edges, keep what they have.
-LANES_INLINE void fetch_from_level(const Texture *texture, int level, Mask here, Ints x, Ints y,
-                                   Texels *texels) {
-    const TextureLevel *own = &texture->levels[level];
-    const Mask inside = here & uints_less((Uints)x, (Uints)splat_int(own->width)) &
-                        uints_less((Uints)y, (Uints)splat_int(own->height));
+LANES_INLINE Mask is_inside(const TextureLevel *level, Ints x, Ints y) {
+    return uints_less((Uints)x, (Uints)splat_int(level->width)) &
+           uints_less((Uints)y, (Uints)splat_int(level->height));
+}
+
+static Texels fetch_anywhere(const Texture *texture, Ints x, Ints y, Ints levels) {
     const Ints zero = {0};
-    if (__builtin_expect(all(inside), 1))
-        *texels = load_texels(texture, level, x, y);
-    else
-        put_texels(texels, inside,
-                   load_texels(texture, level, select_ints(inside, x, zero),
-                               select_ints(inside, y, zero)));
+    Texels texels = {0};
+    for (int level = 0; level < texture->level_count; level++) {
+        const Mask here =
+            ints_equal(levels, splat_int(level)) & is_inside(&texture->levels[level], x, y);
+        if (any(here))
+            put_texels(&texels, here,
+                       load_texels(texture, level, select_ints(here, x, zero),
+                                   select_ints(here, y, zero)));
+    }
+    return texels;
+}
+
+// Simulations read their buffers this way. Returns the vectors that it could not serve.
+LANES_INLINE VectorSet fetch_from_buffer(TextureLevel level, const Floats2 *at,
+                                         const Floats *levels, VectorSet set, Channels channels,
+                                         Texels *texels) {
+    VectorSet left = 0;
+    FOR_EACH_VECTOR (i, set) {
+        const Ints x = (Ints)at[i].x, y = (Ints)at[i].y;
+        if (!all(is_inside(&level, x, y) &
+                 (levels ? ints_equal((Ints)levels[i], splat_int(0)) : ALL_LANES))) {
+            left |= (VectorSet)1 << i;
+            continue;
+        }
+        const Ints index = multiply_add_halves(y, splat_int(level.stride)) + x;
+        const Texels found = load_float_texels(&level, TEXTURE_RGBA_FLOAT, index);
+        UNROLLED for (int c = 0; c < 4; c++) {
+            if (channels >> c & 1)
+                texels[i].channel[c] = found.channel[c];
+        }
+    }
+    return left;
 }
 
 void fetch_texels(const Texture *texture, const Floats2 *at, const Floats *levels, VectorSet set,
-                  Texels *texels) {
+                  Channels channels, Texels *texels) {
+    if (texture->format == TEXTURE_RGBA_FLOAT)
+        set = channels == RED ? fetch_from_buffer(*texture->levels, at, levels, set, RED, texels)
+                              : fetch_from_buffer(*texture->levels, at, levels, set, RGBA, texels);
     FOR_EACH_VECTOR (i, set) {
-        const Ints x = (Ints)at[i].x, y = (Ints)at[i].y;
-        UNROLLED for (int c = 0; c < 4; c++) {
-            texels[i].channel[c] = splat(0);
-        }
-        if (!levels)
-            fetch_from_level(texture, 0, ALL_LANES, x, y, &texels[i]);
-        for (int level = 0; levels && level < texture->level_count; level++) {
-            const Mask here = ints_equal((Ints)levels[i], splat_int(level));
-            if (any(here))
-                fetch_from_level(texture, level, here, x, y, &texels[i]);
-        }
+        texels[i] = fetch_anywhere(texture, (Ints)at[i].x, (Ints)at[i].y,
+                                   levels ? (Ints)levels[i] : splat_int(0));
     }
 }
 

@@ -35,7 +35,7 @@ LANES_INLINE void put_texels(Texels *to, Mask mask, Texels from) {
 // hold the bits of ints. Beyond the edges or the levels it gives zeros.
 #define fetch_texels LANES_NAME(fetch_texels)
 void fetch_texels(const Texture *texture, const Floats2 *at, const Floats *levels, VectorSet set,
-                  Texels *texels);
+                  Channels channels, Texels *texels);
 
 // GLSL's textureGather. The offset is in whole texels.
 #define gather_texels LANES_NAME(gather_texels)

@@ -71,6 +71,7 @@ static void note_runs(Node *node, void *context) {
         node->otherwise->runs = guess_runs(node, node->otherwise);
     shader->work += runs * node_cost(node);
     shader->operation_count += 1 + count_copies(node);
+    shader->has_uneven_loops |= node->op == OP_LOOP && node->masked;
     shader->looks_up |= node->op == OP_LOOKUP;
     shader->derivatives |= node->op == OP_STEP_X || node->op == OP_STEP_Y ||
                            (node->op == OP_LOOKUP && node->number & LOOKUP_QUAD);

@@ -6,20 +6,12 @@ typedef struct {
     ProgramUsage *usage;
 } Finder;
 
-static int count_copies(const IrShader *shader, const Node *input) {
-    const Node *exit = shader->functions->exit;
-    int copies = 0;
-    for (int i = 0; exit && i < exit->operands.count; i++)
-        copies += exit->operands.items[i] == input;
-    return copies;
-}
-
 static void note_use(Node *node, void *context) {
     const Finder *finder = context;
     ProgramUsage *usage = finder->usage;
     if (node->op == OP_INPUT) {
         usage->inputs[node->number] = true;
-        usage->operands[node->number] = node->live > count_copies(finder->shader, node);
+        usage->operands[node->number] = !is_only_passed_on(finder->shader, node);
     } else if (node->op == OP_LOOKUP) {
         usage->textures[node->number & LOOKUP_TEXTURE] = true;
         usage->mipmaps[node->number & LOOKUP_TEXTURE] |=
@@ -64,6 +56,6 @@ bool shader_find_usage(IrShader *shader, const ShaderInterface *interface, Progr
         usage->outputs[i] =
             exit ? origin_of(exit->operands.items[i]) : (OutputOrigin){.kind = ORIGIN_COMPUTED};
     const Node *discarded = exit ? exit->operands.items[count] : NULL;
-    usage->discards = discarded && (discarded->op != OP_CONSTANT || discarded->number);
+    usage->discards = discarded && may_be_true(discarded);
     return find_uniforms(shader, &interface->uniforms, usage, error);
 }

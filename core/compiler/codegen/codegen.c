@@ -43,18 +43,50 @@ void write_call(Writer *writer, const Node *call, LaneMask mask) {
     }
 }
 
+// Inputs that are only handed on are loaded here, and not even here if they already lie in place.
+static void write_passed_inputs(Writer *writer, Nodes outputs) {
+    const int end = ++writer->names;
+    write_line(writer, "if (true");
+    for (int i = 0; i < outputs.count - 1; i++)
+        if (outputs.items[i] && is_only_passed_on(writer->shader, outputs.items[i]))
+            write_line(writer, "    && stays_in_place(environment, group, %u, %d)",
+                       outputs.items[i]->number, i);
+    write_line(writer, ") goto l%d;", end);
+    for (int step = 0; step < 2; step++) {
+        for (int i = 0; i < outputs.count - 1; i++) {
+            const Node *input = outputs.items[i];
+            if (!input || !is_only_passed_on(writer->shader, input))
+                continue;
+            if (step == 0)
+                write_line(
+                    writer,
+                    "Uints passed%d_@ = load_input(group->from[@], environment->inputs[%u]);", i,
+                    input->number);
+            else
+                write_line(writer,
+                           "store_output(group->to[@], environment->outputs[%d], passed%d_@);", i,
+                           i);
+        }
+    }
+    write_line(writer, "l%d:;", end);
+}
+
 static void write_outputs(Writer *writer, Nodes outputs) {
+    write_passed_inputs(writer, outputs);
+    write_line(writer, "char *const to_@ = group->to[@];");
     for (int i = 0; i < outputs.count - 1; i++) {
         const Node *output = outputs.items[i];
+        if (output && is_only_passed_on(writer->shader, output))
+            continue;
         const Text value = output ? vector_of(writer, output) : text_of("(Ints){0}");
         const bool real = output && output->type == TYPE_FLOAT && !output->never_nan;
-        write_line(writer, "if (environment->outputs[%d] >= 0) {", i);
-        write_line(writer, "    *(Ints *)(group->to[@] + environment->outputs[%d]) = (Ints)%s(%s);",
-                   i, real ? "without_nan" : "", value.text);
-        write_line(writer, "}");
+        write_line(writer, "const int output%d = environment->outputs[%d];", i, i);
+        write_line(writer, "store_output(to_@, output%d, (Uints)%s(%s));", i,
+                   real ? "without_nan" : "", value.text);
     }
-    write_line(writer, "group->discarded[@] = %s;",
-               vector_of(writer, outputs.items[outputs.count - 1]).text);
+    const Node *discarded = outputs.items[outputs.count - 1];
+    if (may_be_true(discarded))
+        write_line(writer, "group->discarded[@] = %s;", vector_of(writer, discarded).text);
 }
 
 void write_return(Writer *writer, const Node *exit) {

@@ -17,8 +17,9 @@ static void write_operation(Writer *writer, const Node *node) {
                                                                 : "op";
     const Text narrow =
         text_of(node->varying || scalar ? "%.0s" : "first_%s", type_name(node->type));
-    write_line(writer, "%s %s = %s(%s_%s(%s%s%s));", c_type(node), name_of(node).text, narrow.text,
-               prefix, operation->name, operands[0].text, operands[1].text, operands[2].text);
+    (node->varying ? write_in_run : write_ahead)(
+        writer, "%s %s = %s(%s_%s(%s%s%s));", c_type(node), name_of(node).text, narrow.text, prefix,
+        operation->name, operands[0].text, operands[1].text, operands[2].text);
 }
 
 // The cosine of a sine's angle, or the reverse, if it comes soon after.
@@ -128,8 +129,9 @@ static void write_lookup(Writer *writer, const Node *node, LaneMask mask) {
 void write_value(Writer *writer, const Node *node, LaneMask mask) {
     switch (node->op) {
     case OP_INPUT:
-        write_line(writer, "%s %s = (%s)load_input(group->from[@], environment->inputs[%u]);",
-                   c_type(node), name_of(node).text, c_type(node), node->number);
+        if (!is_only_passed_on(writer->shader, node))
+            write_line(writer, "%s %s = (%s)load_input(group->from[@], environment->inputs[%u]);",
+                       c_type(node), name_of(node).text, c_type(node), node->number);
         break;
     case OP_TABLE_ITEM:
         write_shared_load(writer, node, text_of("&words[%d].bits", node->table->slot));

@@ -15,20 +15,52 @@ Text text_of(const char *format, ...) {
     return result;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FORMAT_LINE(line, format)                                                                  \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        const int length = vsnprintf(line, MAX_LINE, format, arguments);                           \
+        va_end(arguments);                                                                         \
+        assert(length < MAX_LINE);                                                                 \
+        (void)length;                                                                              \
+    } while (false)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static void append(Writer *writer, const char *pattern, int member) {
+    char line[MAX_LINE];
+    size_t length = 0;
+    for (; pattern[length]; length++)
+        line[length] = pattern[length] == '@' ? '0' + member : pattern[length];
+    line[length] = '\n';
+    writer->failed = writer->failed || !bytes_append(writer->text, line, length + 1, writer->error);
+}
+
+static void end_run(Writer *writer) {
+    for (int member = 0; member < writer->interleave; member++)
+        for (int i = 0; i < writer->run_length; i++)
+            append(writer, writer->run[i], member);
+    writer->run_length = 0;
+}
+
 void write_line(Writer *writer, const char *format, ...) {
-    char pattern[8 * sizeof(Text)], copy[sizeof pattern];
-    va_list arguments;
-    va_start(arguments, format);
-    const size_t length = vsnprintf(pattern, sizeof pattern, format, arguments);
-    va_end(arguments);
-    assert(length < sizeof pattern);
-    const int copies = strchr(pattern, '@') ? writer->interleave : 1;
-    for (int k = 0; k < copies && !writer->failed; k++) {
-        for (size_t i = 0; i < length; i++)
-            copy[i] = pattern[i] == '@' ? '0' + k : pattern[i];
-        copy[length] = '\n';
-        writer->failed = !bytes_append(writer->text, copy, length + 1, writer->error);
-    }
+    char pattern[MAX_LINE];
+    FORMAT_LINE(pattern, format);
+    end_run(writer);
+    for (int member = 0; member < (strchr(pattern, '@') ? writer->interleave : 1); member++)
+        append(writer, pattern, member);
+}
+
+void write_in_run(Writer *writer, const char *format, ...) {
+    FORMAT_LINE(writer->run[writer->run_length], format);
+    if (++writer->run_length == RUN_LENGTH)
+        end_run(writer);
+}
+
+void write_ahead(Writer *writer, const char *format, ...) {
+    char line[MAX_LINE];
+    FORMAT_LINE(line, format);
+    append(writer, line, 0);
 }
 
 const char *vector_type(Type type) {
@@ -55,10 +87,10 @@ Text vector_of(Writer *writer, const Node *node) {
         return name_of(node);
     const Text name = text_of("t%d", ++writer->names);
     if (node->op == OP_CONSTANT && node->type == TYPE_FLOAT)
-        write_line(writer, "Floats %s = (Floats)spread_int(0x%xu);", name.text, node->number);
+        write_ahead(writer, "Floats %s = (Floats)spread_int(0x%xu);", name.text, node->number);
     else
-        write_line(writer, "%s %s = spread_%s(%s);", vector_type(node->type), name.text,
-                   type_name(node->type), name_of(node).text);
+        write_ahead(writer, "%s %s = spread_%s(%s);", vector_type(node->type), name.text,
+                    type_name(node->type), name_of(node).text);
     return name;
 }
 

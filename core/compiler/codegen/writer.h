@@ -6,6 +6,8 @@
 
 #include "core/compiler/ir/ir.h"
 
+enum { MAX_LINE = 768, RUN_LENGTH = 14 };
+
 typedef struct {
     const IrShader *shader;
     int interleave;
@@ -16,6 +18,8 @@ typedef struct {
     int names;  // temporaries, masks and labels so far
     int guards; // how many pieces of code that may be skipped or repeated are open
     int resume; // the label where the other lanes go on, once these have jumped under a mask
+    int run_length;
+    char run[RUN_LENGTH][MAX_LINE];
 } Writer;
 
 typedef struct {
@@ -32,6 +36,13 @@ typedef struct {
 
 Text text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void write_line(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// For operations on vectors. A short run of them is written for one vector, and then for the next:
+// that needs far fewer registers, and the CPU still sees enough of each to overlap them.
+void write_in_run(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// For a line that needs only scalars, and so may go before the run in hand.
+void write_ahead(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 const char *type_name(Type type); // as in spread_float
 const char *vector_type(Type type);

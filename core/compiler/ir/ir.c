@@ -84,3 +84,11 @@ Word operation_evaluate(Op op, const Word operands[3]) {
         return (Word){0};
     }
 }
+
+bool is_only_passed_on(const IrShader *shader, const Node *node) {
+    const Node *exit = shader->functions->exit;
+    int copies = 0;
+    for (int i = 0; node->op == OP_INPUT && exit && i < exit->operands.count; i++)
+        copies += exit->operands.items[i] == node;
+    return copies > 0 && copies == node->live;
+}

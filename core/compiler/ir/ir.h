@@ -146,6 +146,7 @@ typedef struct {
     int operation_count; // the live nodes in regions
     double work;         // about how many instructions one invocation runs
     bool derivatives, looks_up;
+    bool has_uneven_loops; // in which a group waits for its slowest lane
 } IrShader;
 
 // NULL for a function's body.
@@ -160,6 +161,13 @@ static inline bool is_frame_constant(const Node *node) {
 static inline Word word_of(const Node *constant) {
     return (Word){.bits = constant->number};
 }
+
+static inline bool may_be_true(const Node *truth) {
+    return truth->op != OP_CONSTANT || truth->number;
+}
+
+// Whether it is an input that goes to outputs as it is, and has no other use. It needs liveness.
+bool is_only_passed_on(const IrShader *shader, const Node *node);
 
 // Calls `visit` for each node in the region and in those within it, in order.
 typedef void Visitor(Node *node, void *context);

@@ -1,5 +1,5 @@
 // Algebraic identities. As under a GPU's compiler, x + 0 is x and 0 - x is -x even for a zero, and
-// x * 0 is 0 for every x. The others are exact.
+// x * 0 is 0 for every x. The others are exact, short of overflow and underflow.
 #include <math.h>
 
 #include "core/compiler/ir/builder.h"
@@ -23,6 +23,11 @@ static bool has_exact_reciprocal(const Node *node) {
            exponent > -120 && exponent < 120;
 }
 
+static bool is_moderate(const Node *node) {
+    return node->op == OP_CONSTANT && fabsf(word_of(node).real) > 0x1p-30f &&
+           fabsf(word_of(node).real) < 0x1p30f;
+}
+
 static bool is_below_sign_bit(const Node *node) {
     const Node *second = node->operands.count == 2 ? node->operands.items[1] : NULL;
     if (!second || second->op != OP_CONSTANT)
@@ -38,6 +43,11 @@ static Node *simplify_product(Builder *builder, Node *a, Node *b) {
         return build1(builder, OP_NEGATE, a);
     if (a == b && (a->op == OP_ABS || a->op == OP_NEGATE))
         return build2(builder, OP_MULTIPLY, a->operands.items[0], a->operands.items[0]);
+    Node *factor = a->op == OP_MULTIPLY ? a->operands.items[1] : NULL;
+    if (factor && is_moderate(factor) && is_moderate(b) &&
+        (has_exact_reciprocal(factor) || has_exact_reciprocal(b)))
+        return build2(builder, OP_MULTIPLY, a->operands.items[0],
+                      build2(builder, OP_MULTIPLY, factor, b));
     if (a->op == OP_NEGATE && is_frame_constant(b) && !is_frame_constant(a))
         return build2(builder, OP_MULTIPLY, a->operands.items[0], build1(builder, OP_NEGATE, b));
     return NULL;

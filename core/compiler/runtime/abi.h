@@ -25,14 +25,14 @@ typedef struct {
                     Lookup *lookup);
 } Environment;
 
+// Each points at one item for each of the group's vectors.
 typedef struct {
-    const char *from[MAX_INTERLEAVE];
-    char *to[MAX_INTERLEAVE];
-    Mask live[MAX_INTERLEAVE];
-    Mask active[MAX_INTERLEAVE];    // the live lanes, and those that help with their derivatives
-    Mask discarded[MAX_INTERLEAVE]; // a result
+    char *const *from, *const *to;
+    const Mask *live;
+    const Mask *active; // the live lanes, and those that help with their derivatives
+    Mask *discarded;    // a result, if the shader can discard
 } Group;
 
 // A library exports one as "shade", and the size of the `state` that it needs as "state_bytes". If
 // its loops run too long, it fails and writes nothing.
-typedef bool ShadeFunction(const Environment *environment, Group *group);
+typedef bool ShadeFunction(const Environment *environment, const Group *group);

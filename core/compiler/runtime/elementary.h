@@ -26,15 +26,6 @@ LANES_INLINE Floats flip_sign(Floats x, Uints top_bit) {
     return (Floats)((Uints)x ^ top_bit);
 }
 
-// A product that needs no rounding gives the same bits whether it is fused or not.
-LANES_INLINE Floats add_exact_product(Floats sum, Floats a, float b) {
-#if LANES == 16
-    return _mm512_fmadd_ps(a, splat(b), sum);
-#else
-    return sum + a * b;
-#endif
-}
-
 // ---- Sine and cosine
 
 // Below 2^16 half turns, so that their products with the first two parts of pi are exact.
@@ -53,17 +44,28 @@ LANES_CALLED Floats reduce_far_angle(Floats x) {
     return lanes_select(less(splat(NEAR_ANGLE), lanes_abs(x)), far, x);
 }
 
-// Takes off the nearest multiple of pi. The top bit of `odd` says whether that multiple is odd.
-LANES_INLINE void reduce_angles(Floats *x, Uints *odd, int count) {
-    Floats farthest = splat(NEAR_ANGLE), halves[MAX_INTERLEAVE];
+// x less so many times the first 19 bits of pi. Nothing is rounded, so both ways give the same.
+LANES_INLINE Floats subtract_half_turns(Floats x, Floats half_turns) {
+#if LANES > 4
+    return X86(fmadd_ps)(half_turns, splat(-411775.0f / 131072), x);
+#else
+    return x + half_turns * (-201.0f / 64) + half_turns * (-127.0f / 131072);
+#endif
+}
+
+LANES_INLINE bool has_far_angle(const Floats *x, int count) {
+    Floats farthest = splat(NEAR_ANGLE);
     FOR_EACH_K farthest = lanes_max(lanes_abs(x[k]), farthest);
-    if (__builtin_expect(any(less(splat(NEAR_ANGLE), farthest)), 0))
-        FOR_EACH_K x[k] = reduce_far_angle(x[k]);
+    return __builtin_expect(any(less(splat(NEAR_ANGLE), farthest)), 0);
+}
+
+// Takes the nearest multiple of pi off near angles. The top bit of `odd` says whether it is odd.
+LANES_INLINE void reduce_angles(Floats *x, Uints *odd, int count) {
+    Floats halves[MAX_INTERLEAVE];
     FOR_EACH_K halves[k] = x[k] * 0.318309886f + 0x1.8p23f;
     FOR_EACH_K odd[k] = (Uints)halves[k] << 31;
     FOR_EACH_K halves[k] -= 0x1.8p23f;
-    FOR_EACH_K x[k] = add_exact_product(x[k], halves[k], -201.0f / 64);
-    FOR_EACH_K x[k] = add_exact_product(x[k], halves[k], -127.0f / 131072);
+    FOR_EACH_K x[k] = subtract_half_turns(x[k], halves[k]);
     FOR_EACH_K x[k] += halves[k] * 1.27951568e-6f;
 }
 
@@ -94,7 +96,7 @@ LANES_INLINE void cosines_of_reduced(Floats *results, const Floats *x, const Uin
     FOR_EACH_K results[k] = flip_sign(results[k], odd[k]);
 }
 
-// Both have an absolute error below 4e-7 and never leave -1 to 1.
+// For near angles. Both have an absolute error below 4e-7 and never leave -1 to 1.
 LANES_INLINE void each_sin(Floats *x, int count) {
     Uints odd[MAX_INTERLEAVE];
     reduce_angles(x, odd, count);

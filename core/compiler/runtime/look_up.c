@@ -59,10 +59,10 @@ static Floats choose_level(const Texture *texture, uint32_t kind, const Lookup *
     return level;
 }
 
-// ---- The kinds of look-up
+// ---- The rarer kinds of look-up, whose stack frames the usual one is spared
 
-static void look_up_cube(const TextureBinding *binding, uint32_t kind, VectorSet vectors,
-                         Lookup *lookup) {
+static __attribute__((noinline)) void look_up_cube(const TextureBinding *binding, uint32_t kind,
+                                                   VectorSet vectors, Lookup *lookup) {
     Texels *texels = (Texels *)lookup->results;
     FOR_EACH_VECTOR (k, vectors) {
         const Floats3 direction = coordinates(kind, lookup, k);
@@ -73,16 +73,15 @@ static void look_up_cube(const TextureBinding *binding, uint32_t kind, VectorSet
     }
 }
 
-static void look_up_flat(const Texture *texture, uint32_t kind, Channels channels,
-                         VectorSet vectors, Lookup *lookup) {
+static __attribute__((noinline)) void look_up_flat(const Texture *texture, uint32_t kind,
+                                                   Channels channels, VectorSet vectors,
+                                                   Lookup *lookup) {
     Texels *texels = (Texels *)lookup->results;
     const Floats2 *offsets = kind & LOOKUP_OFFSET ? lookup->offset : NULL;
     if (kind & LOOKUP_GATHER) {
         FOR_EACH_VECTOR (k, vectors)
             texels[k] = gather_texels(texture, lookup->at[k], offsets ? offsets[k] : (Floats2){0},
                                       kind >> LOOKUP_CHANNEL_SHIFT);
-    } else if ((kind & ~LOOKUP_TEXTURE) == LOOKUP_QUAD) {
-        sample_at(texture, lookup->at, vectors, channels, texels);
     } else {
         const bool chooses =
             texture->level_count > 1 && kind & (LOOKUP_QUAD | LOOKUP_GRADIENTS | LOOKUP_LEVEL);
@@ -103,9 +102,12 @@ void look_up_texture(const void *textures, uint32_t kind, unsigned channels, uin
         look_up_cube(binding, kind, vectors, lookup);
     } else if (kind & LOOKUP_FETCH) {
         fetch_texels(texture, lookup->at, kind & LOOKUP_LEVEL ? lookup->level : NULL, vectors,
-                     (Texels *)lookup->results);
+                     covering(channels), (Texels *)lookup->results);
     } else {
         apply_tiling(binding, kind, vectors, lookup);
-        look_up_flat(texture, kind, covering(channels), vectors, lookup);
+        if ((kind & ~LOOKUP_TEXTURE) == LOOKUP_QUAD)
+            sample_at(texture, lookup->at, vectors, covering(channels), (Texels *)lookup->results);
+        else
+            look_up_flat(texture, kind, covering(channels), vectors, lookup);
     }
 }

@@ -21,6 +21,10 @@
 #define op_select lanes_select
 #define scalar_select(mask, a, b) (mask ? a : b)
 
+LANES_INLINE Floats near_angle(Floats x) {
+    return has_far_angle(&x, 1) ? reduce_far_angle(x) : x;
+}
+
 // A function of elementary.h, on one vector.
 #define ON_ONE(name, ...)                                                                          \
     ({                                                                                             \
@@ -28,8 +32,8 @@
         each_##name(operands_, 1);                                                                 \
         operands_[0];                                                                              \
     })
-#define op_sin(a) ON_ONE(sin, a)
-#define op_cos(a) ON_ONE(cos, a)
+#define op_sin(a) ON_ONE(sin, near_angle(a))
+#define op_cos(a) ON_ONE(cos, near_angle(a))
 #define op_exp2(a) ON_ONE(exp2, a)
 #define op_log2(a) ON_ONE(log2, a)
 #define op_log2_of_base(a) ON_ONE(log2_of_base, a)
@@ -107,7 +111,11 @@ typedef union {
 
 // Toward zero. What is too large gives the nearest int that a float holds, and NaN the least.
 LANES_INLINE Uints op_to_int(Floats x) {
+#ifdef X86 // its conversion gives the least by itself
+    return (Uints)X86(cvttps_epi32)(lanes_min(splat(0x1.fffffep30f), x));
+#else
     return (Uints) __builtin_convertvector(lanes_clamp(x, -0x1p31f, 0x1.fffffep30f), Ints);
+#endif
 }
 
 // A negative number goes by way of int.

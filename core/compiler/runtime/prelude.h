@@ -10,6 +10,17 @@ LANES_INLINE Uints load_input(const char *vector, int offset) {
     return (Uints)load_ints(offset < 0 ? (const char *)&absent : vector + offset);
 }
 
+LANES_INLINE void store_output(char *vector, int offset, Uints value) {
+    if (offset >= 0)
+        *(Uints *)(vector + offset) = value;
+}
+
+LANES_INLINE bool stays_in_place(const Environment *environment, const Group *group, int input,
+                                 int output) {
+    const int offset = environment->outputs[output];
+    return offset < 0 || (offset == environment->inputs[input] && group->from == group->to);
+}
+
 LANES_INLINE Floats without_nan(Floats x) {
     return lanes_select(is_number(x), x, splat(0));
 }
@@ -41,11 +52,11 @@ LANES_CALLED Uints gather_words(const uint32_t *words, Uints index) {
 
 #define SHADER_MAIN                                                                                \
     static bool run_main(State *restrict s, const Pun *restrict words,                             \
-                         const Environment *restrict environment, Group *restrict group)
+                         const Environment *restrict environment, const Group *restrict group)
 
 #define SHADER_EXPORTS(max_steps)                                                                  \
     const size_t state_bytes = sizeof(State);                                                      \
-    bool shade(const Environment *environment, Group *group) {                                     \
+    bool shade(const Environment *environment, const Group *group) {                               \
         State *s = environment->state;                                                             \
         s->environment = environment, s->group = group, s->steps = max_steps;                      \
         return run_main(s, (const Pun *)environment->words, environment, group);                   \
@@ -81,22 +92,37 @@ CALLED_1(to_half, Uints, Floats)
 #define SECOND_PARAMETER(k) Floats b##k
 #define FIRST_ARGUMENT(k) a##k
 #define SECOND_ARGUMENT(k) b##k
-#define GROUPED(name, result_count, parameters, ...)                                               \
-    LANES_CALLED void grouped_##name parameters {                                                  \
-        Floats x[2 * INTERLEAVE] = {__VA_ARGS__};                                                  \
-        each_##name(x, INTERLEAVE);                                                                \
-        UNROLLED for (int k = 0; k < (result_count)*INTERLEAVE; k++) {                             \
-            results[k] = x[k];                                                                     \
-        }                                                                                          \
+#define NEAR_ARGUMENT(k) reduce_far_angle(a##k)
+#define GROUPED_BODY(name, result_count, ...)                                                      \
+    Floats x[2 * INTERLEAVE] = {__VA_ARGS__};                                                      \
+    each_##name(x, INTERLEAVE);                                                                    \
+    UNROLLED for (int k = 0; k < (result_count)*INTERLEAVE; k++) {                                 \
+        results[k] = x[k];                                                                         \
     }
-#define GROUPED_1(name, result_count)                                                              \
-    GROUPED(name, result_count, (Floats * results, EACH_MEMBER(FIRST_PARAMETER)),                  \
-            EACH_MEMBER(FIRST_ARGUMENT))
-GROUPED_1(sin, 1)
-GROUPED_1(cos, 1)
-GROUPED_1(sin_cos, 2)
-GROUPED_1(exp2, 1)
-GROUPED_1(log2, 1)
-GROUPED_1(log2_of_base, 1)
-GROUPED(atan2, 1, (Floats * results, EACH_MEMBER(FIRST_PARAMETER), EACH_MEMBER(SECOND_PARAMETER)),
-        EACH_MEMBER(FIRST_ARGUMENT), EACH_MEMBER(SECOND_ARGUMENT))
+#define GROUPED_1(name)                                                                            \
+    LANES_CALLED void grouped_##name(Floats *results, EACH_MEMBER(FIRST_PARAMETER)) {              \
+        GROUPED_BODY(name, 1, EACH_MEMBER(FIRST_ARGUMENT))                                         \
+    }
+
+// Far angles have a function of their own, so that the usual one needs no stack frame.
+#define GROUPED_ANGLES(name, result_count)                                                         \
+    LANES_CALLED void grouped_far_##name(Floats *results, EACH_MEMBER(FIRST_PARAMETER)){           \
+        GROUPED_BODY(name, result_count, EACH_MEMBER(NEAR_ARGUMENT))} LANES_CALLED void            \
+        grouped_##name(Floats *results, EACH_MEMBER(FIRST_PARAMETER)) {                            \
+        if (has_far_angle((Floats[]){EACH_MEMBER(FIRST_ARGUMENT)}, INTERLEAVE)) {                  \
+            grouped_far_##name(results, EACH_MEMBER(FIRST_ARGUMENT));                              \
+            return;                                                                                \
+        }                                                                                          \
+        GROUPED_BODY(name, result_count, EACH_MEMBER(FIRST_ARGUMENT))                              \
+    }
+GROUPED_ANGLES(sin, 1)
+GROUPED_ANGLES(cos, 1)
+GROUPED_ANGLES(sin_cos, 2)
+GROUPED_1(exp2)
+GROUPED_1(log2)
+GROUPED_1(log2_of_base)
+
+LANES_CALLED void grouped_atan2(Floats *results, EACH_MEMBER(FIRST_PARAMETER),
+                                EACH_MEMBER(SECOND_PARAMETER)) {
+    GROUPED_BODY(atan2, 1, EACH_MEMBER(FIRST_ARGUMENT), EACH_MEMBER(SECOND_ARGUMENT))
+}

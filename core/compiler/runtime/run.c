@@ -4,6 +4,7 @@
 #include "core/compiler/runtime/run.h"
 
 #include "core/compiler/runtime/look_up.h"
+#include "core/simd/batch.h"
 #include "core/simd/block.h"
 #include "core/simd/lanes.h"
 
@@ -16,17 +17,26 @@ static void store_kept(const ProgramLayout *layout, char *vector, Mask kept) {
         *(Mask *)(vector + layout->kept) = kept;
 }
 
-LANES_INLINE Mask with_helpers(const ShaderCode *code, Mask live) {
-    if (!code->derivatives || all(live))
-        return live;
+LANES_INLINE Mask with_helpers(Mask live) {
     return is_negative(quad_min(select_ints(live, splat_int(-1), splat_int(0))));
 }
 
-static void set_member(Group *group, int k, const char *from, char *to, Mask live, Mask active) {
-    group->from[k] = from;
-    group->to[k] = to;
-    group->live[k] = live;
-    group->active[k] = active;
+// The vectors that have a live lane. The last group is filled up with copies of the last of them.
+typedef struct {
+    char *vectors[MAX_VECTORS + MAX_INTERLEAVE];
+    Mask live[MAX_VECTORS + MAX_INTERLEAVE], active[MAX_VECTORS + MAX_INTERLEAVE];
+    Mask discarded[MAX_VECTORS + MAX_INTERLEAVE];
+} Members;
+
+LANES_INLINE void set_member(Members *members, int k, char *vector, Mask live, Mask active) {
+    members->vectors[k] = vector;
+    members->live[k] = live;
+    members->active[k] = active;
+}
+
+LANES_INLINE Group group_at(Members *members, int first) {
+    return (Group){members->vectors + first, members->vectors + first, members->live + first,
+                   members->active + first, members->discarded + first};
 }
 
 // The outputs wait in `gathered` until the last quad has read its inputs.
@@ -39,23 +49,29 @@ run_quad_by_quad(const ShaderRun *run, Environment environment, char *vector) {
     for (int i = 0; i < code->output_words; i++)
         offsets[i] = i * sizeof(Floats);
     environment.outputs = offsets;
+    char *targets[MAX_INTERLEAVE];
+    Members members;
+    Group group = group_at(&members, 0);
+    group.to = targets;
+    for (int k = 0; k < code->interleave; k++)
+        targets[k] = (char *)own;
     Mask kept = load_live(run->layout, vector);
     for (Mask left = kept; any(left);) {
         const Ints corner = splat_int(QUAD_CORNER(first_lane(left)));
         const Mask live = left & ints_equal(QUAD_CORNER(LANE_NUMBERS), corner);
-        Group group;
         bool finished = false;
         // A loop that only helpers enter is no reason to fail.
-        for (Mask active = with_helpers(code, live); !finished; active = live) {
+        for (Mask active = code->derivatives ? with_helpers(live) : live; !finished;
+             active = live) {
             for (int k = 0; k < code->interleave; k++)
-                set_member(&group, k, vector, (char *)own, live, active);
+                set_member(&members, k, vector, live, active);
             finished = shade(&environment, &group);
             if (!finished && !any(active & ~live))
                 return false;
         }
         for (int i = 0; i < code->output_words; i++)
             put(&gathered[i], live, own[i]);
-        kept &= ~(live & group.discarded[0]);
+        kept &= code->discards ? ~(live & members.discarded[0]) : ALL_LANES;
         left &= ~live;
     }
     for (int i = 0; i < code->output_words; i++)
@@ -65,19 +81,43 @@ run_quad_by_quad(const ShaderRun *run, Environment environment, char *vector) {
     return true;
 }
 
-// A short group is filled up with copies of its last vector.
-LANES_INLINE bool run_group(const ShaderRun *run, const Environment *environment, Group *group,
-                            int count) {
-    const int last = count - 1;
-    for (int k = count; k < run->code->interleave; k++)
-        set_member(group, k, group->from[last], group->to[last], group->live[last],
-                   group->active[last]);
-    const bool finished = ((ShadeFunction *)run->code->shade)(environment, group);
-    for (int k = 0; k < count; k++)
-        if (finished)
-            store_kept(run->layout, group->to[k], group->live[k] & ~group->discarded[k]);
-        else if (!run_quad_by_quad(run, *environment, group->to[k]))
-            return false;
+// Returns how many there are. Until the shader says otherwise, each vector's live lanes are kept.
+LANES_INLINE int list_members(Members *members, const ShaderRun *run, char *vectors, int count) {
+    const ProgramLayout *layout = run->layout;
+    const size_t stride = layout->stride;
+    const int live_at = layout->live, kept_at = layout->kept;
+    const bool derivatives = run->code->derivatives;
+    int listed = 0;
+    for (char *vector = vectors; vector < vectors + count * stride; vector += stride) {
+        const Mask live = live_at == PROGRAM_ABSENT ? ALL_LANES : *(const Mask *)(vector + live_at);
+        if (kept_at != PROGRAM_ABSENT)
+            *(Mask *)(vector + kept_at) = live;
+        set_member(members, listed, vector, live, derivatives ? with_helpers(live) : live);
+        listed += any(live);
+    }
+    for (int k = listed; listed > 0 && k < listed + run->code->interleave - 1; k++)
+        set_member(members, k, members->vectors[k - 1], members->live[k - 1],
+                   members->active[k - 1]);
+    return listed;
+}
+
+static bool run_groups(const ShaderRun *run, const Environment *environment, char *vectors,
+                       int count) {
+    ShadeFunction *shade = run->code->shade;
+    const int interleave = run->code->interleave, kept_at = run->layout->kept;
+    const bool discards = run->code->discards && kept_at != PROGRAM_ABSENT;
+    Members members;
+    const int listed = list_members(&members, run, vectors, count);
+    for (int first = 0; first < listed; first += interleave) {
+        const Group group = group_at(&members, first);
+        const int end = int_min(first + interleave, listed);
+        const bool finished = shade(environment, &group);
+        for (int k = first; finished && discards && k < end; k++)
+            *(Mask *)(members.vectors[k] + kept_at) = members.live[k] & ~members.discarded[k];
+        for (int k = first; !finished && k < end; k++)
+            if (!run_quad_by_quad(run, *environment, members.vectors[k]))
+                return false;
+    }
     return true;
 }
 
@@ -86,19 +126,9 @@ bool LANES_NAME(run_vectors)(const ShaderRun *run, char *vectors, int count) {
     Floats state[run->code->state_bytes / sizeof(Floats)];
     const Environment environment = {run->words, layout->inputs, layout->outputs,
                                      state,      run->textures,  look_up_texture};
-    Group group;
-    int filled = 0;
-    for (int i = 0; i < count; i++) {
-        char *vector = vectors + i * layout->stride;
-        const Mask live = load_live(layout, vector);
-        if (!any(live)) {
-            store_kept(layout, vector, live);
-            continue;
-        }
-        set_member(&group, filled++, vector, vector, live, with_helpers(run->code, live));
-        if (filled == run->code->interleave && !run_group(run, &environment, &group, filled))
+    for (int first = 0; first < count; first += MAX_VECTORS)
+        if (!run_groups(run, &environment, vectors + first * layout->stride,
+                        int_min(MAX_VECTORS, count - first)))
             return false;
-        filled = filled == run->code->interleave ? 0 : filled;
-    }
-    return filled == 0 || run_group(run, &environment, &group, filled);
+    return true;
 }

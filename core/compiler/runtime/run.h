@@ -9,7 +9,7 @@ typedef struct {
     size_t state_bytes;
     int interleave;
     int output_words;
-    bool derivatives;
+    bool derivatives, discards;
 } ShaderCode;
 
 typedef struct {

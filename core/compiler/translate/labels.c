@@ -6,7 +6,8 @@
 #include "core/compiler/translate/translator.h"
 
 enum {
-    MAX_SPECULATED_COST = 20, // of all the branches together
+    MAX_SPECULATED_COST = 20,        // of all the branches together
+    MAX_UNIFORM_SPECULATED_COST = 4, // where the condition is the same for the whole frame
     MAX_SPECULATED_PATHS = 6,
     MAX_DESCENT = 64, // regions; beyond it a BLOCK keeps the nesting shallow
     MAX_REGION_DEPTH = 2 * SHADER_MAX_NESTING,
@@ -145,7 +146,9 @@ static bool can_speculate(const Translator *t, const Region *region, int *budget
 }
 
 static bool should_speculate(const Translator *t, const Label *label, const Node *branch) {
-    int budget = MAX_SPECULATED_COST;
+    const bool is_uniform =
+        branch && branch->op == OP_IF && is_frame_constant(branch->operands.items[0]);
+    int budget = is_uniform ? MAX_UNIFORM_SPECULATED_COST : MAX_SPECULATED_COST;
     return branch && label->edge_count <= MAX_SPECULATED_PATHS &&
            can_speculate_arms(t, branch, &budget) &&
            edges_in(t, branch->body) + edges_in(t, branch->otherwise) == label->edge_count;
