@@ -78,7 +78,8 @@ static ProgramLayout layout_for(const ShaderInterface *interface) {
 static Word *vector_of(Word *vectors, int pixel, int *lane) {
     const int width = lanes() == 4 ? 2 : 4, height = lanes() / width;
     const int x = pixel % RIG_WIDTH, y = pixel / RIG_WIDTH;
-    *lane = y % height * width + x % width;
+    const int quad = y % height / 2 * (width / 2) + x % width / 2;
+    *lane = 4 * quad + y % 2 * 2 + x % 2;
     return vectors + (y / height * (RIG_WIDTH / width) + x / width) * FIELDS * lanes();
 }
 
