@@ -102,7 +102,10 @@ bool gltf_numbers(Gltf *gltf, const GltfItem *item, const cJSON *json, const cha
 }
 
 GltfItem *gltf_item(Gltf *gltf, const GltfItem *item, const cJSON *number, GltfList list) {
-    if (number && !is_whole(number, gltf->lists[list].count))
+    if (number && !cJSON_IsNumber(number))
+        gltf_fail(gltf, item, "it refers to one of the %s by something that is no number",
+                  list_names[list]);
+    else if (number && !is_whole(number, gltf->lists[list].count))
         gltf_fail(gltf, item, "it refers to %s[%.10g], but the file has %d", list_names[list],
                   cJSON_GetNumberValue(number), gltf->lists[list].count);
     return number && gltf_ok(gltf) ? &gltf->lists[list].items[(int)number->valuedouble] : NULL;

@@ -4,10 +4,6 @@
 #include "core/texture/cube_map.h"
 #include "core/texture/image_file.h"
 
-static const TextureKeys *keys_of(const TextureChoice *choice) {
-    return (const TextureKeys *)choice->builder.fields;
-}
-
 // ---- Cube maps
 
 // `identity` gains what the files' contents do not tell.
@@ -28,7 +24,7 @@ static bool make_faces(const TextureChoice *choice, Image faces[CUBE_FACES], Sou
 
 static const StoredTexture *build_cube_map(Loader *loader, const TextureChoice *choice,
                                            bool decodes) {
-    const TextureKeys *keys = keys_of(choice);
+    const TextureKeys *keys = texture_choice_keys(choice);
     StoredTexture *stored = loader_lasting(loader, 1, sizeof *stored);
     if (!stored || !loader_append(loader, &loader->store->textures, stored))
         return NULL;
@@ -48,7 +44,7 @@ static const StoredTexture *build_cube_map(Loader *loader, const TextureChoice *
 }
 
 const StoredTexture *library_cube_map(Loader *loader, const TextureChoice *choice, bool decodes) {
-    const TextureKeys *keys = keys_of(choice);
+    const TextureKeys *keys = texture_choice_keys(choice);
     const Color plain = choice->plain;
     Digest key = cache_key("cube map", &choice->kind, sizeof choice->kind);
     DIGEST_ADD_NUMBERS(&key, keys->pattern, keys->seed, plain.r, plain.g, plain.b, plain.a,
@@ -77,7 +73,7 @@ static const StoredTexture *placeholder(Loader *loader, Digest digest, TextureWr
 }
 
 const StoredTexture *library_buffer(Loader *loader, const TextureChoice *choice) {
-    const TextureKeys *keys = keys_of(choice);
+    const TextureKeys *keys = texture_choice_keys(choice);
     return placeholder(loader, cache_key("buffer", &keys->buffer, sizeof keys->buffer), keys->wrap,
                        keys->filter);
 }

@@ -19,10 +19,6 @@ typedef struct TextureSource {
     Error error;
 } TextureSource;
 
-static const TextureKeys *keys_of(const TextureChoice *choice) {
-    return (const TextureKeys *)choice->builder.fields;
-}
-
 static Digest picture_digest(const TextureChoice *choice, const ModelTexture *own) {
     if (own) {
         const Model *model = &own->file->model;
@@ -33,7 +29,7 @@ static Digest picture_digest(const TextureChoice *choice, const ModelTexture *ow
         DIGEST_ADD_NUMBERS(&digest, own->image);
         return digest;
     }
-    const TextureKeys *keys = keys_of(choice);
+    const TextureKeys *keys = texture_choice_keys(choice);
     if (choice->kind == TEXTURE_FILE)
         return cache_file_key("picture", keys->file);
     if (choice->kind == TEXTURE_PLAIN)
@@ -44,7 +40,7 @@ static Digest picture_digest(const TextureChoice *choice, const ModelTexture *ow
 }
 
 static Digest with_conversion(Digest digest, const TextureChoice *choice) {
-    const TextureKeys *keys = keys_of(choice);
+    const TextureKeys *keys = texture_choice_keys(choice);
     if (keys->convert != CONVERT_NONE)
         DIGEST_ADD_NUMBERS(&digest, keys->convert, keys->bumpiness);
     return digest;
@@ -99,7 +95,7 @@ static TextureWrap wrap_of(const UvMapping *mapping) {
 
 const StoredTexture *library_texture(Loader *loader, const TextureChoice *choice, bool decodes,
                                      bool premultiplies, const ModelTexture *own) {
-    const TextureKeys *keys = keys_of(choice);
+    const TextureKeys *keys = texture_choice_keys(choice);
     const TextureWrap wrap = own && !choice->sets_wrap ? wrap_of(&own->mapping) : keys->wrap;
     const TextureFilter filter = own && !choice->sets_filter ? own->filter : keys->filter;
     TextureSource *source = find_source(loader, choice, own);
@@ -135,7 +131,7 @@ static bool make_picture(TextureSource *source, Image *image) {
     Error *error = &source->error;
     if (source->missing)
         return fail_input(error, "%s", source->missing);
-    const TextureKeys *keys = keys_of(source->choice);
+    const TextureKeys *keys = texture_choice_keys(source->choice);
     if (!source->model && source->choice->kind == TEXTURE_PLAIN)
         return draw_plain(image, source->choice->plain, error);
     if (!source->model && source->choice->kind == TEXTURE_PATTERN)
@@ -155,7 +151,7 @@ static bool make_image(TextureSource *source, Image *image) {
         return false;
     if (source->sources.paths.count > 0)
         source->digest = with_conversion(source->digest, source->choice);
-    const TextureKeys *keys = keys_of(source->choice);
+    const TextureKeys *keys = texture_choice_keys(source->choice);
     return image_convert(image, keys->convert, keys->bumpiness, &source->error);
 }
 

@@ -62,7 +62,7 @@ static bool complete_texture(Loader *loader, const Param *row, const ModelTextur
     if (!choice ||
         (!own && !is_audio && (choice->kind == TEXTURE_NONE || choice->kind == TEXTURE_WORD)))
         return true;
-    const bool decodes = choice->sets_srgb ? ((const TextureKeys *)choice->builder.fields)->srgb
+    const bool decodes = choice->sets_srgb ? texture_choice_keys(choice)->srgb
                                            : loader->scene->color_space == COLOR_SPACE_LINEAR &&
                                                  !(row->flags & PARAM_DATA);
     const StoredTexture *stored =

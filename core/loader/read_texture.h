@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/loader/builder.h"
+#include "core/scene/keys.h"
 
 // A picture, the way it is sampled, and where that was written.
 typedef struct TextureChoice {
@@ -21,5 +22,9 @@ typedef struct TextureChoice {
     const char *faces[CUBE_FACES]; // their paths
     const char *place;
 } TextureChoice;
+
+static inline const TextureKeys *texture_choice_keys(const TextureChoice *choice) {
+    return (const TextureKeys *)choice->builder.fields;
+}
 
 bool read_texture(Loader *loader, const Node *node, const Param *param, Builder field);

@@ -151,6 +151,7 @@ def test_two_lamps_may_have_one_name(sonarfx):
 
 @pytest.mark.parametrize("old, new, cause", [
     ('"mesh": 0', '"mesh": 7', "nodes[0]: it refers to meshes[7], but the file has 1"),
+    ('"mesh": 0', '"mesh": "0"', "nodes[0]: it refers to one of the meshes by something that is no number"),
     ('"count": 4', '"count": 5', "accessors[0]: it reaches past the end of bufferViews[1]"),
     ('"count": 4', '"count": -4', "count is not a whole number"),
     ('"VEC3"', '"VEC2"', "accessors[0]: its type does not suit"),
