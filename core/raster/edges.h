@@ -2,6 +2,7 @@
 // blocks that are worth testing. Pixels count from the tile's top left here.
 #pragma once
 
+#include "core/raster/edge_product.h"
 #include "core/raster/visibility_buffer.h"
 #include "core/simd/lanes_math.h"
 
@@ -10,20 +11,6 @@
 typedef struct {
     Ints a, b, limit[ROUND_SAMPLES];
 } Edge;
-
-// Where the inner loops multiply, they take a slope as its lowest byte and the rest, and a pixel as
-// itself and 256 times that. One multiply-add of halves is much quicker than a 32-bit product.
-LANES_INLINE Ints slope_factor(Ints slope) {
-    return (Ints)(((Uints)slope & 255) | (Uints)(slope >> 8) << 16);
-}
-
-LANES_INLINE Ints pixel_factor(Ints pixel) {
-    return pixel | pixel << 24;
-}
-
-LANES_INLINE Ints edge_product(Ints slope, Ints pixel) {
-    return multiply_add_halves(slope, pixel);
-}
 
 LANES_INLINE Ints edge_sum(const Edge *edge, Ints x, Ints y) {
     return edge_product(edge->a, x) + edge_product(edge->b, y);

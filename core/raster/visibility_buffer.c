@@ -1,6 +1,6 @@
 #include "core/raster/visibility_buffer.h"
 
-#include "core/raster/edges.h"
+#include "core/raster/edge_product.h"
 #include "core/simd/lanes.h"
 
 LANES_INLINE BlockPixels block_pixels(Ints pixels) {

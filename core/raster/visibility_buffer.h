@@ -29,7 +29,7 @@ LANES_INLINE Mask is_compressed(const VisibleLayer *layer, unsigned strip) {
 // The pixels of a column or row of blocks, from the tile's top left.
 typedef struct {
     Floats floats;
-    Ints factors; // see edge_product
+    Ints factors; // see edge_product.h
 } BlockPixels;
 
 typedef struct {

@@ -4,9 +4,9 @@
 #include <string.h>
 
 // Rounding may break the pattern in a smaller level, so each is looked at.
-static bool varies_only_along(const Texture *texture, bool along_v) {
-    for (int i = 0; i < texture->level_count; i++) {
-        const TextureLevel *level = &texture->levels[i];
+static bool varies_only_along(const TextureLevel *levels, int level_count, bool along_v) {
+    for (int i = 0; i < level_count; i++) {
+        const TextureLevel *level = &levels[i];
         for (int y = 0; y < level->height; y++) {
             const Texel *row = texture_row(level, y);
             if (memcmp(row, row + (along_v ? 1 : level->stride), level->width * sizeof *row) != 0)
@@ -30,23 +30,21 @@ static void fill_level(Ramp *ramp, const TextureLevel *level, int start) {
     }
 }
 
-void texture_find_ramp(Texture *texture) {
-    free(texture->ramp);
-    texture->ramp = NULL;
-    const bool along_v = varies_only_along(texture, true);
-    if (texture->solid || !(along_v || varies_only_along(texture, false)))
-        return;
+Ramp *ramp_create(const TextureLevel *levels, int level_count) {
+    const bool along_v = varies_only_along(levels, level_count, true);
+    if (!along_v && !varies_only_along(levels, level_count, false))
+        return NULL;
     Ramp header = {.along_v = along_v};
-    for (int i = 0; i < texture->level_count; i++) {
+    for (int i = 0; i < level_count; i++) {
         header.starts[i] = RAMP_PADDING + header.channel_stride;
-        header.channel_stride += pair_count(&texture->levels[i], along_v);
+        header.channel_stride += pair_count(&levels[i], along_v);
     }
     Ramp *ramp =
         calloc(1, sizeof *ramp + (4 * header.channel_stride + 2 * RAMP_PADDING) * sizeof(int32_t));
     if (!ramp)
-        return;
+        return NULL;
     *ramp = header;
-    for (int i = 0; i < texture->level_count; i++)
-        fill_level(ramp, &texture->levels[i], header.starts[i]);
-    texture->ramp = ramp;
+    for (int i = 0; i < level_count; i++)
+        fill_level(ramp, &levels[i], header.starts[i]);
+    return ramp;
 }

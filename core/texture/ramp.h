@@ -2,7 +2,9 @@
 // in it needs just two texels, so it also gets a table of each texel together with the next.
 #pragma once
 
-#include "core/texture/texture.h"
+#include <stdbool.h>
+
+#include "core/texture/texture_level.h"
 
 enum { RAMP_PADDING = 16 }; // entries before and after the table, for lanes_look_up
 
@@ -16,6 +18,6 @@ static inline const int32_t *ramp_pairs(const Ramp *ramp, int level, int channel
     return ramp->pairs + channel * ramp->channel_stride + ramp->starts[level];
 }
 
-// Sets texture->ramp for a 16-bit texture's present texels, to NULL if it is no ramp. The table
-// only saves time, so it is also left out if there is no memory for it.
-void texture_find_ramp(Texture *texture);
+// For a 16-bit texture's present texels; the caller frees it. Returns NULL if they are no ramp, and
+// also if there is no memory, since the table only saves time.
+Ramp *ramp_create(const TextureLevel *levels, int level_count);

@@ -69,6 +69,11 @@ bool texture_reserve(Texture *texture, TextureFormat format, int width, int heig
                         &(Block){(char *)made.levels->texels, size}, error);
 }
 
+static void find_ramp(Texture *texture) {
+    free(texture->ramp);
+    texture->ramp = texture->solid ? NULL : ramp_create(texture->levels, texture->level_count);
+}
+
 void texture_flip(Texture *texture) {
     for (const TextureLevel *level = texture->levels;
          level < texture->levels + texture->level_count; level++) {
@@ -81,7 +86,7 @@ void texture_flip(Texture *texture) {
             }
         }
     }
-    texture_find_ramp(texture);
+    find_ramp(texture);
 }
 
 void texture_free(Texture *texture) {
@@ -276,7 +281,7 @@ bool texture_from_image(Texture *texture, const Image *image, TextureWrap wrap,
     const size_t pixel = image_pixel_bytes(format);
     texture->solid = memcmp(image->pixels, image->pixels + pixel, image_bytes(format) - pixel) == 0;
     texture->opaque = !format.has_alpha || is_opaque(&texture->levels[0]);
-    texture_find_ramp(texture);
+    find_ramp(texture);
     return true;
 }
 
@@ -309,6 +314,6 @@ bool texture_premultiply(Texture *texture, Error *error) {
     const bool ok =
         fill_level(&(LevelFill){premultiply_row, texture, .level = texture->levels}, error) &&
         texture_update(texture, error);
-    texture_find_ramp(texture);
+    find_ramp(texture);
     return ok;
 }
