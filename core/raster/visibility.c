@@ -92,9 +92,11 @@ LANES_INLINE void draw_small(VisibilityBuffer *tile, const TileTriangles *fitted
         add_to_opaque(tile, &t, block, samples);
 }
 
+// Unsigned, since a triangle that misses the tile may have any box.
 LANES_INLINE unsigned small_lanes(const TileTriangles *fitted) {
-    const Ints sizes =
-        multiply_add_halves(fitted->right - fitted->left + 1, fitted->bottom - fitted->top + 1);
+    const Uints columns = (Uints)(fitted->right - fitted->left) + 1;
+    const Uints rows = (Uints)(fitted->bottom - fitted->top) + 1;
+    const Ints sizes = multiply_add_halves((Ints)columns, (Ints)rows);
     return mask_bits(ints_less(sizes, splat_int(SMALL_BLOCKS + 1)));
 }
 
