@@ -106,11 +106,12 @@ static void sample_levels(const Texture *texture, const Floats2 *at, const Float
     }
 }
 
-// For a solid or opaque texture: fills in the channels that are the same everywhere, and gives the
-// others.
-static Channels fill_constant(const Texture *texture, VectorSet set, Channels channels,
-                              Texels *texels) {
-    const Channels constant = channels & (texture->solid ? RGBA : ALPHA);
+// Fills in the channels that are the same everywhere, and gives the others.
+LANES_INLINE Channels fill_constant(const Texture *texture, VectorSet set, Channels channels,
+                                    Texels *texels) {
+    const Channels constant = channels & (texture->solid ? RGBA : texture->opaque ? ALPHA : 0);
+    if (!constant)
+        return channels;
     Floats values[4];
     UNROLLED for (int c = 0; c < 4; c++) {
         values[c] = splat((texture->levels->texels->channel[c] + TEXEL_BIAS) / 65535.0f);
@@ -126,8 +127,7 @@ static Channels fill_constant(const Texture *texture, VectorSet set, Channels ch
 
 void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channels channels,
                Texels *texels) {
-    if (texture->solid || (texture->opaque && channels & ALPHA))
-        channels = fill_constant(texture, set, channels, texels);
+    channels = fill_constant(texture, set, channels, texels);
     if (!channels || !set)
         return;
     Floats lods[MAX_VECTORS];
@@ -139,8 +139,7 @@ void sample_at(const Texture *texture, const Floats2 *at, VectorSet set, Channel
 
 void sample_at_levels(const Texture *texture, const Floats2 *at, const Floats *lods,
                       const Floats2 *offsets, VectorSet set, Channels channels, Texels *texels) {
-    if (texture->solid || (texture->opaque && channels & ALPHA))
-        channels = fill_constant(texture, set, channels, texels);
+    channels = fill_constant(texture, set, channels, texels);
     if (!channels || !set)
         return;
     Floats clamped[MAX_VECTORS];

@@ -106,9 +106,10 @@ CALLED_1(to_half, Uints, Floats)
 
 // Far angles have a function of their own, so that the usual one needs no stack frame.
 #define GROUPED_ANGLES(name, result_count)                                                         \
-    LANES_CALLED void grouped_far_##name(Floats *results, EACH_MEMBER(FIRST_PARAMETER)){           \
-        GROUPED_BODY(name, result_count, EACH_MEMBER(NEAR_ARGUMENT))} LANES_CALLED void            \
-        grouped_##name(Floats *results, EACH_MEMBER(FIRST_PARAMETER)) {                            \
+    LANES_CALLED void grouped_far_##name(Floats *results, EACH_MEMBER(FIRST_PARAMETER)) {          \
+        GROUPED_BODY(name, result_count, EACH_MEMBER(NEAR_ARGUMENT));                              \
+    }                                                                                              \
+    LANES_CALLED void grouped_##name(Floats *results, EACH_MEMBER(FIRST_PARAMETER)) {              \
         if (has_far_angle((Floats[]){EACH_MEMBER(FIRST_ARGUMENT)}, INTERLEAVE)) {                  \
             grouped_far_##name(results, EACH_MEMBER(FIRST_ARGUMENT));                              \
             return;                                                                                \

@@ -8,13 +8,13 @@
 #include "core/simd/block.h"
 #include "core/simd/lanes.h"
 
-static Mask load_live(const ProgramLayout *layout, const char *vector) {
-    return layout->live == PROGRAM_ABSENT ? ALL_LANES : *(const Mask *)(vector + layout->live);
+LANES_INLINE Mask load_live(const char *vector, int offset) {
+    return offset == PROGRAM_ABSENT ? ALL_LANES : *(const Mask *)(vector + offset);
 }
 
-static void store_kept(const ProgramLayout *layout, char *vector, Mask kept) {
-    if (layout->kept != PROGRAM_ABSENT)
-        *(Mask *)(vector + layout->kept) = kept;
+LANES_INLINE void store_kept(char *vector, int offset, Mask kept) {
+    if (offset != PROGRAM_ABSENT)
+        *(Mask *)(vector + offset) = kept;
 }
 
 LANES_INLINE Mask with_helpers(Mask live) {
@@ -55,7 +55,7 @@ run_quad_by_quad(const ShaderRun *run, Environment environment, char *vector) {
     group.to = targets;
     for (int k = 0; k < code->interleave; k++)
         targets[k] = (char *)own;
-    Mask kept = load_live(run->layout, vector);
+    Mask kept = load_live(vector, run->layout->live);
     for (Mask left = kept; any(left);) {
         const Ints corner = splat_int(QUAD_CORNER(first_lane(left)));
         const Mask live = left & ints_equal(QUAD_CORNER(LANE_NUMBERS), corner);
@@ -77,7 +77,7 @@ run_quad_by_quad(const ShaderRun *run, Environment environment, char *vector) {
     for (int i = 0; i < code->output_words; i++)
         if (run->layout->outputs[i] != PROGRAM_ABSENT)
             *(Floats *)(vector + run->layout->outputs[i]) = gathered[i];
-    store_kept(run->layout, vector, kept);
+    store_kept(vector, run->layout->kept, kept);
     return true;
 }
 
@@ -89,9 +89,8 @@ LANES_INLINE int list_members(Members *members, const ShaderRun *run, char *vect
     const bool derivatives = run->code->derivatives;
     int listed = 0;
     for (char *vector = vectors; vector < vectors + count * stride; vector += stride) {
-        const Mask live = live_at == PROGRAM_ABSENT ? ALL_LANES : *(const Mask *)(vector + live_at);
-        if (kept_at != PROGRAM_ABSENT)
-            *(Mask *)(vector + kept_at) = live;
+        const Mask live = load_live(vector, live_at);
+        store_kept(vector, kept_at, live);
         set_member(members, listed, vector, live, derivatives ? with_helpers(live) : live);
         listed += any(live);
     }
@@ -105,7 +104,7 @@ static bool run_groups(const ShaderRun *run, const Environment *environment, cha
                        int count) {
     ShadeFunction *shade = run->code->shade;
     const int interleave = run->code->interleave, kept_at = run->layout->kept;
-    const bool discards = run->code->discards && kept_at != PROGRAM_ABSENT;
+    const bool discards = run->code->discards;
     Members members;
     const int listed = list_members(&members, run, vectors, count);
     for (int first = 0; first < listed; first += interleave) {
@@ -113,7 +112,7 @@ static bool run_groups(const ShaderRun *run, const Environment *environment, cha
         const int end = int_min(first + interleave, listed);
         const bool finished = shade(environment, &group);
         for (int k = first; finished && discards && k < end; k++)
-            *(Mask *)(members.vectors[k] + kept_at) = members.live[k] & ~members.discarded[k];
+            store_kept(members.vectors[k], kept_at, members.live[k] & ~members.discarded[k]);
         for (int k = first; !finished && k < end; k++)
             if (!run_quad_by_quad(run, *environment, members.vectors[k]))
                 return false;
