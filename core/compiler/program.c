@@ -7,6 +7,7 @@
 #include "core/compiler/c_compiler.h"
 #include "core/compiler/codegen/codegen.h"
 #include "core/compiler/frame.h"
+#include "core/compiler/runtime/lookup_kind.h"
 #include "core/compiler/runtime/run.h"
 #include "core/compiler/translate/translate.h"
 #include "core/compiler/tuning.h"
@@ -98,8 +99,9 @@ bool program_load(Program *program, double invocations, Error *error) {
 
 const ProgramFrame *program_prepare(const Program *program, const ProgramBindings *bindings,
                                     Arena *arena, Error *error) {
-    ProgramFrame *frame =
-        arena_new(arena, 1, sizeof *frame + program->shader.frame_words * sizeof(Word), error);
+    ProgramFrame *frame = arena_new(
+        arena, 1,
+        sizeof *frame + (program->shader.frame_words + SHADER_PADDING_WORDS) * sizeof(Word), error);
     if (!frame)
         return NULL;
     frame->program = program;

@@ -1,6 +1,7 @@
 // Stores a finished tile in the pass's attachments.
 #include "core/pass/tile.h"
 #include "core/simd/lanes.h"
+#include "core/simd/wide_block.h"
 
 typedef struct {
     _Alignas(Floats) float rows[TILE_SIDE][TILE_SIDE];
@@ -112,15 +113,16 @@ static void store_floats_rgba(const Attachments *to, const Colors *colors, bool 
     for (int y = 0; y < TILE_SIDE; y += BLOCK_HEIGHT) {
         for (int x = 0; x < TILE_SIDE; x += BLOCK_WIDTH, colors++) {
             const Floats *channel = colors->channel;
-            Row texels[LANES];
-            scatter_rows(texels, 1,
-                         (Ints[]){(Ints)channel[0], (Ints)channel[1], (Ints)channel[2],
-                                  (Ints)(has_alpha ? channel[3] : splat(1))});
-            const bool is_inside = x + BLOCK_WIDTH <= width && y + BLOCK_HEIGHT <= height;
-            UNROLLED for (int i = 0; i < LANES; i++) {
-                if (is_inside || (x + LANE_COLUMN(i) < width && y + LANE_ROW(i) < height))
-                    corner[(y + LANE_ROW(i)) * down + x + LANE_COLUMN(i)] = texels[i];
+            const Ints words[4] = {(Ints)channel[0], (Ints)channel[1], (Ints)channel[2],
+                                   (Ints)(has_alpha ? channel[3] : splat(1))};
+            if (x + BLOCK_WIDTH <= width && y + BLOCK_HEIGHT <= height) {
+                store_wide_block((WideBlock){corner + y * down + x, down}, words);
+                continue;
             }
+            for (int i = 0; i < LANES; i++)
+                if (x + LANE_COLUMN(i) < width && y + LANE_ROW(i) < height)
+                    corner[(y + LANE_ROW(i)) * down + x + LANE_COLUMN(i)] =
+                        (Row){words[0][i], words[1][i], words[2][i], words[3][i]};
         }
     }
 }

@@ -150,8 +150,13 @@ LANES_INLINE void shade_blocks(Tile *tile, const LinkedPipeline *pipeline, Trian
         add_strip(&full, strip, within & is_in_run(&queue, seen->strip_owners[strip]));
         add_strip(&expanded, strip, within & ~is_compressed(seen, strip));
     }
-    FOR_EACH_BLOCK(block, full) {
-        queue_full(&queue, &points, block, seen->owners[block], samples, each_sample);
+    // Two columns at a time, so that successive vectors lie close together. A shader runs several
+    // side by side, and they then take the same branches more often.
+    for (unsigned left = 0; left < TILE_COLUMNS; left += 2) {
+        const BlockSet columns = blocks_in_columns(full, 3U << left);
+        FOR_EACH_BLOCK(block, columns) {
+            queue_full(&queue, &points, block, seen->owners[block], samples, each_sample);
+        }
     }
     const int points_a_pixel = each_sample ? samples : 1;
     FOR_EACH_BLOCK(block, expanded) {

@@ -27,6 +27,15 @@ LANES_INLINE bool block_set_is_empty(BlockSet set) {
     return bits == 0;
 }
 
+// Bit i of `columns` is column i.
+LANES_INLINE BlockSet blocks_in_columns(BlockSet set, unsigned columns) {
+    const uint64_t first_column = UINT64_MAX / ((1U << TILE_COLUMNS) - 1);
+    UNROLLED for (int i = 0; i < TILE_BLOCKS / 64; i++) {
+        set.words[i] &= first_column * columns;
+    }
+    return set;
+}
+
 // `break` does not leave this loop.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH_BLOCK(block, set)                                                                 \

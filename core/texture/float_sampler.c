@@ -43,16 +43,21 @@ LANES_INLINE Span locate_clamped(Floats coordinate, int size) {
 typedef struct {
     RowPlaces places[4];
     Floats across, up;
+    WideBlock block; // of the first texels, if they are one
 } Footprint;
 
-// Returns the vectors that have a lane between texels.
-LANES_INLINE VectorSet locate_all(const Texture *texture, const TextureLevel *level,
-                                  size_t texel_size, bool adjacent, const Floats2 *at,
-                                  VectorSet set, Footprint *footprints) {
+typedef struct {
+    VectorSet between; // the vectors that have a lane between texels
+    VectorSet blocks;  // those that have a block
+} Kinds;
+
+LANES_INLINE Kinds locate_all(const Texture *texture, const TextureLevel *level, size_t texel_size,
+                              bool adjacent, const Floats2 *at, VectorSet set,
+                              Footprint *footprints) {
     const TextureWrap wrap = texture->wrap;
     const bool nearest = texture->filter == FILTER_NEAREST;
     const Ints stride = splat_int(level->stride);
-    VectorSet between = 0;
+    Kinds kinds = {0};
     FOR_EACH_VECTOR (i, set) {
         const Span across = adjacent ? locate_clamped(at[i].x, level->width)
                                      : locate(at[i].x, level->width, wrap, nearest);
@@ -69,14 +74,21 @@ LANES_INLINE VectorSet locate_all(const Texture *texture, const TextureLevel *le
         }
         f->across = across.weight;
         f->up = up.weight;
-        between |= vector_if_any(less(splat(0), across.weight + up.weight), i);
+        kinds.between |= vector_if_any(less(splat(0), across.weight + up.weight), i);
+        if (adjacent && texel_size == sizeof(Row))
+            kinds.blocks |= (VectorSet)is_block(level, lower + across.first, &f->block) << i;
     }
-    return between;
+    return kinds;
 }
 
 // Weights of 0 and 1 give `a` and `b` exactly, since texels are finite, but for the sign of a zero.
 LANES_INLINE Floats lerp(Floats a, Floats b, Floats weight) {
     return a * (1 - weight) + b * weight;
+}
+
+LANES_INLINE Ints bilinear(const Floats corners[4], Floats across, Floats up) {
+    return (Ints)lerp(lerp(corners[0], corners[1], across), lerp(corners[2], corners[3], across),
+                      up);
 }
 
 // Mixes the whole texels of the lanes that load_rows takes for `k`, each with its own weights.
@@ -87,8 +99,7 @@ LANES_INLINE Ints mix_texels(const TextureLevel *level, int channels, bool adjac
         const size_t offset = adjacent ? (size_t)(i / 2 * level->stride + i % 2) * channels : 0;
         corners[i] = (Floats)load_rows(level->floats + offset, &f->places[adjacent ? 0 : i], k);
     }
-    return (Ints)lerp(lerp(corners[0], corners[1], (Floats)across),
-                      lerp(corners[2], corners[3], (Floats)across), (Floats)up);
+    return bilinear(corners, (Floats)across, (Floats)up);
 }
 
 // Only the result needs transposing.
@@ -104,6 +115,18 @@ LANES_INLINE void filter(const TextureLevel *level, int channels, bool adjacent,
     transpose_rows(words);
 }
 
+LANES_INLINE void filter_block(const TextureLevel *level, const Footprint *f, Ints words[4]) {
+    prefetch_next_tile(f->block);
+    UNROLLED for (int k = 0; k < 4; k++) {
+        Floats corners[4];
+        UNROLLED for (int i = 0; i < 4; i++) {
+            corners[i] = (Floats)load_ints(part_start(f->block, k) + i / 2 * level->stride + i % 2);
+        }
+        words[k] = bilinear(corners, spread_over_part(f->across, k), spread_over_part(f->up, k));
+    }
+    unpack_parts(words);
+}
+
 // For one channel it is quicker to transpose first. One row holds two adjacent single floats.
 LANES_INLINE Ints filter_channel(const TextureLevel *level, int channels, int channel,
                                  bool adjacent, const Footprint *f) {
@@ -116,11 +139,10 @@ LANES_INLINE Ints filter_channel(const TextureLevel *level, int channels, int ch
             gather_rows(level->floats + offset, &f->places[adjacent ? 0 : i], 1, words);
         corners[i] = (Floats)words[channel + is_loaded];
     }
-    return (Ints)lerp(lerp(corners[0], corners[1], f->across),
-                      lerp(corners[2], corners[3], f->across), f->up);
+    return bilinear(corners, f->across, f->up);
 }
 
-// One channel reads as (r, r, r, 1). Adding 0 drops the sign of a zero, which the two ways below
+// One channel reads as (r, r, r, 1). Adding 0 drops the sign of a zero, which the ways below
 // could give differently.
 LANES_INLINE void give(const Ints words[4], TextureFormat format, Channels channels,
                        const Floats *weight, Texels *texels) {
@@ -141,14 +163,21 @@ LANES_INLINE void sample_with(const Texture *texture, TextureLevel level, Textur
                               const Floats *weights, Texels *texels) {
     const int stored = format == TEXTURE_R_FLOAT ? 1 : 4;
     Footprint footprints[MAX_VECTORS];
-    const VectorSet between =
+    const Kinds kinds =
         locate_all(texture, &level, stored * sizeof(float), adjacent, at, set, footprints);
     Ints words[4] = {0};
-    FOR_EACH_VECTOR (i, set & ~between) {
+    FOR_EACH_VECTOR (i, kinds.blocks) {
+        if (kinds.between >> i & 1)
+            filter_block(&level, &footprints[i], words);
+        else
+            load_wide_block(footprints[i].block, words);
+        give(words, format, channels, weights ? &weights[i] : NULL, &texels[i]);
+    }
+    FOR_EACH_VECTOR (i, set & ~kinds.between & ~kinds.blocks) {
         gather_rows(level.floats, &footprints[i].places[0], 1, words);
         give(words, format, channels, weights ? &weights[i] : NULL, &texels[i]);
     }
-    FOR_EACH_VECTOR (i, between) {
+    FOR_EACH_VECTOR (i, kinds.between & ~kinds.blocks) {
         if (stored == 1)
             words[0] = filter_channel(&level, 1, 0, adjacent, &footprints[i]);
         else if (channels == ALPHA)

@@ -129,7 +129,7 @@ static void write_state(Writer *writer) {
                        writer->interleave);
         else if (array->live)
             write_line(writer, "    uint32_t a%d[%d];", array->id, array->words);
-    write_line(writer, "} State;");
+    write_line(writer, "    uint32_t padding[SHADER_PADDING_WORDS];\n} State;");
 }
 
 static void write_body(Writer *writer, const Node *function, Text mask) {

@@ -54,11 +54,11 @@ static void write_grouped(Writer *writer, const Node *node) {
 // ---- Memory
 
 // From words that all lanes share.
-static void write_shared_load(Writer *writer, const Node *node, Text first) {
+static void write_shared_load(Writer *writer, const Node *node, Text first, int count) {
     const Text index = name_of(node->operands.items[0]);
     if (node->varying)
-        write_line(writer, "Uints %s = gather_words(%s, %s);", name_of(node).text, first.text,
-                   index.text);
+        write_line(writer, "Uints %s = gather_words(%s, %d, %s);", name_of(node).text, first.text,
+                   count, index.text);
     else
         write_line(writer, "%s %s = ((const Pun *)(%s))[%s].%s;", c_type(node), name_of(node).text,
                    first.text, index.text, node->type == TYPE_FLOAT ? "real" : "bits");
@@ -68,7 +68,8 @@ static void write_load(Writer *writer, const Node *node) {
     const Node *index = node->operands.items[0];
     const int array = node->array->id;
     if (!node->array->varying)
-        write_shared_load(writer, node, text_of("s->a%d + %u", array, node->number));
+        write_shared_load(writer, node, text_of("s->a%d + %u", array, node->number),
+                          node->array->words - (int)node->number);
     else if (index->varying)
         write_line(writer, "Uints %s = gather_items(&s->a%d[%u][@], %d, %s);", name_of(node).text,
                    array, node->number, writer->interleave, name_of(index).text);
@@ -134,7 +135,8 @@ void write_value(Writer *writer, const Node *node, LaneMask mask) {
                        c_type(node), name_of(node).text, c_type(node), node->number);
         break;
     case OP_TABLE_ITEM:
-        write_shared_load(writer, node, text_of("&words[%d].bits", node->table->slot));
+        write_shared_load(writer, node, text_of("&words[%d].bits", node->table->slot),
+                          node->table->items.count);
         break;
     case OP_LOAD:
         write_load(writer, node);

@@ -3,6 +3,9 @@
 
 enum { MAX_INTERLEAVE = 8 }; // vectors in a group
 
+// After the frame's words and after the state's arrays, so that they can be read in whole vectors.
+enum { SHADER_PADDING_WORDS = 16 };
+
 // A texture look-up's kind: the texture's number, and these.
 enum {
     LOOKUP_TEXTURE = 0xff,

@@ -39,10 +39,17 @@ LANES_CALLED void scatter_items(Uints *items, int stride, Uints index, Uints val
     }
 }
 
-// From a table or an array that all lanes share.
-LANES_CALLED Uints gather_words(const uint32_t *words, Uints index) {
-#define SHARED_WORD(lane) words[index[lane]]
-    return (Uints){EACH_LANE(SHARED_WORD)};
+// From a table or an array of `count` words that all lanes share. A few vectors of them are quicker
+// to choose from than to gather.
+LANES_CALLED Uints gather_words(const uint32_t *words, int count, Uints index) {
+    if (LANES == 4 || count > LANES * LANES / 2)
+        return (Uints)gather_floats((const float *)words, (Ints)index);
+    const Ints within = (Ints)index & (LANES - 1);
+    Floats found = lanes_choose((Floats)load_ints(words), within);
+    for (int first = LANES; first < count; first += LANES)
+        found = lanes_select(ints_less((Ints)index, splat_int(first)), found,
+                             lanes_choose((Floats)load_ints(words + first), within));
+    return (Uints)found;
 }
 
 // ---- Functions. The generated file defines State.
