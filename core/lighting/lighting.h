@@ -22,10 +22,18 @@ typedef struct {
     const Shadow *shadow;          // if not NULL, Fragments.shadows has this lamp's
 } Lamp;
 
+// The eye of the pass that is being lit, for which shadows choose their sharpness. An orthographic
+// view's is very far behind it.
+typedef struct {
+    float position[3]; // less View.origin
+    float depth;       // of everything before an orthographic eye, and otherwise 1
+} Eye;
+
 typedef struct Lighting {
     int count;
     Lamp lamps[MAX_LIGHTS];
     bool has_positions; // some lamp is not directional
+    Eye eye;
 
     // The ambient light: its mean, which is PipelineContext.ambient, and with "sky" its source.
     float ambient[3];

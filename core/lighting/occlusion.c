@@ -190,7 +190,8 @@ bool LANES_NAME(occlusion_compute)(OcclusionMap *map, const Texture *depth, cons
                                    const View *picture, AmbientOcclusion settings, Error *error) {
     const size_t stride = divide_up(view->width, BORDER) * BORDER + 2 * BORDER;
     const size_t size = stride * (view->height + PATTERN), corner = stride * PATTERN / 2 + BORDER;
-    float *memory = scratch_reserve(&map->memory, 5 * size * sizeof(float), error);
+    const size_t overhang = 4 * stride * sizeof(OcclusionTexel); // of a window at the last row
+    float *memory = scratch_reserve(&map->memory, 5 * size * sizeof(float) + overhang, error);
     if (!memory)
         return false;
     // A surface that is seen at a slant changes its depth by some texels' widths from one to the

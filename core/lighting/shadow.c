@@ -3,18 +3,37 @@
 #include <assert.h>
 #include <stdlib.h>
 
+bool shadow_map_reserve(ShadowMap *map, int width, int height, Error *error) {
+    assert(width % 64 == 0 && height % 64 == 0 && width <= SHADOW_MAX_SIDE);
+    const size_t texels = (size_t)width * height;
+    const size_t bytes =
+        2 * texels * sizeof(float) + texels / (SHADOW_CELL * SHADOW_CELL) * sizeof(ShadowCell);
+    // A cascade grows and shrinks as the camera moves. New pages are dear, and spare ones free.
+    if (bytes > map->capacity) {
+        shadow_map_free(map);
+        map->distances.levels->floats = memory_aligned(2, bytes, error);
+        if (!map->distances.levels->floats)
+            return false;
+        map->capacity = 2 * bytes;
+    }
+    float *memory = map->distances.levels->floats;
+    map->distances = (Texture){.format = TEXTURE_R_FLOAT,
+                               .wrap = WRAP_CLAMP,
+                               .filter = FILTER_NEAREST,
+                               .level_count = 1,
+                               .levels = {{width, height, width, .floats = memory}}};
+    map->eroded = memory + texels;
+    map->cells = (ShadowCell *)(memory + 2 * texels);
+    map->cell_columns = width / SHADOW_CELL;
+    return true;
+}
+
 bool shadow_map_summarize(ShadowMap *map, Error *error) {
-    const TextureLevel *level = map->distances.levels;
-    assert(level->width % SHADOW_CELL == 0 && level->height % SHADOW_CELL == 0);
-    const int rows = level->height / SHADOW_CELL;
-    map->cell_columns = level->width / SHADOW_CELL;
-    free(map->cells);
-    map->cells = memory_new(rows * map->cell_columns, sizeof *map->cells, error);
-    return map->cells && parallel_for(rows, ISA_SELECT(summarize_shadow_cells), map, error);
+    return parallel_for(map->distances.levels->height / SHADOW_CELL, ISA_SELECT(find_shadow_bounds),
+                        map, error);
 }
 
 void shadow_map_free(ShadowMap *map) {
-    texture_free(&map->distances);
-    free(map->cells);
-    map->cells = NULL;
+    free(map->distances.levels->floats);
+    *map = (ShadowMap){0};
 }

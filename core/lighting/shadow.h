@@ -9,12 +9,17 @@
 // crawl, and the most for a soft one.
 enum { SHADOW_LEAST_RADIUS = 2, SHADOW_MAX_RADIUS = 6 };
 
-enum { SHADOW_CELL = 8 }; // texels
+// Of the cone within which a texel shadows a point (shadow_filter.h), in depth for each unit
+// across.
+enum { SHADOW_LEAST_SLOPE = 2 };
+
+enum { SHADOW_MAX_SIDE = 4096 }; // texels
+enum { SHADOW_CELL = 8 };        // texels
 
 // Bounds for the distances that a look-up from within a cell can meet. The lower one is a plane, so
 // that it lies close to a slanting floor or wall.
 typedef struct {
-    float least;            // at the cell's top left
+    float least;            // at the centre of the cell's first texel
     float slope_u, slope_v; // its change for each texel
     float most;
 } ShadowCell;
@@ -22,19 +27,27 @@ typedef struct {
 // The distances from the light, in TEXTURE_R_FLOAT with the top row first.
 typedef struct {
     Texture distances;
-    float to_light[3][4]; // from a fragment's position to the map's eye space
-    float zoom;           // texels for each unit of x and y, or in perspective of x / z and y / z
-    float rounding;       // the most that a fragment's position may be off
-    int radius;           // that the filter may reach; even
+    float to_light[3][4];  // from a fragment's position to the map's eye space
+    float to_texels[3][4]; // to u and v, from the first texel's centre, and z; in perspective, to u
+                           // * z and v * z
+    float zoom;            // texels for each unit of x and y, or in perspective of x / z and y / z
+    float rounding;        // the most that a fragment's position may be off
+    int radius;            // that the filter may reach; even
+    bool perspective;
+
+    // For each texel, the greatest distance at which even the widest cone holds no texel. Between
+    // texels that distance is the least of some planes, so interpolating never makes it greater.
+    float *eroded;
     ShadowCell *cells;
     int cell_columns;
+    size_t capacity; // bytes, in the one block that holds the distances and these
 } ShadowMap;
 
 // A directional light has cascades, each with texels twice as large as the one before. A fragment
 // takes the first whose texel is no smaller than its footprint, and fades into the next as it comes
 // near to that size.
 enum { MAX_SHADOW_MAPS = 20 };
-#define CASCADE_FADE_START 0.8
+#define CASCADE_FADE_START 0.875
 
 // A surface seen at a slant has a longer footprint, up to so many times. Finer shadows would
 // flicker.
@@ -52,9 +65,13 @@ typedef struct {
     float footprint_slope, footprint_base;
 } Shadow;
 
-// Fills in `cells`, once the distances are drawn.
+// Gives a map, which is all zeros or an earlier one, room for its distances and their bounds. The
+// sides are multiples of 64.
+bool shadow_map_reserve(ShadowMap *map, int width, int height, Error *error);
+
+// Fills in `eroded` and `cells`, once the distances are drawn.
 bool shadow_map_summarize(ShadowMap *map, Error *error);
 void shadow_map_free(ShadowMap *map);
 
-// For one row of cells. Its context is the ShadowMap.
-ISA_DECLARE(ParallelStep, summarize_shadow_cells);
+// For one row of cells, and their texels. Its context is the ShadowMap.
+ISA_DECLARE(ParallelStep, find_shadow_bounds);

@@ -105,11 +105,19 @@ static bool add_fog_grid(Linker *linker, Error *error) {
                 ISA_SELECT(fog_grid_build)(&backdrop, linker->view, linker->arena, error));
 }
 
+static Eye eye_of(const View *view) {
+    Eye eye = {.depth = view->orthographic ? 1e15f : 1};
+    set_vector(eye.position, view->orthographic ? vec3_scale(view->to_world.z, -eye.depth)
+                                                : vec3_sub(view->to_world.origin, view->origin));
+    return eye;
+}
+
 bool linker_add_light(Linker *linker, bool is_seen, Error *error) {
     Lighting *both = arena_new(linker->arena, 2, sizeof *both, error);
     if (!both)
         return false;
     both[0] = linker->snapshot->lighting;
+    both[0].eye = eye_of(linker->view);
     both[1] = lighting_of_lamps_only(both[0]);
     if (!is_camera(linker->snapshot, linker->view))
         both[0].occlusion = NULL;

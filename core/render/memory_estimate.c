@@ -2,8 +2,9 @@
 #include "core/post/bloom.h"
 #include "core/render/draw_list.h"
 #include "core/render/renderer.h"
+#include "core/render/shadow_views.h"
 
-enum { FLOAT_TEXEL = 16, SHORE_BYTES = 4 << 20 };
+enum { FLOAT_TEXEL = 16, SHADOW_TEXEL = 8, SHORE_BYTES = 4 << 20 };
 
 static double geometry_bytes(const Snapshot *snapshot, int object) {
     const Mesh *mesh = snapshot_mesh(snapshot, object);
@@ -27,11 +28,18 @@ static double pass_bytes(const Snapshot *snapshot, double pixels) {
         textures += FLOAT_TEXEL * pixels * pipeline->mirror.scale * pipeline->mirror.scale +
                     (pipeline->shore_width > 0 ? SHORE_BYTES : 0);
     }
+    bool has_shadows = false;
+    for (int i = 0; i < snapshot->state.light_count; i++) {
+        const Light *light = &snapshot->state.lights[i];
+        has_shadows |= light->shadows;
+        if (light->shadows)
+            textures += SHADOW_TEXEL * shadow_views_guess_texels(light, scene->format.height);
+    }
     int pictures = int_min(scene->post_effect_count, 2) + !!(uses & USES_SCENE_COLOR);
     for (int i = 0; i < scene->material_count; i++)
         pictures += 2 * material_buffer_count(&scene->materials[i]);
-    const int views =
-        1 + __builtin_popcount(uses & (USES_PLANE | USES_SCENE_DEPTH | USES_SCENE_COLOR));
+    const int views = 1 + has_shadows +
+                      __builtin_popcount(uses & (USES_PLANE | USES_SCENE_DEPTH | USES_SCENE_COLOR));
     const int data_views = scene->aovs == COLOR_ONLY ? 0 : 2; // their varyings take more room
     return (views + data_views) * geometry + textures + pictures * FLOAT_TEXEL * pixels;
 }

@@ -74,7 +74,7 @@ static unsigned add_shadows(const Lighting *lighting, bool flat_faces, LinkedPip
         stage_list_add(&linked->per_vertex, ISA_SELECT(find_plane_offsets), NULL);
         stage_list_add(&linked->per_pixel, ISA_SELECT(find_shadows), lighting);
     }
-    return INPUT_NORMAL | INPUT_POSITION | INPUT_EYE_DEPTH | INPUT_VIEW | INPUT_COVERED |
+    return INPUT_NORMAL | INPUT_POSITION | INPUT_EYE_DEPTH | INPUT_COVERED |
            (flat_faces ? 0 : INPUT_FACE_NORMAL | INPUT_PLANE_OFFSET);
 }
 

@@ -5,8 +5,12 @@
 #include "core/render/mirror.h"
 
 // A cascade's edges move in steps, so that it can serve for many frames.
-enum { CASCADE_STEP = 128, CASCADE_MARGIN = 16, CASCADE_MAX_SIDE = 4096 }; // texels
-enum { MAX_VIEWERS = 9 }; // the camera, and mirrors
+enum { CASCADE_STEP = 128, CASCADE_MARGIN = 16 }; // texels
+enum { MAX_VIEWERS = 9 };                         // the camera, and mirrors
+
+// A footprint is some pixels wide: a large picture has no more texels than one of so many rows.
+#define FOOTPRINT_ROWS 720.0
+#define FINEST_FOOTPRINT 0.35
 
 // Looking along `forward`, which has a length of 1.
 static Affine axes_along(Vec3 forward) {
@@ -64,7 +68,7 @@ static int exponent_above(double size) {
 static Vec2 snap_outward(double low, double high, double texel) {
     Vec2 steps = {floor((low / texel - CASCADE_MARGIN) / CASCADE_STEP),
                   ceil((high / texel + CASCADE_MARGIN) / CASCADE_STEP)};
-    const double excess = fmax(0, steps.y - steps.x - (double)CASCADE_MAX_SIDE / CASCADE_STEP);
+    const double excess = fmax(0, steps.y - steps.x - (double)SHADOW_MAX_SIDE / CASCADE_STEP);
     steps = (Vec2){steps.x + floor(excess / 2), steps.y - ceil(excess / 2)};
     return (Vec2){steps.x * CASCADE_STEP, steps.y * CASCADE_STEP};
 }
@@ -78,7 +82,7 @@ static View cascade_view(Box seen, const Box *cast, const Affine *axes, double t
     if (!(low.x <= high.x && low.y <= high.y && cast->min.z <= seen.max.z))
         return (View){0};
     const Vec2 x = snap_outward(low.x, high.x, texel), y = snap_outward(low.y, high.y, texel);
-    const double stride = texel * CASCADE_MAX_SIDE, z = round(seen.max.z / stride) * stride;
+    const double stride = texel * SHADOW_MAX_SIDE, z = round(seen.max.z / stride) * stride;
     // It begins before all casters, and near enough for a position in clip space to be precise.
     View view = {.width = (int)(x.y - x.x),
                  .height = (int)(y.y - y.x),
@@ -105,8 +109,8 @@ static void fit_cascades(Shadow *shadow, ShadowView *views, const Light *light,
         if (casters->casts[i])
             cast = box_union(cast, box_transformed(&casters->bounds[i], &to_light));
 
-    // A footprint is some pixels wide: a large picture has no more texels than one of 720 rows.
-    const double footprint = fmax(0.35, camera->height / 720.0) / camera->zoom.y;
+    const double footprint =
+        fmax(FINEST_FOOTPRINT, camera->height / FOOTPRINT_ROWS) / camera->zoom.y;
     const bool flat = camera->orthographic;
     const Vec2 depths =
         flat ? (Vec2){1, 1} : depth_range(&viewers, casters, snapshot->scene->object_count);
@@ -137,14 +141,26 @@ static void fit_cascades(Shadow *shadow, ShadowView *views, const Light *light,
 
 // ---- Lights that have a position
 
+static bool has_one_map(const Light *light) {
+    enum { WIDEST_CONE = 110 }; // degrees; a wider one is drawn as a cube
+    return light->type == LIGHT_SPOT && light->angle <= WIDEST_CONE;
+}
+
+// Of each of its maps, in texels, for a picture of so many rows.
+static int side_of_maps(const Light *light, int rows) {
+    const double side =
+        (light->softness > 0 ? 0.5 : 1) * (rows * (has_one_map(light) ? 1 : 0.75) + 256);
+    return (int)scalar_clamp(side / 64, 4, 32) * 64;
+}
+
 // `tangent` is that of half the angle which must be covered.
-static ShadowView perspective_view(const Light *light, Vec3 forward, double tangent, double side,
+static ShadowView perspective_view(const Light *light, Vec3 forward, double tangent,
                                    const Casters *casters, const Snapshot *snapshot) {
     const Box *scene = &casters->scene;
     const Vec3 middle = vec3_scale(vec3_add(scene->min, scene->max), 0.5);
     const double size = vec3_length(vec3_sub(scene->max, scene->min));
     const double reach = vec3_length(vec3_sub(middle, light->position)) + size;
-    const int texels = (int)scalar_clamp(side / 64, 4, 32) * 64;
+    const int texels = side_of_maps(light, snapshot->view.height);
     const double zoom = (texels / 2.0 - 2 * SHADOW_MAX_RADIUS) / tangent;
     // Powers of two, so that the view stays the same while things move about.
     const double far = light->range > 0 ? light->range : ldexp(1, exponent_above(reach));
@@ -171,25 +187,30 @@ void shadow_views_fit(Shadow *shadow, ShadowView views[MAX_SHADOW_MAPS], const L
                       const Casters *casters, const Snapshot *snapshot) {
     static const Vec3 cube_faces[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
                                       {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
-    enum { WIDEST_CONE = 110 }; // degrees; a wider one is drawn as a cube
-    const double rows = snapshot->view.height, sharpness = light->softness > 0 ? 0.5 : 1;
     *shadow = (Shadow){.half_softness = light->softness / 2};
     if (light->type == LIGHT_DIRECTIONAL) {
         shadow->layout = SHADOW_CASCADES;
         fit_cascades(shadow, views, light, casters, snapshot);
-    } else if (light->type == LIGHT_SPOT && light->angle <= WIDEST_CONE) {
+    } else if (has_one_map(light)) {
         shadow->layout = SHADOW_CONE;
         shadow->count = 1;
         const double tangent = exact_sin(light->angle / 720) / exact_cos(light->angle / 720);
-        views[0] = perspective_view(light, vec3_unit(light->direction), tangent,
-                                    sharpness * (rows + 256), casters, snapshot);
+        views[0] = perspective_view(light, vec3_unit(light->direction), tangent, casters, snapshot);
     } else {
         shadow->layout = SHADOW_CUBE;
         shadow->count = COUNT_OF(cube_faces);
         for (int i = 0; i < shadow->count; i++) {
-            views[i] = perspective_view(light, cube_faces[i], 1, sharpness * (rows * 0.75 + 256),
-                                        casters, snapshot);
+            views[i] = perspective_view(light, cube_faces[i], 1, casters, snapshot);
             views[i].name = i;
         }
     }
+}
+
+double shadow_views_guess_texels(const Light *light, int rows) {
+    if (light->type == LIGHT_DIRECTIONAL) { // a view that reaches far has about this many
+        const double sharpness = fmin(1, rows / (FINEST_FOOTPRINT * FOOTPRINT_ROWS));
+        return 5e6 * sharpness * sharpness;
+    }
+    const double side = side_of_maps(light, rows);
+    return (has_one_map(light) ? 1 : CUBE_FACES) * side * side;
 }

@@ -15,3 +15,6 @@ typedef struct {
 // Fills in all of the shadow but its maps, and one view for each of those.
 void shadow_views_fit(Shadow *shadow, ShadowView views[MAX_SHADOW_MAPS], const Light *light,
                       const Casters *casters, const Snapshot *snapshot);
+
+// About how many texels a light's maps have together, for a picture of so many rows.
+double shadow_views_guess_texels(const Light *light, int rows);

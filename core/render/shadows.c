@@ -25,17 +25,28 @@ static Digest digest_of(const ShadowView *fitted, const Casters *casters,
     return digest;
 }
 
+static void set_rows(float to[3][4], const Affine *m) {
+    const float rows[3][4] = {{m->x.x, m->y.x, m->z.x, m->origin.x},
+                              {m->x.y, m->y.y, m->z.y, m->origin.y},
+                              {m->x.z, m->y.z, m->z.z, m->origin.z}};
+    memcpy(to, rows, sizeof rows);
+}
+
 static void describe_map(ShadowMap *map, const ShadowView *fitted) {
     const View *view = &fitted->view;
-    const Affine *m = &view->to_eye;
-    const Vec3 shift = affine_point(m, view->origin);
-    const float rows[3][4] = {{m->x.x, m->y.x, m->z.x, shift.x},
-                              {m->x.y, m->y.y, m->z.y, shift.y},
-                              {m->x.z, m->y.z, m->z.z, shift.z}};
-    memcpy(map->to_light, rows, sizeof rows);
+    Affine to_light = view->to_eye;
+    const Vec3 shift = to_light.origin = affine_point(&view->to_eye, view->origin);
+    Affine projection = {.x = {view->zoom.x, 0, 0}, .y = {0, -view->zoom.x, 0}, .z = {0, 0, 1}};
+    Vec3 *centre = view->orthographic ? &projection.origin : &projection.z;
+    centre->x = (view->width - 1) / 2.0;
+    centre->y = (view->height - 1) / 2.0;
+    const Affine to_texels = affine_compose(&projection, &to_light);
+    set_rows(map->to_light, &to_light);
+    set_rows(map->to_texels, &to_texels);
     const double reach = view->orthographic ? (view->width + view->height) / view->zoom.x : 0;
     map->rounding = 0x1p-19 * (vec3_length(shift) + reach);
     map->zoom = view->zoom.x;
+    map->perspective = !view->orthographic;
     map->radius = fitted->radius;
 }
 
@@ -46,6 +57,8 @@ static bool draw_map(KeptMap *kept, const ShadowView *fitted, ShadowPasses *shad
         return true;
     kept->drawn_for = (Digest){0};
     ShadowMap *map = &kept->map;
+    if (!shadow_map_reserve(map, fitted->view.width, fitted->view.height, error))
+        return false;
     describe_map(map, fitted);
     const ScenePass pass = {.view = &fitted->view,
                             .filter = {.opaque_only = true,
@@ -53,9 +66,7 @@ static bool draw_map(KeptMap *kept, const ShadowView *fitted, ShadowPasses *shad
                                        .sheets_have_two_sides = true,
                                        .for_shadows = true},
                             .attachments = {.depth = &map->distances, .top_down = true}};
-    if (!texture_reserve(&map->distances, TEXTURE_R_FLOAT, fitted->view.width, fitted->view.height,
-                         FILTER_NEAREST, error) ||
-        !scene_pass_draw(&pass, snapshot, &shadows->memory, error) ||
+    if (!scene_pass_draw(&pass, snapshot, &shadows->memory, error) ||
         !shadow_map_summarize(map, error))
         return false;
     kept->drawn_for = digest;

@@ -20,6 +20,8 @@
 #define QUAD_OPPOSITE(i) (QUAD_CORNER(i) + 3)
 #define OTHER_COLUMN(i) ((i) ^ 1)
 #define OTHER_ROW(i) ((i) ^ 2)
+#define OTHER_QUAD_COLUMN(i) ((i) ^ 4 % LANES)
+#define OTHER_QUAD_ROW(i) ((i) ^ 8 % LANES)
 #define ROW_BY_ROW(i) (LANES == 4 ? (i) : ((i) & ~6) | ((i)&2) << 1 | ((i)&4) >> 1)
 #define REORDERED(values, source) LANES_SHUFFLE((Ints)(values), (Ints)(values), source)
 
@@ -42,8 +44,6 @@ LANES_INLINE Ints quad_min(Ints values) {
 
 // In all lanes.
 LANES_INLINE Ints block_min(Ints values) {
-#define OTHER_QUAD_COLUMN(i) ((i) ^ 4 % LANES)
-#define OTHER_QUAD_ROW(i) ((i) ^ 8 % LANES)
     values = quad_min(values);
     values = LANES > 4 ? ints_min(values, REORDERED(values, OTHER_QUAD_COLUMN)) : values;
     return LANES > 8 ? ints_min(values, REORDERED(values, OTHER_QUAD_ROW)) : values;

@@ -173,6 +173,15 @@ LANES_INLINE Floats lanes_keep(Mask mask, Floats values) {
 #endif
 }
 
+// The sum must not be -0.
+LANES_INLINE Floats add_where(Mask mask, Floats sum, Floats values) {
+#if LANES == 16
+    return _mm512_mask_add_ps(sum, mask, sum, values);
+#else
+    return sum + lanes_keep(mask, values);
+#endif
+}
+
 LANES_INLINE Ints select_ints(Mask mask, Ints yes, Ints no) {
     return (Ints)lanes_select(mask, (Floats)yes, (Floats)no);
 }
@@ -226,6 +235,15 @@ LANES_INLINE Ints ints_max(Ints a, Ints b) {
     return (Ints)X86(max_epi32)((X86_INTS)a, (X86_INTS)b);
 #else
     return select_ints(a > b, a, b);
+#endif
+}
+
+// Takes each lane as two signed 16-bit halves.
+LANES_INLINE Ints halves_min(Ints a, Ints b) {
+#ifdef X86
+    return (Ints)X86(min_epi16)((X86_INTS)a, (X86_INTS)b);
+#else
+    return (Ints)vminq_s16((int16x8_t)a, (int16x8_t)b);
 #endif
 }
 

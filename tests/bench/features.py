@@ -1,17 +1,19 @@
 """What the example scenes, users' shaders, lighting and skinning cost at default settings."""
 
 import shutil
+import statistics
 from pathlib import Path
 
 import workloads
 from rig import EXAMPLES, Rig, Word, first, overrides, print_heading, print_row, run
 
 
-def milliseconds_a_frame(rig: Rig, scene: Path, *settings: str) -> float:
+def milliseconds_a_frame(rig: Rig, scene: Path, *settings: str, frames: int = 22,
+                         tries: int = 2) -> float:
     """At 1920×1080, without what a run of two frames takes."""
     options: list[Word] = ["--size", "1920x1080", *overrides(*settings)]
-    short, long = (rig.render(scene, *options, *first(count), tries=2) for count in (2, 22))
-    return 1000 * (long - short) / 20
+    short, long = (rig.render(scene, *options, *first(count), tries=tries) for count in (2, frames))
+    return 1000 * (long - short) / (frames - 2)
 
 
 def gallery(rig: Rig) -> None:
@@ -36,17 +38,18 @@ def shaders(rig: Rig) -> None:
 def lighting(rig: Rig) -> None:
     print_heading("Lighting, in ms a frame at 1920×1080", "scene", "plain", "a shadowed sun",
                   "adds", "ambient occlusion", "adds")
-    scenes = {"sonar-city": rig.scenes["sonar-city"],
-              "the gallery's city": EXAMPLES / "sonar-city.json",
-              "the gallery's island": EXAMPLES / "ocean-island.json"}
+    scenes = {"sonar-city": (rig.scenes["sonar-city"], 120), "ocean": (rig.scenes["ocean"], 42),
+              "the gallery's city": (EXAMPLES / "sonar-city.json", 22),
+              "the gallery's island": (EXAMPLES / "ocean-island.json", 22)}
     off = ("lights.0.shadows=false", "ambient_occlusion=false")
-    for name, scene in scenes.items():
-        plain = milliseconds_a_frame(rig, scene, *off)
-        cells = []
-        for feature in ("lights.0.shadows=true", "ambient_occlusion=true"):
-            lit = milliseconds_a_frame(rig, scene, *off, feature)
-            cells += [f"{lit:.1f}", f"{lit / plain - 1:.0%}"]
-        print_row(name, f"{plain:.1f}", *cells)
+    variants = (off, (*off, "lights.0.shadows=true"), (*off, "ambient_occlusion=true"))
+    for name, (scene, frames) in scenes.items():
+        # By turns, since a shared machine's speed drifts by more than a feature may cost.
+        rounds = [[milliseconds_a_frame(rig, scene, *settings, frames=frames, tries=1)
+                   for settings in variants] for _ in range(7)]
+        plain, *lit = (statistics.median(times) for times in zip(*rounds))
+        print_row(name, f"{plain:.1f}",
+                  *(cell for time in lit for cell in (f"{time:.1f}", f"{time / plain - 1:.0%}")))
 
 
 def skinning(rig: Rig) -> None:
