@@ -92,6 +92,19 @@ def test_a_lamp_casts_a_larger_shadow(sonarfx, kind):
     assert abs(picture - plain)[distance > 1.25].max() < 1e-4
 
 
+@pytest.mark.parametrize("softness", [0, 0.3])
+@pytest.mark.parametrize("light, area", [(SUN, 1), ({"type": "spot", "position": [-2, 4, 0], "direction": [1, -1, 0], "color": [10, 10, 10]}, 4)])
+def test_the_shadow_of_a_thin_thing_takes_as_much_light_as_falls_on_it(sonarfx, light, area, softness):
+    """It is narrower than the filter, so all of it is the faint edge that a short cut could skip."""
+    def seen(shadows):
+        stick = {**card(2), "scale": [0.05, 1.6, 1], "rotation": [90, 25, 0]}
+        return red(sonarfx, ground_scene([{**light, "shadows": shadows, "softness": softness}], stick, size=[512, 512]))
+
+    plain, shadowed = seen(False), seen(True)
+    lost = (1 - shadowed[plain > 0.01] / plain[plain > 0.01]).sum() / 64 ** 2
+    assert lost == pytest.approx(0.05 * 1.6 * area, rel=0.05)
+
+
 def test_a_point_light_casts_in_every_direction(sonarfx):
     posts = [{"mesh": "cube", "position": [x, 0.5, z], "scale": [0.4, 1, 0.4]}
              for x, z in [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1)]]
@@ -239,3 +252,12 @@ def test_a_convex_thing_does_not_occlude_itself(sonarfx):
     scene = {"size": [128, 128], "camera": {"position": [0.3, 1, -1.6]}, "lights": [], "ambient": [0.8, 0.8, 0.8],
              "objects": [{"mesh": "sphere"}]}
     assert abs(sonarfx.picture(scene) - sonarfx.picture({**scene, "ambient_occlusion": True})).max() <= 4
+
+
+def test_a_large_picture_has_the_same_shadows_and_occlusion_at_every_width(sonarfx, instruction_sets):
+    """Only there are a vector's pixels close enough together to share their texels."""
+    blocks = {"mesh": "cube", "position": [-1, 0.3, -4], "scale": 0.6, "rotation": [0, 30, 0], "repeat": {"count": [3, 1, 12], "spacing": 1}}
+    scene = ground_scene([SUN], blocks, size=[203, 1081], ambient=[0.3, 0.3, 0.3], ambient_occlusion=True, antialias="edges",
+                         camera={"position": [0, 3, -6], "look_at": [0, 0, -1]})
+    first, *others = (red(sonarfx, scene, env={"SONARFX_ISA": isa}) for isa in instruction_sets)
+    assert len(np.unique(first)) > 1000 and all(np.array_equal(first, other) for other in others)

@@ -105,6 +105,27 @@ def test_a_buffer_is_clamped_or_repeats_and_has_mipmaps(sonarfx):
     assert reds({"filter": "trilinear"}, show=3) in ([127, 127], [128, 128])
 
 
+@pytest.mark.parametrize("scale, shift", [((1, 1), (2, -3)), ((1, 1), (0.25, 1.5)), ((1, -1), (-0.75, 22)), ((0.5, 1), (3, 0))])
+def test_a_buffer_is_filtered_and_fetched_at_any_shift(sonarfx, instruction_sets, scale, shift):
+    """Look-ups that keep the pixels' spacing take whole blocks, and the others single texels."""
+    sonarfx.write("mess.glsl", toy("ivec2 p = ivec2(place); color = vec4(ivec4(37, 11, 5, 0) * (p.x * p.x + 3 * p.y) % 251) / 255.;"))
+    sonarfx.write("read.glsl", toy(f"""vec2 at = place * vec2{scale} + vec2{shift};
+        color = texture(iChannel0, at / iResolution.xy);
+        color.b = texelFetch(iChannel0, clamp(ivec2(at), ivec2(0), ivec2(36, 22)), 0).b;"""))
+    x, y = np.meshgrid(np.arange(37), np.arange(23))
+    u, v = (x + 0.5) * scale[0] + shift[0], (y + 0.5) * scale[1] + shift[1]
+
+    def texel(column, row):
+        return (np.clip(column, 0, 36) ** 2 + 3 * np.clip(row, 0, 22))[..., None] * [37, 11, 5] % 251
+
+    (left, across), (low, up) = np.divmod(u - 0.5, 1), np.divmod(v - 0.5, 1)
+    expected = sum(texel(left + i, low + k) * (abs(1 - i - across) * abs(1 - k - up))[..., None] for i in (0, 1) for k in (0, 1))
+    expected[..., 2] = texel(np.floor(u), np.floor(v))[..., 2]
+    scene = backdrop("read.glsl", (37, 23), iChannel0=A, buffers={"A": "mess.glsl"})
+    for isa in instruction_sets:
+        assert abs(sonarfx.picture(scene, env={"SONARFX_ISA": isa})[::-1, :, :3] - expected).max() < 0.501, isa
+
+
 def test_every_file_is_an_input_and_in_the_fingerprint(sonarfx):
     before = facts(sonarfx, LOOSE)
     assert set(before["inputs"]) == {"scene.json", "common.glsl", "image.glsl", "counter.glsl", "copy.glsl"}

@@ -115,6 +115,23 @@ static void a_uniform_return_within_a_varying_branch_skips_the_rest(void **state
     assert_true(picture.color[1][0].real == 0 && picture.color[1][1].real == 0);
 }
 
+// Short ones are read through registers, and long ones from memory.
+static void each_lane_reads_its_own_item_of_a_shared_array(void **state) {
+    (void)state;
+    rig_draw_every_way("uniform int knob; void main() {\n"
+                       "  float a[5], b[32], c[33], d[129];\n"
+                       "  for (int i = knob; i < 129; i++) {\n"
+                       "    a[i % 5] = float(i % 5); b[i % 32] = float(i % 32);\n"
+                       "    c[i % 33] = float(i % 33); d[i] = float(i); }\n"
+                       "  int n = 7 * (pixel.x + 32 * pixel.y);\n"
+                       "  color = vec4(a[n % 5], b[n % 32], c[n % 33], d[n % 129]); }",
+                       &picture);
+    static const int lengths[] = {5, 32, 33, 129};
+    for (int i = 0; i < RIG_PIXELS; i++)
+        for (int c = 0; c < 4; c++)
+            assert_true(picture.color[i][c].real == 7 * i % lengths[c]);
+}
+
 static void random_shaders_give_the_same_bits_every_way(void **state) {
     (void)state;
     Texture texture;
@@ -174,6 +191,7 @@ int main(void) {
         cmocka_unit_test_setup(random_shaders_give_the_same_bits_every_way, clear_picture),
         cmocka_unit_test_setup(a_uniform_return_within_a_varying_branch_skips_the_rest,
                                clear_picture),
+        cmocka_unit_test_setup(each_lane_reads_its_own_item_of_a_shared_array, clear_picture),
         cmocka_unit_test(usage_tells_what_can_matter),
     };
     return cmocka_run_group_tests(tests, rig_enter, scratch_leave);
