@@ -17,6 +17,8 @@ static Texels fetch_anywhere(const Texture *texture, Ints x, Ints y, Ints levels
             put_texels(&texels, here,
                        load_texels(texture, level, select_ints(here, x, zero),
                                    select_ints(here, y, zero)));
+        if (!any(ints_less(splat_int(level), levels)))
+            break;
     }
     return texels;
 }

@@ -6,7 +6,7 @@
 #include "core/compiler/translate/translator.h"
 
 enum {
-    MAX_SPECULATED_COST = 20,        // of all the branches together
+    MAX_SPECULATED_COST = 10,        // of all the branches together
     MAX_UNIFORM_SPECULATED_COST = 4, // where the condition is the same for the whole frame
     MAX_SPECULATED_PATHS = 6,
     MAX_DESCENT = 64, // regions; beyond it a BLOCK keeps the nesting shallow
