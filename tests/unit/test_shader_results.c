@@ -45,6 +45,7 @@ static const char *const facts[] = {
     "sin(inf) == 0. && cos(1e30 * one) == 1.",
     "mod(-.25 * one, 1.) == .75 && round(2.5 * one) == 2. && round(-3.5 * one) == -4.",
     "smoothstep(1., 0., .25 * one) > .8 && smoothstep(one, one, 2. * one) == 1.",
+    "clamp(fract(inf), 0., 1.) == 0. && smoothstep(0., 1., fract(-1e-9 * one)) == 1.",
     "smoothstep(zero, 0., one) == 0. && smoothstep(zero, 0., -one) == 1.",
     "mix(1e30 * one, .1, one) == .1 && inf * 0. == 0.",
     "texture(image, vec2(one)) == vec4(0) && textureSize(image, none) == ivec2(1)",

@@ -7,7 +7,7 @@
 #include "core/compiler/codegen/writer.h"
 
 enum {
-    MAX_UNGUARDED_COST = 6, // cheaper than finding out that no lane is there
+    MAX_UNGUARDED_COST = 2, // cheaper than finding out that no lane is there
     HELPER_ROUNDS = 1024,   // after which lanes that are not live leave a loop
 };
 

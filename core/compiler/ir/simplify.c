@@ -36,6 +36,13 @@ static bool is_below_sign_bit(const Node *node) {
            (node->op == OP_BIT_AND && word_of(second).integer >= 0);
 }
 
+// max(fract(x), 0), as in the smoothstep of value noise.
+static bool is_clamped_fraction(const Node *node) {
+    const Node *x = inside(node, OP_AT_LEAST_LIMIT);
+    return x && is_float(node->operands.items[1], 0) && x->op == OP_SUBTRACT &&
+           inside(x->operands.items[1], OP_FLOOR) == x->operands.items[0];
+}
+
 static Node *simplify_product(Builder *builder, Node *a, Node *b) {
     if (is_float(b, 0) || is_float(b, 1))
         return is_float(b, 0) ? constant_float(builder, 0) : a;
@@ -78,6 +85,8 @@ static Node *simplify_float(Builder *builder, Op op, Node *a, Node *b) {
                                                      : NULL;
     case OP_FLOOR:
         return a->op == OP_FLOOR || a->op == OP_FROM_INT ? a : NULL;
+    case OP_AT_MOST_LIMIT:
+        return is_float(b, 1) && is_clamped_fraction(a) ? a : NULL;
     case OP_FROM_UINT:
         return is_below_sign_bit(a) ? build1(builder, OP_FROM_INT, a) : NULL;
     case OP_STEP_X:
