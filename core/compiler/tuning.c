@@ -21,8 +21,13 @@ static const struct {
     {{1, 1}, 0.60e-9, 100e-6},
     {{2, 2}, 0.42e-9, 330e-6},
     {{4, 2}, 0.33e-9, 700e-6},
-    {{8, 2}, 0.31e-9, 1400e-6},
+    {{8, 2}, 0.29e-9, 1400e-6},
 };
+
+// Calls gain from more than four vectors. Other code runs out of registers, and uneven loops wait.
+static bool suits_wide_groups(const IrShader *shader) {
+    return !shader->has_uneven_loops && 3 * shader->called_work > shader->work;
+}
 
 static Effort quickest(const IrShader *shader, double invocations) {
     const double instructions = invocations / (4 << isa_current()) * shader->work;
@@ -34,7 +39,7 @@ static Effort quickest(const IrShader *shader, double invocations) {
                                shader->operation_count * choices[i].operation_seconds;
         const bool fits = interleave * shader->operation_count <= MAX_STATEMENTS &&
                           interleave * shader->array_words <= MAX_INTERLEAVED_WORDS &&
-                          (interleave <= 4 || !shader->has_uneven_loops);
+                          (interleave <= 4 || suits_wide_groups(shader));
         if (i == 0 || (fits && seconds < least))
             best = choices[i].effort, least = seconds;
     }

@@ -70,6 +70,9 @@ static void note_runs(Node *node, void *context) {
     if (node->otherwise)
         node->otherwise->runs = guess_runs(node, node->otherwise);
     shader->work += runs * node_cost(node);
+    if (node->op == OP_LOOKUP ||
+        (node->op < OPERATION_COUNT && operations[node->op].traits & GROUPED))
+        shader->called_work += runs * node_cost(node);
     shader->operation_count += 1 + count_copies(node);
     shader->has_uneven_loops |= node->op == OP_LOOP && node->masked;
     shader->looks_up |= node->op == OP_LOOKUP;

@@ -145,6 +145,7 @@ typedef struct {
     int array_words;     // with the parameters and results of functions, which are in memory too
     int operation_count; // the live nodes in regions
     double work;         // about how many instructions one invocation runs
+    double called_work;  // of those, in look-ups and grouped functions
     bool derivatives, looks_up;
     bool has_uneven_loops; // in which a group waits for its slowest lane
 } IrShader;
