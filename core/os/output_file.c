@@ -17,6 +17,9 @@
 #include "core/os/file.h"
 #include "core/os/temporary.h"
 
+// The page cache takes large, aligned writes in far fewer steps.
+enum { EXTENT = 256 << 10 };
+
 typedef struct StagedFile {
     struct StagedFile *next;
     const char *path; // follows `temporary`
@@ -136,8 +139,10 @@ bool output_file_open(OutputFile *file, const char *path, Error *error) {
         if (cause)
             return fail_to("write", path, cause, error);
         if (claim(file->descriptor))
-            return true;
+            break;
     }
+    file->buffer = memory_aligned(EXTENT, 1, error);
+    return file->buffer || output_file_close(file, false, error);
 }
 
 // The lock file is removed before it is unlocked, so a process that waited for it must start again.
@@ -180,11 +185,14 @@ bool output_stream_write(int descriptor, const char *name, const void *bytes, si
 
 bool output_file_write(void *context, const void *bytes, size_t size, Error *error) {
     OutputFile *file = context;
-    if (size > sizeof file->buffer - file->waiting) {
+    if (size >= EXTENT - file->waiting) {
         const struct iovec waiting = {file->buffer, file->waiting};
+        const struct iovec taken = {(void *)bytes, size - (file->waiting + size) % EXTENT};
         file->waiting = 0;
-        return write_both(file->descriptor, file->path, waiting,
-                          (struct iovec){(void *)bytes, size}, error);
+        if (!write_both(file->descriptor, file->path, waiting, taken, error))
+            return false;
+        bytes = (const uint8_t *)bytes + taken.iov_len;
+        size -= taken.iov_len;
     }
     if (size > 0)
         memcpy(file->buffer + file->waiting, bytes, size);
@@ -207,6 +215,7 @@ static bool close_as(OutputFile *file, const char *name, bool keep, Error *error
         give_name(file, name, error);
     if (!kept)
         unlink(file->temporary);
+    free(file->buffer);
     forget(file);
     return kept;
 }

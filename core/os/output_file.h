@@ -13,7 +13,7 @@ typedef struct OutputFile {
     int name_lock;                            // a descriptor, or -1
     char name_lock_path[PATH_MAX];
     size_t waiting;
-    uint8_t buffer[16384]; // small writes wait here for a large one
+    uint8_t *buffer; // bytes wait here until they make a whole extent
     struct OutputFile *next;
 } OutputFile;
 
