@@ -22,7 +22,7 @@ LANES_INLINE void locate(const OcclusionMap *map, const Fragments *f, bool compa
     if (compact) {
         const Ints index = round_to_ints(top * WINDOW_WIDTH + (left + left));
         footprint->in_window = index - index[0];
-        // For the next tile.
+        // The next tile will read these.
         prefetch_rows((const float *)(map->texels + 2 * WINDOW_WIDTH) + footprint->places.steps[0],
                       2 * map->stride, 2);
     }

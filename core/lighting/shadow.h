@@ -24,12 +24,12 @@ typedef struct {
     float most;
 } ShadowCell;
 
-// The distances from the light, in TEXTURE_R_FLOAT with the top row first.
+// The distances from the light, in TEXTURE_R_FLOAT with the top row first. Texels have their
+// centres at whole u and v.
 typedef struct {
     Texture distances;
     float to_light[3][4];  // from a fragment's position to the map's eye space
-    float to_texels[3][4]; // to u and v, from the first texel's centre, and z; in perspective, to u
-                           // * z and v * z
+    float to_texels[3][4]; // to (u, v, z), or in perspective to (u * z, v * z, z)
     float zoom;            // texels for each unit of x and y, or in perspective of x / z and y / z
     float rounding;        // the most that a fragment's position may be off
     int radius;            // that the filter may reach; even

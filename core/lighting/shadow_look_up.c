@@ -152,21 +152,22 @@ LANES_INLINE void look_up(const Shadow *shadow, int index, bool perspective, Rec
     set = sets.compact | sets.spread;
     if (!set)
         return;
-    FOR_EACH_VECTOR (i, sets.compact) {
+    FOR_EACH_VECTOR (i, sets.compact) { // most of these will be filtered
         prefetch_rows(first_tap(map) + receivers[i].corner + TAPS_AT_ONCE, stride,
                       2 * SHADOW_LEAST_RADIUS + WINDOW_ROWS - 1);
     }
     open_cones(map, perspective, receivers, set);
     set = settle_by_cells(map, index, receivers, set);
+    sets.compact &= set;
+    sets.spread &= set;
     if (set)
-        LANES_NAME(filter_shadow_map)
-    (shadow, index, receivers, (ReceiverSets){sets.compact & set, sets.spread & set});
+        LANES_NAME(filter_shadow_map)(shadow, index, receivers, sets);
 }
 
 void LANES_NAME(look_up_shadow_map)(const Shadow *shadow, int map, Receiver *receivers,
                                     VectorSet set) {
-    if (shadow->layout == SHADOW_CASCADES)
-        look_up(shadow, map, false, receivers, set);
-    else
+    if (shadow->maps[map]->perspective)
         look_up(shadow, map, true, receivers, set);
+    else
+        look_up(shadow, map, false, receivers, set);
 }
