@@ -26,8 +26,8 @@ typedef struct {
     Floats distance;  // from the light, less what rounding may have added
     Floats2 slope;    // of the cone, for each texel
     Ints in_window;   // the texel's index in a window at `corner`
-    int32_t corner;   // a texel's index in the map
     Mask wanted;      // the lanes that are not settled yet
+    int32_t corner;   // a texel's index in the map
 
     const Floats3 *position, *face_normal;
     Floats *visible; // the result so far
