@@ -35,15 +35,11 @@ LANES_INLINE void locate(const OcclusionMap *map, const Fragments *f, bool compa
 LANES_INLINE void load_pair(const OcclusionMap *map, const Footprint *at, bool compact, int row,
                             Ints pair[4]) {
     const OcclusionTexel *first = map->texels + (row - 1) * (ptrdiff_t)map->stride - 1;
-    if (!compact) {
+    if (compact)
+        gather_from_window((const float *)first + at->places.steps[0], 2 * map->stride,
+                           at->in_window, 4, pair);
+    else
         gather_rows(first, &at->places, 1, pair);
-        return;
-    }
-    const Window window =
-        load_window((const float *)first + at->places.steps[0], 2 * map->stride, WINDOW_ROWS);
-    UNROLLED for (int i = 0; i < 4; i++) {
-        pair[i] = (Ints)window_choose(&window, at->in_window + i);
-    }
 }
 
 LANES_INLINE Floats occlusion_of(const OcclusionMap *map, const Footprint *at, bool compact,

@@ -1,6 +1,7 @@
 // Shadow maps, as the lighting stages read them.
 #pragma once
 
+#include "core/math/matrix.h"
 #include "core/os/parallel.h"
 #include "core/simd/isa.h"
 #include "core/texture/texture.h"
@@ -28,11 +29,11 @@ typedef struct {
 // centres at whole u and v.
 typedef struct {
     Texture distances;
-    float to_light[3][4];  // from a fragment's position to the map's eye space
-    float to_texels[3][4]; // to (u, v, z), or in perspective to (u * z, v * z, z)
-    float zoom;            // texels for each unit of x and y, or in perspective of x / z and y / z
-    float rounding;        // the most that a fragment's position may be off
-    int radius;            // that the filter may reach; even
+    Matrix to_light;  // from a fragment's position to the map's eye space
+    Matrix to_texels; // to (u, v, z), or in perspective to (u * z, v * z, z)
+    float zoom;       // texels for each unit of x and y, or in perspective of x / z and y / z
+    float rounding;   // the most that a fragment's position may be off
+    int radius;       // that the filter may reach; even
     bool perspective;
 
     // For each texel, the greatest distance at which even the widest cone holds no texel. Between

@@ -36,10 +36,7 @@ LANES_INLINE void lay_taps(Taps *taps, Floats t, Floats slope, Floats own_radius
 LANES_INLINE void choose_taps(const float *row, int stride, int radius, Ints in_window,
                               Ints *distances) {
     UNROLLED for (int first = 0; first < 2 * radius; first += TAPS_AT_ONCE) {
-        const Window window = load_window(row + first, stride, WINDOW_ROWS);
-        UNROLLED for (int x = 0; x < TAPS_AT_ONCE; x++) {
-            distances[first + x] = (Ints)window_choose(&window, in_window + x);
-        }
+        gather_from_window(row + first, stride, in_window, TAPS_AT_ONCE, distances + first);
     }
 }
 

@@ -9,16 +9,10 @@ enum { STEEPEST_SLOPE = 32 }; // of the cone, as SHADOW_LEAST_SLOPE
 // Rounding in the map's distances is allowed for by this share of a texel's step up the cone.
 #define SLOPE_BIAS 0.1f
 
-LANES_INLINE Matrix matrix_of(const float rows[3][4]) {
-    Matrix matrix;
-    memcpy(matrix.rows, rows, sizeof matrix.rows);
-    return matrix;
-}
-
 // Nothing casts near the map's edge or beyond it, so what lies there is not wanted.
 LANES_INLINE ReceiverSets project(const ShadowMap *map, int index, bool perspective,
                                   Receiver *receivers, VectorSet set) {
-    const Matrix to_texels = matrix_of(map->to_texels);
+    const Matrix to_texels = map->to_texels;
     const TextureLevel level = *map->distances.levels;
     const float margin = map->radius + TAPS_AT_ONCE;
     const float last_u = level.width - 1 - margin, last_v = level.height - 1 - margin;
@@ -67,14 +61,10 @@ LANES_INLINE VectorSet settle_by_erosion(const float *eroded, int stride, Receiv
         Floats rows[2];
         UNROLLED for (int y = 0; y < 2; y++) {
             Ints pair[4];
-            if (compact) {
-                const Window window =
-                    load_window(eroded + r->corner + y * stride, stride, WINDOW_ROWS);
-                pair[0] = (Ints)window_choose(&window, r->in_window);
-                pair[1] = (Ints)window_choose(&window, r->in_window + 1);
-            } else {
+            if (compact)
+                gather_from_window(eroded + r->corner + y * stride, stride, r->in_window, 2, pair);
+            else
                 gather_rows(eroded + y * stride, &places, 1, pair);
-            }
             rows[y] = mix((Floats)pair[0], (Floats)pair[1], r->fraction.x);
         }
         const Mask wanted = r->wanted & less(mix(rows[0], rows[1], r->fraction.y), r->distance);
@@ -88,7 +78,7 @@ LANES_INLINE VectorSet settle_by_erosion(const float *eroded, int stride, Receiv
 
 LANES_INLINE void open_cones(const ShadowMap *map, bool perspective, Receiver *receivers,
                              VectorSet set) {
-    const Matrix to_light = matrix_of(map->to_light);
+    const Matrix to_light = map->to_light;
     const float per_texel = 1 / map->zoom, rounding = map->rounding;
     FOR_EACH_VECTOR (i, set) {
         Receiver *r = &receivers[i];

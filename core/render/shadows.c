@@ -25,13 +25,6 @@ static Digest digest_of(const ShadowView *fitted, const Casters *casters,
     return digest;
 }
 
-static void set_rows(float to[3][4], const Affine *m) {
-    const float rows[3][4] = {{m->x.x, m->y.x, m->z.x, m->origin.x},
-                              {m->x.y, m->y.y, m->z.y, m->origin.y},
-                              {m->x.z, m->y.z, m->z.z, m->origin.z}};
-    memcpy(to, rows, sizeof rows);
-}
-
 static void describe_map(ShadowMap *map, const ShadowView *fitted) {
     const View *view = &fitted->view;
     Affine to_light = view->to_eye;
@@ -41,8 +34,8 @@ static void describe_map(ShadowMap *map, const ShadowView *fitted) {
     centre->x = (view->width - 1) / 2.0;
     centre->y = (view->height - 1) / 2.0;
     const Affine to_texels = affine_compose(&projection, &to_light);
-    set_rows(map->to_light, &to_light);
-    set_rows(map->to_texels, &to_texels);
+    map->to_light = matrix_from(&to_light);
+    map->to_texels = matrix_from(&to_texels);
     const double reach = view->orthographic ? (view->width + view->height) / view->zoom.x : 0;
     map->rounding = 0x1p-19 * (vec3_length(shift) + reach);
     map->zoom = view->zoom.x;

@@ -1,19 +1,8 @@
 // Affine maps in single precision, applied to a vector of points.
 #pragma once
 
-#include "core/math/vector.h"
+#include "core/math/matrix.h"
 #include "core/simd/lanes_math.h"
-
-// Row i gives component i of the result.
-typedef struct {
-    float rows[3][4];
-} Matrix;
-
-LANES_INLINE Matrix matrix_from(const Affine *map) {
-    return (Matrix){{{map->x.x, map->y.x, map->z.x, map->origin.x},
-                     {map->x.y, map->y.y, map->z.y, map->origin.y},
-                     {map->x.z, map->y.z, map->z.z, map->origin.z}}};
-}
 
 LANES_INLINE Floats3 matrix_apply_to_direction(const Matrix *m, Floats3 v) {
     return (Floats3){dot_uniform(v, m->rows[0]), dot_uniform(v, m->rows[1]),

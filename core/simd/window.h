@@ -9,39 +9,37 @@
 // Four lanes are as quickly served one by one.
 enum { HAS_WINDOWS = LANES > 4, WINDOW_WIDTH = 8, WINDOW_ROWS = LANES / 4 };
 
-typedef struct {
-    Floats halves[2];
-    bool is_one_vector;
-} Window;
-
-// `rows` is a constant: 2, or WINDOW_ROWS. The stride is in floats.
-LANES_INLINE Window load_window(const float *top_left, ptrdiff_t stride, int rows) {
-    Window window = {.is_one_vector = rows * WINDOW_WIDTH <= LANES};
-    UNROLLED for (int i = 0; i < 2 - window.is_one_vector; i++) {
+// The first or the second vector of a window.
+LANES_INLINE Floats load_window_half(const float *top_left, ptrdiff_t stride, int half) {
 #if LANES == 16
-        const float *upper = top_left + 2 * i * stride;
-        window.halves[i] = (Floats)_mm512_inserti64x4(
-            _mm512_castsi256_si512(_mm256_loadu_si256((const void *)upper)),
-            _mm256_loadu_si256((const void *)(upper + stride)), 1);
+    const float *upper = top_left + 2 * half * stride;
+    return (Floats)_mm512_inserti64x4(
+        _mm512_castsi256_si512(_mm256_loadu_si256((const void *)upper)),
+        _mm256_loadu_si256((const void *)(upper + stride)), 1);
 #else
-        window.halves[i] = load_floats(top_left + i * stride);
+    return load_floats(top_left + half * stride);
 #endif
-    }
-    return window;
 }
 
-// Each index is row * WINDOW_WIDTH + column. One that lies outside gives some other float.
-LANES_INLINE Floats window_choose(const Window *window, Ints index) {
-    const Floats *halves = window->halves;
+LANES_INLINE Floats choose_from_halves(Floats first, Floats second, Ints index) {
 #if LANES == 16
-    if (window->is_one_vector)
-        return lanes_choose(halves[0], index);
-    return _mm512_permutex2var_ps(halves[0], (__m512i)index, halves[1]);
+    return _mm512_permutex2var_ps(first, (__m512i)index, second);
 #else
     const Ints column = LANES == 8 ? index : index & (LANES - 1);
-    return lanes_select(ints_less(index, splat_int(LANES)), lanes_choose(halves[0], column),
-                        lanes_choose(halves[1], column));
+    return lanes_select(ints_less(index, splat_int(LANES)), lanes_choose(first, column),
+                        lanes_choose(second, column));
 #endif
+}
+
+// As gather_rows: words[i] gets float i from each lane's index on. An index is row * WINDOW_WIDTH +
+// column, and one that lies outside gives some other float. The stride is in floats.
+LANES_INLINE void gather_from_window(const float *top_left, ptrdiff_t stride, Ints index, int count,
+                                     Ints *words) {
+    const Floats first = load_window_half(top_left, stride, 0);
+    const Floats second = load_window_half(top_left, stride, 1);
+    UNROLLED for (int i = 0; i < count; i++) {
+        words[i] = (Ints)choose_from_halves(first, second, index + i);
+    }
 }
 
 // For a picture that is too large for the cache, and is read at more rows than the CPU can follow.
