@@ -88,11 +88,13 @@ def page(browser, tmp_path):
 
 @pytest.fixture
 def phone(browser):
-    """A window of 375 by 667."""
+    """A window of 375 by 667. A phone's scrollbar fades in and out over the page's edge, so it is hidden."""
+    browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
                             {"width": 375, "height": 667, "deviceScaleFactor": 1, "mobile": True})
     yield
     browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": False})
 
 
 @pytest.fixture
