@@ -48,7 +48,7 @@ bool excerpt_write(const Excerpt *excerpt, const OutputFile *file, Error *error)
     FfmpegSummary damage; // was reported when the track was analysed
     const bool ok =
         sound_file_read(excerpt->path, &sources, cut, &cutter, &damage, error) &&
-        (memcmp(&sources.digest, &excerpt->digest, sizeof(Digest)) == 0 ||
+        (digests_equal(sources.digest, excerpt->digest) ||
          fail_system(error, "%s: has changed since the scene was loaded", excerpt->path));
     sources_free(&sources);
     return ok;

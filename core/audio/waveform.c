@@ -34,7 +34,7 @@ bool waveform_load(Waveform *waveform, const char *path, Digest analysed, Error 
     Sources sources = {0};
     FfmpegSummary damage;
     const bool ok = sound_file_read(path, &sources, keep_samples, waveform, &damage, error) &&
-                    (memcmp(&sources.digest, &analysed, sizeof analysed) == 0 ||
+                    (digests_equal(sources.digest, analysed) ||
                      fail_system(error, "%s: changed while it was being read", path));
     sources_free(&sources);
     return ok;

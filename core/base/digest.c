@@ -36,7 +36,7 @@ struct DigestEntry {
 static struct DigestEntry *entry_for(const DigestMap *map, Digest key) {
     for (size_t i = key.low;; i++) {
         struct DigestEntry *entry = &map->entries[i & (map->capacity - 1)];
-        if (!entry->value || (entry->key.low == key.low && entry->key.high == key.high))
+        if (!entry->value || digests_equal(entry->key, key))
             return entry;
     }
 }

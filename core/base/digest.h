@@ -8,6 +8,10 @@ typedef struct {
     uint64_t low, high;
 } Digest;
 
+static inline bool digests_equal(Digest a, Digest b) {
+    return a.low == b.low && a.high == b.high;
+}
+
 void digest_add(Digest *digest, const void *bytes, size_t size);
 void digest_add_text(Digest *digest, const char *text);
 

@@ -3,18 +3,22 @@
 #include <assert.h>
 #include <stdlib.h>
 
+bool shadow_map_suits(const ShadowMap *map, size_t texels) {
+    return texels <= map->capacity && map->capacity <= 4 * texels;
+}
+
 bool shadow_map_reserve(ShadowMap *map, int width, int height, Error *error) {
     assert(width % 64 == 0 && height % 64 == 0 && width <= SHADOW_MAX_SIDE);
     const size_t texels = (size_t)width * height;
     const size_t bytes =
         2 * texels * sizeof(float) + texels / (SHADOW_CELL * SHADOW_CELL) * sizeof(ShadowCell);
     // A cascade grows and shrinks as the camera moves. New pages are dear, and spare ones free.
-    if (bytes > map->capacity) {
+    if (!shadow_map_suits(map, texels)) {
         shadow_map_free(map);
         map->distances.levels->floats = memory_aligned(2, bytes, error);
         if (!map->distances.levels->floats)
             return false;
-        map->capacity = 2 * bytes;
+        map->capacity = 2 * texels;
     }
     float *memory = map->distances.levels->floats;
     map->distances = (Texture){.format = TEXTURE_R_FLOAT,

@@ -41,7 +41,7 @@ typedef struct {
     float *eroded;
     ShadowCell *cells;
     int cell_columns;
-    size_t capacity; // bytes, in the one block that holds the distances and these
+    size_t capacity; // texels, of the one block that holds the distances and these
 } ShadowMap;
 
 // A directional light has cascades, each with texels twice as large as the one before. A fragment
@@ -65,6 +65,9 @@ typedef struct {
     // A footprint, in the first cascade's texels, is eye depth * slope + base.
     float footprint_slope, footprint_base;
 } Shadow;
+
+// Whether a map's memory is enough for so many texels, and would not be wasted on them.
+bool shadow_map_suits(const ShadowMap *map, size_t texels);
 
 // Gives a map, which is all zeros or an earlier one, room for its distances and their bounds. The
 // sides are multiples of 64.

@@ -79,6 +79,10 @@ static inline double vec3_dot(Vec3 a, Vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+static inline Vec3 vec3_abs(Vec3 a) {
+    return (Vec3){fabs(a.x), fabs(a.y), fabs(a.z)};
+}
+
 static inline Vec3 vec3_cross(Vec3 a, Vec3 b) {
     return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
@@ -178,7 +182,9 @@ static inline Vec2 box_extent(const Box *box, const Affine *map, Vec3 axis) {
 }
 
 static inline Box box_transformed(const Box *box, const Affine *map) {
-    const Vec2 x = box_extent(box, map, (Vec3){1, 0, 0}), y = box_extent(box, map, (Vec3){0, 1, 0});
-    const Vec2 z = box_extent(box, map, (Vec3){0, 0, 1});
-    return (Box){{x.x, y.x, z.x}, {x.y, y.y, z.y}};
+    const Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);
+    const Vec3 centre = affine_point(map, vec3_add(box->min, half));
+    const Affine sizes = {.x = vec3_abs(map->x), .y = vec3_abs(map->y), .z = vec3_abs(map->z)};
+    const Vec3 reach = affine_direction(&sizes, half);
+    return (Box){vec3_sub(centre, reach), vec3_add(centre, reach)};
 }

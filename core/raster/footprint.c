@@ -5,10 +5,6 @@ typedef struct {
     Vec3 centre, half;
 } EyeBox;
 
-static inline Vec3 vec3_abs(Vec3 v) {
-    return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
-}
-
 // `spread` is `to_eye` without its signs. A vertex in floats errs by a few parts in 2^24 of the
 // terms that are summed for it, however much of them cancels.
 static inline EyeBox eye_box(const ClusterBounds *bounds, const Affine *to_eye,

@@ -23,7 +23,7 @@ static Digest environment_digest(const Snapshot *snapshot) {
 
 static bool build_environment(AmbientPasses *ambient, Snapshot *snapshot, Error *error) {
     const Digest digest = environment_digest(snapshot);
-    if (memcmp(&digest, &ambient->environment_drawn_for, sizeof digest) == 0)
+    if (digests_equal(digest, ambient->environment_drawn_for))
         return true;
     ambient->environment_drawn_for = (Digest){0};
     Backdrop backdrop;

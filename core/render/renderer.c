@@ -30,11 +30,12 @@ struct Renderer {
     BloomMemory bloom;
 };
 
-Renderer *renderer_create(const Scene *scene, Error *error) {
+Renderer *renderer_create(const Scene *scene, ShadowCache *shadow_cache, Error *error) {
     Renderer *renderer = memory_new(1, sizeof *renderer, error);
     if (!renderer)
         return NULL;
     renderer->scene = scene;
+    renderer->shadows.cache = shadow_cache;
     if (snapshot_create(&renderer->snapshot, scene, error))
         return renderer;
     renderer_free(renderer);

@@ -3,12 +3,14 @@
 #pragma once
 
 #include "core/post/picture_output.h"
+#include "core/render/shadow_cache.h"
 #include "core/scene/scene.h"
 
 // The memory of one frame in flight. It draws one frame at a time, helped by any idle threads.
 typedef struct Renderer Renderer;
 
-Renderer *renderer_create(const Scene *scene, Error *error);
+// The scene's renderers share the cache, which must outlast them.
+Renderer *renderer_create(const Scene *scene, ShadowCache *shadow_cache, Error *error);
 void renderer_free(Renderer *renderer);
 
 // About how many bytes a renderer comes to hold, for choosing the number of frames in flight.

@@ -134,8 +134,7 @@ static void fit_cascades(Shadow *shadow, ShadowView *views, const Light *light,
             seen = box_union(seen, frustum_overlap(&slice, &casters->scene, &to_light));
         }
         views[i] = (ShadowView){cascade_view(seen, &cast, &axes, texel, camera->origin),
-                                even_radius(shadow->half_softness / texel),
-                                (first + i + 50 * MAX_SHADOW_MAPS) % MAX_SHADOW_MAPS};
+                                even_radius(shadow->half_softness / texel)};
     }
 }
 
@@ -172,8 +171,7 @@ static ShadowView perspective_view(const Light *light, Vec3 forward, double tang
                           .zoom = {zoom, zoom},
                           .to_world = axes_along(forward),
                           .origin = snapshot->view.origin},
-                         light->softness > 0 ? SHADOW_MAX_RADIUS : SHADOW_LEAST_RADIUS,
-                         0};
+                         light->softness > 0 ? SHADOW_MAX_RADIUS : SHADOW_LEAST_RADIUS};
     result.view.to_world.origin = light->position;
     view_complete(&result.view);
     bool sees_any = false;
@@ -199,10 +197,8 @@ void shadow_views_fit(Shadow *shadow, ShadowView views[MAX_SHADOW_MAPS], const L
     } else {
         shadow->layout = SHADOW_CUBE;
         shadow->count = COUNT_OF(cube_faces);
-        for (int i = 0; i < shadow->count; i++) {
+        for (int i = 0; i < shadow->count; i++)
             views[i] = perspective_view(light, cube_faces[i], 1, casters, snapshot);
-            views[i].name = i;
-        }
     }
 }
 

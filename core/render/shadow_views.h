@@ -9,7 +9,6 @@
 typedef struct {
     View view;  // its width is 0 where nothing casts a shadow that can be seen
     int radius; // of the filter, in texels
-    int name;   // below MAX_SHADOW_MAPS, and the same for this map at other times
 } ShadowView;
 
 // Fills in all of the shadow but its maps, and one view for each of those.

@@ -1,18 +1,12 @@
 #include "core/render/shadows.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/render/shadow_views.h"
 
-typedef struct {
-    ShadowMap map;
-    Digest drawn_for; // all zeros unless the map is whole
-} KeptMap;
-
 typedef struct LightShadow {
     Shadow shadow;
-    KeptMap maps[MAX_SHADOW_MAPS]; // by ShadowView.name
+    CachedMap *held[MAX_SHADOW_MAPS];
 } LightShadow;
 
 static Digest digest_of(const ShadowView *fitted, const Casters *casters,
@@ -43,13 +37,8 @@ static void describe_map(ShadowMap *map, const ShadowView *fitted) {
     map->radius = fitted->radius;
 }
 
-static bool draw_map(KeptMap *kept, const ShadowView *fitted, ShadowPasses *shadows,
+static bool draw_map(ShadowMap *map, const ShadowView *fitted, ShadowPasses *shadows,
                      Snapshot *snapshot, Error *error) {
-    const Digest digest = digest_of(fitted, &shadows->casters, snapshot);
-    if (memcmp(&digest, &kept->drawn_for, sizeof digest) == 0)
-        return true;
-    kept->drawn_for = (Digest){0};
-    ShadowMap *map = &kept->map;
     if (!shadow_map_reserve(map, fitted->view.width, fitted->view.height, error))
         return false;
     describe_map(map, fitted);
@@ -59,11 +48,26 @@ static bool draw_map(KeptMap *kept, const ShadowView *fitted, ShadowPasses *shad
                                        .sheets_have_two_sides = true,
                                        .for_shadows = true},
                             .attachments = {.depth = &map->distances, .top_down = true}};
-    if (!scene_pass_draw(&pass, snapshot, &shadows->memory, error) ||
-        !shadow_map_summarize(map, error))
-        return false;
-    kept->drawn_for = digest;
-    return true;
+    return scene_pass_draw(&pass, snapshot, &shadows->memory, error) &&
+           shadow_map_summarize(map, error);
+}
+
+// `lock` is pthread_mutex_lock, or pthread_mutex_trylock to pass over what another frame is
+// drawing.
+static bool draw_missing_maps(LightShadow *own, const ShadowView *views,
+                              int (*lock)(pthread_mutex_t *), ShadowPasses *shadows,
+                              Snapshot *snapshot, Error *error) {
+    bool ok = true;
+    for (int i = 0; ok && i < own->shadow.count; i++) {
+        CachedMap *cached = own->held[i];
+        if (!cached || lock(&cached->drawing) != 0)
+            continue;
+        ok = cached->is_drawn || draw_map(&cached->map, &views[i], shadows, snapshot, error);
+        cached->is_drawn = ok;
+        pthread_mutex_unlock(&cached->drawing);
+        own->shadow.maps[i] = &cached->map;
+    }
+    return ok;
 }
 
 static bool draw_light(ShadowPasses *shadows, Snapshot *snapshot, int index, Error *error) {
@@ -75,16 +79,15 @@ static bool draw_light(ShadowPasses *shadows, Snapshot *snapshot, int index, Err
     ShadowView views[MAX_SHADOW_MAPS];
     casters_choose(&shadows->casters, snapshot, light);
     shadow_views_fit(&own->shadow, views, light, &shadows->casters, snapshot);
-    for (int i = 0; i < own->shadow.count; i++) {
-        if (views[i].view.width == 0)
-            continue;
-        KeptMap *kept = &own->maps[views[i].name];
-        if (!draw_map(kept, &views[i], shadows, snapshot, error))
-            return false;
-        own->shadow.maps[i] = &kept->map;
-    }
+    MapRequest requests[MAX_SHADOW_MAPS] = {0};
+    for (int i = 0; i < own->shadow.count; i++)
+        if (views[i].view.width > 0)
+            requests[i] = (MapRequest){digest_of(&views[i], &shadows->casters, snapshot),
+                                       (size_t)views[i].view.width * views[i].view.height};
     snapshot->lighting.lamps[index].shadow = &own->shadow;
-    return true;
+    return shadow_cache_exchange(shadows->cache, own->held, requests, error) &&
+           draw_missing_maps(own, views, pthread_mutex_trylock, shadows, snapshot, error) &&
+           draw_missing_maps(own, views, pthread_mutex_lock, shadows, snapshot, error);
 }
 
 bool shadows_draw(ShadowPasses *shadows, Snapshot *snapshot, Error *error) {
@@ -102,11 +105,8 @@ bool shadows_draw(ShadowPasses *shadows, Snapshot *snapshot, Error *error) {
 }
 
 void shadows_free(ShadowPasses *shadows) {
-    for (int i = 0; i < MAX_LIGHTS; i++) {
-        for (int k = 0; shadows->lights[i] && k < MAX_SHADOW_MAPS; k++)
-            shadow_map_free(&shadows->lights[i]->maps[k].map);
+    for (int i = 0; i < MAX_LIGHTS; i++)
         free(shadows->lights[i]);
-    }
     casters_free(&shadows->casters);
     scene_pass_memory_free(&shadows->memory);
 }

@@ -15,6 +15,7 @@ static const size_t memory_budget = (size_t)1280 << 20;
 
 struct FrameWorker {
     const Scene *scene;
+    ShadowCache *shadow_cache;
     Renderer *renderer;
     PngEncoder *encoder;
     ExrEncoder *exr_encoder;
@@ -69,7 +70,7 @@ bool selection_check_one_pass(const Selection *selection, const char *output, Er
 
 static bool need_renderer(FrameWorker *worker, Error *error) {
     if (!worker->renderer)
-        worker->renderer = renderer_create(worker->scene, error);
+        worker->renderer = renderer_create(worker->scene, worker->shadow_cache, error);
     return worker->renderer != NULL;
 }
 
@@ -172,8 +173,9 @@ bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, 
     Loop loop = {memory_new(in_flight, sizeof(FrameWorker), error), job, context, ticker};
     if (!loop.workers)
         return false;
+    ShadowCache shadow_cache = SHADOW_CACHE_INIT;
     for (int i = 0; i < in_flight; i++)
-        loop.workers[i].scene = scene;
+        loop.workers[i] = (FrameWorker){.scene = scene, .shadow_cache = &shadow_cache};
     const bool ok = parallel_jobs(count, in_flight, run_job, &loop, error);
     for (FrameWorker *worker = loop.workers; worker < loop.workers + in_flight; worker++) {
         if (worker->renderer)
@@ -184,6 +186,7 @@ bool frame_loop(const Scene *scene, int count, int image_copies, FrameJob *job, 
         image_free(&worker->image);
     }
     free(loop.workers);
+    shadow_cache_free(&shadow_cache);
     return ok;
 }
 

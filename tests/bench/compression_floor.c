@@ -33,7 +33,8 @@ static bool compress_frames(void *context, int thread, Error *error) {
 }
 
 static bool draw_pictures(const Scene *scene, Image pictures[PICTURES], Error *error) {
-    Renderer *renderer = renderer_create(scene, error);
+    ShadowCache shadow_cache = SHADOW_CACHE_INIT;
+    Renderer *renderer = renderer_create(scene, &shadow_cache, error);
     bool ok = renderer != NULL;
     for (int i = 0; ok && i < PICTURES; i++) {
         const double time = scene->start_time + scene_duration(scene) * i / PICTURES;
@@ -41,6 +42,7 @@ static bool draw_pictures(const Scene *scene, Image pictures[PICTURES], Error *e
              renderer_draw_image(renderer, time, &pictures[i], error);
     }
     renderer_free(renderer);
+    shadow_cache_free(&shadow_cache);
     return ok;
 }
 

@@ -53,7 +53,8 @@ static bool is_quick_to_draw(const Scene *scene) {
 static void draw(const Scene *scene) {
     Error error;
     Image image = {0};
-    Renderer *renderer = renderer_create(scene, &error);
+    ShadowCache shadow_cache = SHADOW_CACHE_INIT;
+    Renderer *renderer = renderer_create(scene, &shadow_cache, &error);
     if (renderer && image_create(&image, scene->format, &error)) {
         renderer_draw_image(renderer, scene->start_time, &image, &error);
         renderer_draw_image(renderer, -1234.5, &image, &error);
@@ -61,6 +62,7 @@ static void draw(const Scene *scene) {
     image_free(&image);
     if (renderer)
         renderer_free(renderer);
+    shadow_cache_free(&shadow_cache);
 }
 
 void fuzz_load_and_draw(SceneSource source) {

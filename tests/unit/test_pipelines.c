@@ -26,9 +26,11 @@ static Picture draw(Scene *scene) {
     Picture picture;
     Error error;
     Image image = {scene->format, (uint8_t *)picture.at};
-    Renderer *renderer = renderer_create(scene, &error);
+    ShadowCache shadow_cache = SHADOW_CACHE_INIT;
+    Renderer *renderer = renderer_create(scene, &shadow_cache, &error);
     assert_true(renderer && renderer_draw_image(renderer, 0, &image, &error));
     renderer_free(renderer);
+    shadow_cache_free(&shadow_cache);
     scene_free(scene);
     return picture;
 }

@@ -214,7 +214,7 @@ static bool read_lines(Reader *reader, Error *error) {
 // A file that includes itself, directly or not, counts on its guard to make that do nothing.
 static bool is_being_read(const Reader *reader) {
     for (const Reader *outer = reader->includer; outer; outer = outer->includer)
-        if (memcmp(&outer->digest, &reader->digest, sizeof(Digest)) == 0)
+        if (digests_equal(outer->digest, reader->digest))
             return true;
     return false;
 }
