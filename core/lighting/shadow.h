@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/math/matrix.h"
-#include "core/os/parallel.h"
 #include "core/simd/isa.h"
 #include "core/texture/texture.h"
 
@@ -13,6 +12,12 @@ enum { SHADOW_LEAST_RADIUS = 2, SHADOW_MAX_RADIUS = 6 };
 // Of the cone within which a texel shadows a point (shadow_filter.h), in depth for each unit
 // across.
 enum { SHADOW_LEAST_SLOPE = 2 };
+
+// Rounding in the map's distances is allowed for by this share of a texel's step up the cone.
+#define SHADOW_SLOPE_BIAS 0.1f
+
+// The taps along a row that one window, or one Row, gives each lane.
+enum { TAPS_AT_ONCE = 4 };
 
 enum { SHADOW_MAX_SIDE = 4096 }; // texels
 enum { SHADOW_CELL = 8 };        // texels
@@ -32,23 +37,27 @@ typedef struct {
     Matrix to_light;  // from a fragment's position to the map's eye space
     Matrix to_texels; // to (u, v, z), or in perspective to (u * z, v * z, z)
     float zoom;       // texels for each unit of x and y, or in perspective of x / z and y / z
+    float far;        // the distance where nothing casts
     float rounding;   // the most that a fragment's position may be off
     int radius;       // that the filter may reach; even
     bool perspective;
 
-    // For each texel, the greatest distance at which even the widest cone holds no texel. Between
-    // texels that distance is the least of some planes, so interpolating never makes it greater.
-    float *eroded;
+    uint32_t *eroded; // see shadow_erosion.c
     ShadowCell *cells;
     int cell_columns;
     size_t capacity; // texels, of the one block that holds the distances and these
 } ShadowMap;
 
+// In texels. Nothing that casts is nearer to the map's edge, and nothing there is looked up.
+static inline int shadow_map_margin(const ShadowMap *map) {
+    return map->radius + TAPS_AT_ONCE;
+}
+
 // A directional light has cascades, each with texels twice as large as the one before. A fragment
 // takes the first whose texel is no smaller than its footprint, and fades into the next as it comes
 // near to that size.
-enum { MAX_SHADOW_MAPS = 20 };
-#define CASCADE_FADE_START 0.875
+enum { MAX_SHADOW_MAPS = 20, CASCADE_FADE_PARTS = 4 };
+#define CASCADE_FADE_START (1 - 0.5 / CASCADE_FADE_PARTS)
 
 // A surface seen at a slant has a longer footprint, up to so many times. Finer shadows would
 // flicker.
@@ -77,5 +86,7 @@ bool shadow_map_reserve(ShadowMap *map, int width, int height, Error *error);
 bool shadow_map_summarize(ShadowMap *map, Error *error);
 void shadow_map_free(ShadowMap *map);
 
-// For one row of cells, and their texels. Its context is the ShadowMap.
-ISA_DECLARE(ParallelStep, find_shadow_bounds);
+// Those two, for one row of cells.
+typedef void ShadowSummary(const ShadowMap *map, int cell_row);
+ISA_DECLARE(ShadowSummary, erode_shadow_map);
+ISA_DECLARE(ShadowSummary, bound_shadow_cells);

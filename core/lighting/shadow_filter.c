@@ -42,24 +42,24 @@ LANES_INLINE void choose_taps(const float *row, int stride, int radius, Ints in_
 
 // `first` is the first tap of the texel at (0, 0).
 LANES_INLINE Floats blocked_share(const float *first, int stride, int radius, Floats own_radius,
-                                  const Receiver *r, bool compact) {
+                                  const Cones *c, bool compact) {
     Taps across, down;
-    lay_taps(&across, r->fraction.x, r->slope.x, own_radius, radius);
-    lay_taps(&down, r->fraction.y, r->slope.y, own_radius, radius);
+    lay_taps(&across, c->fraction.x, c->slope.x, own_radius, radius);
+    lay_taps(&down, c->fraction.y, c->slope.y, own_radius, radius);
     RowPlaces places;
     if (compact)
-        first += r->corner;
+        first += c->corner;
     else
-        place_rows(&places, index_of_places(r->texel, stride), sizeof(float));
+        place_rows(&places, index_of_places(c->texel, stride), sizeof(float));
     Floats blocked = {0};
     _Pragma("GCC unroll 4") for (int y = 0; y < 2 * radius; y++) {
         const float *row = first + (ptrdiff_t)y * stride;
         Ints distances[2 * SHADOW_MAX_RADIUS];
         if (compact)
-            choose_taps(row, stride, radius, r->in_window, distances);
+            choose_taps(row, stride, radius, c->in_window, distances);
         else
             gather_rows(row, &places, radius / 2, distances);
-        const Floats limit = r->distance - down.biases[y];
+        const Floats limit = c->distance - down.biases[y];
         Floats sum = {0};
         UNROLLED for (int x = 0; x < 2 * radius; x++) {
             const Mask blocks = less((Floats)distances[x] + across.biases[x], limit);
@@ -71,8 +71,8 @@ LANES_INLINE Floats blocked_share(const float *first, int stride, int radius, Fl
     return blocked;
 }
 
-LANES_INLINE void filter(const Shadow *shadow, int index, int radius, Receiver *receivers,
-                         ReceiverSets sets) {
+LANES_INLINE void filter(const Shadow *shadow, int index, int radius, const Cones *cones,
+                         ConeSets sets) {
     const ShadowMap *map = shadow->maps[index];
     const int stride = map->distances.levels->stride;
     const float *first = first_tap(map);
@@ -80,23 +80,23 @@ LANES_INLINE void filter(const Shadow *shadow, int index, int radius, Receiver *
     const bool perspective = map->perspective;
     UNROLLED for (int compact = 0; compact < 2; compact++) {
         FOR_EACH_VECTOR (i, compact ? sets.compact : sets.spread) {
-            Receiver *r = &receivers[i];
+            const Cones *c = &cones[i];
             const Floats own_radius =
-                lanes_clamp(perspective ? softness / r->distance : splat(softness),
+                lanes_clamp(perspective ? softness / c->distance : splat(softness),
                             SHADOW_LEAST_RADIUS, radius);
-            const Floats blocked = blocked_share(first, stride, radius, own_radius, r, compact);
-            darken(r, r->wanted, weight_of_map(r, index) * blocked);
+            const Floats blocked = blocked_share(first, stride, radius, own_radius, c, compact);
+            darken(c, c->wanted, blocked);
         }
     }
 }
 
-void LANES_NAME(filter_shadow_map)(const Shadow *shadow, int map, Receiver *receivers,
-                                   ReceiverSets sets) {
+void LANES_NAME(filter_shadow_map)(const Shadow *shadow, int map, const Cones *cones,
+                                   ConeSets sets) {
     const int radius = shadow->maps[map]->radius;
     if (radius == SHADOW_LEAST_RADIUS)
-        filter(shadow, map, SHADOW_LEAST_RADIUS, receivers, sets);
+        filter(shadow, map, SHADOW_LEAST_RADIUS, cones, sets);
     else if (radius == SHADOW_MAX_RADIUS)
-        filter(shadow, map, SHADOW_MAX_RADIUS, receivers, sets);
+        filter(shadow, map, SHADOW_MAX_RADIUS, cones, sets);
     else
-        filter(shadow, map, (SHADOW_LEAST_RADIUS + SHADOW_MAX_RADIUS) / 2, receivers, sets);
+        filter(shadow, map, (SHADOW_LEAST_RADIUS + SHADOW_MAX_RADIUS) / 2, cones, sets);
 }

@@ -1,6 +1,6 @@
 // Finds how much of each lamp's light reaches fragments: which of its maps they lie in, and where.
 #include "core/lighting/incident.h"
-#include "core/lighting/shadow_filter.h"
+#include "core/lighting/shadow_receivers.h"
 #include "core/simd/block.h"
 #include "core/simd/lanes.h"
 
@@ -9,37 +9,34 @@ typedef struct {
     Floats3 eye;
     Floats slope, base; // of the footprint, as in Shadow
     Floats slant_scale;
-    Floats last;
+    Ints last;
 } CascadeChoice;
 
 LANES_INLINE CascadeChoice cascade_choice(const Shadow *shadow, const Eye *eye) {
     const float footprint_there = eye->depth * shadow->footprint_slope + shadow->footprint_base;
-    return (CascadeChoice){splat3(eye->position), splat(shadow->footprint_slope),
-                           splat(shadow->footprint_base),
-                           splat(0.4f * eye->depth / footprint_there), splat(shadow->count - 1)};
+    return (CascadeChoice){
+        splat3(eye->position), splat(shadow->footprint_slope), splat(shadow->footprint_base),
+        splat(0.4f * eye->depth / footprint_there), splat_int((shadow->count - 1) * MAP_STEP)};
 }
 
-// Between two cascades where it has a fraction.
-LANES_INLINE Floats cascade_of(const CascadeChoice *choice, const Fragments *f) {
+LANES_INLINE Ints cascade_of(const CascadeChoice *choice, const Fragments *f) {
     const Floats square_on = f->eye_depth * choice->slope + choice->base;
     const Floats facing = lanes_abs(dot3(f->normal, sub3(f->position, choice->eye)));
     const Floats stretch =
         lanes_clamp(square_on * choice->slant_scale / facing, 1, MAX_FOOTPRINT_STRETCH);
-    // A float's bits rise by 2^23 at each doubling, and evenly in between.
+    // A float's bits rise by MAP_STEP at each doubling, and evenly in between.
     const Ints bits = (Ints)lanes_max(square_on * stretch, splat(0.5f)) - (Ints)splat(0.5f);
-    const Floats doublings = to_floats(bits) * 0x1p-23f, whole = lanes_floor(doublings);
-    const float fade_length = 2 * (1 - CASCADE_FADE_START);
-    const Floats fade = positive((doublings - whole - (1 - fade_length)) * (1 / fade_length));
-    return lanes_min(whole + fade, choice->last);
+    return ints_min(bits, choice->last);
 }
 
-LANES_INLINE Floats cube_face_of(const Lamp *lamp, Floats3 position) {
+LANES_INLINE Ints cube_face_of(const Lamp *lamp, Floats3 position) {
     const Floats3 d = sub3(position, splat3(lamp->position));
     const Floats x = lanes_abs(d.x), y = lanes_abs(d.y), z = lanes_abs(d.z);
     const Mask along_x = at_most(y, x) & at_most(z, x), along_y = at_most(z, y);
     const Floats along = lanes_select(along_x, d.x, lanes_select(along_y, d.y, d.z));
-    return lanes_select(along_x, splat(0), lanes_select(along_y, splat(2), splat(4))) +
-           lanes_keep(less(along, splat(0)), splat(1));
+    const Floats face = lanes_select(along_x, splat(0), lanes_select(along_y, splat(2), splat(4))) +
+                        lanes_keep(less(along, splat(0)), splat(1));
+    return round_to_ints(face) * MAP_STEP;
 }
 
 // Whole quads, in case the effect takes derivatives of the result. On a smooth mesh, samples may
@@ -60,60 +57,59 @@ LANES_INLINE Floats3 lifted(const Fragments *f) {
                 scale3(f->normal, positive(f->plane_offset - dot3(f->position, f->normal))));
 }
 
-// The maps that some lanes take.
+// Of the lanes' choices.
 typedef struct {
-    Floats lowest, highest;
-} MapRange;
-
-LANES_INLINE void take_map(Receiver *receiver, Mask reached, Floats map, MapRange *range) {
-    receiver->map = lanes_select(reached, map, splat(-1));
-    range->lowest = lanes_select(reached, lanes_min(map, range->lowest), range->lowest);
-    range->highest = lanes_max(receiver->map, range->highest);
-}
+    Ints lowest, highest;
+} ChoiceRange;
 
 // A lane meets its one or two maps in rising order, whatever the other lanes need.
-LANES_INLINE void look_up_maps(const Shadow *shadow, MapRange range, Receiver *receivers,
-                               VectorSet set) {
-    const int first = block_min(round_to_ints(lanes_floor(range.lowest)))[0];
-    const int last = -block_min(round_to_ints(lanes_floor(-range.highest)))[0];
-    for (int map = first; map <= last; map++) {
-        VectorSet here = first == last ? set : 0;
-        FOR_EACH_VECTOR (i, set & ~here) {
-            here |= vector_if_any(takes_map(&receivers[i], map), i);
+static void look_up_maps(const Shadow *shadow, ChoiceRange range, Receivers *receivers, int count) {
+    const int first = block_min(range.lowest)[0] / MAP_STEP;
+    const int end = (MAP_STEP + MAP_FADE - block_min(-range.highest)[0]) / MAP_STEP;
+    for (int map = first; map < end; map++) {
+        if (!shadow->maps[map])
+            continue;
+        VectorSet set = 0;
+        for (int i = count - 1; i >= 0; i--) {
+            const Mask wanted = takes_map(receivers->choices[i], map);
+            receivers->wanted[i] = wanted;
+            set = set << 1 | any(wanted);
         }
-        if (here && shadow->maps[map])
-            LANES_NAME(look_up_shadow_map)(shadow, map, receivers, here);
+        if (set)
+            set = LANES_NAME(settle_lit_receivers)(shadow->maps[map], receivers, set);
+        if (set)
+            LANES_NAME(shade_receivers)(shadow, map, receivers, set);
     }
 }
 
 LANES_INLINE void find_for_lamp(const Lighting *lighting, int index, bool is_sun,
                                 Fragments *fragments, int count, bool flat) {
     const Lamp lamp = lighting->lamps[index];
-    const CascadeChoice choice =
+    const CascadeChoice cascades =
         is_sun ? cascade_choice(lamp.shadow, &lighting->eye) : (CascadeChoice){0};
     const bool is_cube = lamp.shadow->layout == SHADOW_CUBE;
-    Receiver receivers[MAX_VECTORS];
+    Receivers receivers;
+    receivers.fragments = fragments;
+    receivers.lamp = index;
+    receivers.flat = flat;
     Floats3 on_surface[MAX_VECTORS];
-    MapRange range = {splat(MAX_SHADOW_MAPS), splat(0)};
-    VectorSet set = 0;
+    ChoiceRange range = {splat_int(MAX_SHADOW_MAPS * MAP_STEP), splat_int(NO_MAP)};
     for (int i = 0; i < count; i++) {
         Fragments *f = &fragments[i];
-        Receiver *receiver = &receivers[i];
         const Mask reached = is_reached(&lamp, is_sun, f, flat);
         if (!flat)
             on_surface[i] = lifted(f);
         const Floats3 *position = flat ? &f->position : &on_surface[i];
-        const Floats map = is_sun    ? cascade_of(&choice, f)
-                           : is_cube ? cube_face_of(&lamp, *position)
-                                     : splat(0);
-        take_map(receiver, reached, map, &range);
-        receiver->position = position;
-        receiver->face_normal = flat ? &f->normal : &f->face_normal;
-        receiver->visible = &f->shadows[index];
+        const Ints choice = is_sun    ? cascade_of(&cascades, f)
+                            : is_cube ? cube_face_of(&lamp, *position)
+                                      : splat_int(0);
+        receivers.choices[i] = select_ints(reached, choice, splat_int(NO_MAP));
+        receivers.positions[i] = position;
+        range.lowest = select_ints(reached, ints_min(choice, range.lowest), range.lowest);
+        range.highest = ints_max(receivers.choices[i], range.highest);
         f->shadows[index] = lanes_keep(reached, splat(1));
-        set |= vector_if_any(reached, i);
     }
-    look_up_maps(lamp.shadow, range, receivers, set);
+    look_up_maps(lamp.shadow, range, &receivers, count);
 }
 
 LANES_INLINE void find_for_all(const Lighting *lighting, Fragments *fragments, int count,

@@ -4,7 +4,7 @@
 #include "core/render/renderer.h"
 #include "core/render/shadow_views.h"
 
-enum { FLOAT_TEXEL = 16, SHADOW_TEXEL = 8, SHORE_BYTES = 4 << 20 };
+enum { FLOAT_TEXEL = 16, SHADOW_TEXEL = 6, SHORE_BYTES = 4 << 20 };
 
 static double geometry_bytes(const Snapshot *snapshot, int object) {
     const Mesh *mesh = snapshot_mesh(snapshot, object);

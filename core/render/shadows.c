@@ -32,6 +32,7 @@ static void describe_map(ShadowMap *map, const ShadowView *fitted) {
     map->to_texels = matrix_from(&to_texels);
     const double reach = view->orthographic ? (view->width + view->height) / view->zoom.x : 0;
     map->rounding = 0x1p-19 * (vec3_length(shift) + reach);
+    map->far = view->far;
     map->zoom = view->zoom.x;
     map->perspective = !view->orthographic;
     map->radius = fitted->radius;

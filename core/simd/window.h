@@ -1,4 +1,4 @@
-// A few rows of eight floats, held in registers, from which each lane takes its own. Where the
+// A few rows of eight words, held in registers, from which each lane takes its own. Where the
 // lanes of a look-up lie close together, that is several times faster than loading for each.
 #pragma once
 
@@ -10,14 +10,14 @@
 enum { HAS_WINDOWS = LANES > 4, WINDOW_WIDTH = 8, WINDOW_ROWS = LANES / 4 };
 
 // The first or the second vector of a window.
-LANES_INLINE Floats load_window_half(const float *top_left, ptrdiff_t stride, int half) {
+LANES_INLINE Floats load_window_half(const void *top_left, ptrdiff_t stride, int half) {
 #if LANES == 16
-    const float *upper = top_left + 2 * half * stride;
+    const float *upper = (const float *)top_left + 2 * half * stride;
     return (Floats)_mm512_inserti64x4(
         _mm512_castsi256_si512(_mm256_loadu_si256((const void *)upper)),
         _mm256_loadu_si256((const void *)(upper + stride)), 1);
 #else
-    return load_floats(top_left + half * stride);
+    return load_floats((const float *)top_left + half * stride);
 #endif
 }
 
@@ -31,9 +31,9 @@ LANES_INLINE Floats choose_from_halves(Floats first, Floats second, Ints index) 
 #endif
 }
 
-// As gather_rows: words[i] gets float i from each lane's index on. An index is row * WINDOW_WIDTH +
-// column, and one that lies outside gives some other float. The stride is in floats.
-LANES_INLINE void gather_from_window(const float *top_left, ptrdiff_t stride, Ints index, int count,
+// As gather_rows: words[i] gets word i from each lane's index on. An index is row * WINDOW_WIDTH +
+// column, and one that lies outside gives some other word. The stride is in words.
+LANES_INLINE void gather_from_window(const void *top_left, ptrdiff_t stride, Ints index, int count,
                                      Ints *words) {
     const Floats first = load_window_half(top_left, stride, 0);
     const Floats second = load_window_half(top_left, stride, 1);
@@ -43,9 +43,9 @@ LANES_INLINE void gather_from_window(const float *top_left, ptrdiff_t stride, In
 }
 
 // For a picture that is too large for the cache, and is read at more rows than the CPU can follow.
-LANES_INLINE void prefetch_rows(const float *first, ptrdiff_t stride, int rows) {
+LANES_INLINE void prefetch_rows(const void *first, ptrdiff_t stride, int rows) {
     UNROLLED for (int y = 0; y < rows; y++) {
-        __builtin_prefetch(first + y * stride);
+        __builtin_prefetch((const float *)first + y * stride);
     }
 }
 
@@ -65,7 +65,7 @@ LANES_INLINE Ints top_left_of(Ints places, Mask wanted) {
     return LANES > 8 ? halves_min(least, REORDERED(least, OTHER_QUAD_ROW)) : least;
 }
 
-// Whether the wanted lanes' offsets from a window's corner, and so many floats from each, lie in
+// Whether the wanted lanes' offsets from a window's corner, and so many words from each, lie in
 // it.
 LANES_INLINE bool fit_in_window(Ints offsets, Mask wanted, int count) {
     const Ints greatest = splat_int((WINDOW_ROWS - 1) << 16 | (WINDOW_WIDTH - count));

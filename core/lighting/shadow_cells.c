@@ -1,45 +1,10 @@
-// Works out a shadow map's bounds: its eroded copy, and its cells.
+// Works out a shadow map's cells. Each four lanes work on one.
 #include <assert.h>
 
 #include "core/lighting/shadow.h"
 #include "core/simd/block.h"
 #include "core/simd/lanes.h"
 #include "core/simd/lanes_math.h"
-
-// ---- The eroded map
-
-// The least of the distances up to `radius` steps to either side, each raised by the cone. One
-// step adds `rise`, which in perspective is a share of the distance.
-LANES_INLINE Floats erode(const float *at, ptrdiff_t step, int radius, float rise,
-                          bool perspective) {
-    Floats least = load_floats(at);
-    UNROLLED for (int i = 1; i <= radius; i++) {
-        const Floats nearer = lanes_min(load_floats(at - i * step), load_floats(at + i * step));
-        least = lanes_min(least, perspective ? nearer * (1 + i * rise) : nearer + i * rise);
-    }
-    return least;
-}
-
-// Nothing is looked up near the edges, so the rows there are left out and the columns are wrong.
-LANES_INLINE void erode_rows(const ShadowMap *map, int top, int radius, bool perspective) {
-    const TextureLevel level = *map->distances.levels;
-    const float rise = SHADOW_LEAST_SLOPE / map->zoom;
-    enum { PADDING = 16 };
-    _Alignas(Floats) float padded[PADDING + SHADOW_MAX_SIDE + PADDING];
-    float *down = padded + PADDING;
-    memset(padded, 0, PADDING * sizeof *padded);
-    memset(down + level.width, 0, PADDING * sizeof *padded);
-    for (int y = int_max(top, radius); y < int_min(top + SHADOW_CELL, level.height - radius); y++) {
-        const ptrdiff_t start = (ptrdiff_t)y * level.stride;
-        for (int x = 0; x < level.width; x += LANES)
-            store_floats(down + x,
-                         erode(level.floats + start + x, level.stride, radius, rise, perspective));
-        for (int x = 0; x < level.width; x += LANES)
-            store_floats(map->eroded + start + x, erode(down + x, 1, radius, rise, perspective));
-    }
-}
-
-// ---- Cells. Each four lanes work on one.
 
 // Of the steps to either side, the gentler one is the less likely to cross an outline.
 LANES_INLINE Floats gentler_step(Floats before, Floats here, Floats after) {
@@ -67,7 +32,7 @@ LANES_INLINE Floats least_of_four(Floats values) {
     return lanes_min(values, (Floats)REORDERED(values, OTHER_ROW));
 }
 
-static void bound_cells(const ShadowMap *map, int row) {
+void LANES_NAME(bound_shadow_cells)(const ShadowMap *map, int row) {
     const TextureLevel level = *map->distances.levels;
     const int side = SHADOW_CELL + 2 * map->radius, top = row * SHADOW_CELL;
     const int first_y = int_min(int_max(0, top - map->radius), level.height - side);
@@ -97,15 +62,4 @@ static void bound_cells(const ShadowMap *map, int row) {
         transpose_rows(words);
         store_ints(&map->cells[row * map->cell_columns + column], words[0]);
     }
-}
-
-bool LANES_NAME(find_shadow_bounds)(void *context, int row, Error *error) {
-    (void)error;
-    const ShadowMap *map = context;
-    if (map->radius == SHADOW_LEAST_RADIUS && !map->perspective)
-        erode_rows(map, row * SHADOW_CELL, SHADOW_LEAST_RADIUS, false);
-    else
-        erode_rows(map, row * SHADOW_CELL, map->radius, map->perspective);
-    bound_cells(map, row);
-    return true;
 }

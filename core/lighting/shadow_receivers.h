@@ -1,0 +1,40 @@
+// A batch of fragments, as a lamp's shadow maps are looked up for it in turn. Most lie far from any
+// shadow's edge, so each step settles what it can, and leaves the rest to a dearer one.
+#pragma once
+
+#include "core/lighting/shadow.h"
+#include "core/pipeline/fragments.h"
+
+// A lane's choice of map is the map's index times MAP_STEP, and for a cascade a fraction besides.
+// Over the last MAP_FADE of a step, it fades into the next map.
+enum { MAP_STEP = 1 << 23, MAP_FADE = MAP_STEP / CASCADE_FADE_PARTS, NO_MAP = -MAP_STEP };
+
+typedef struct {
+    Ints choices[MAX_VECTORS];
+    Mask wanted[MAX_VECTORS]; // the lanes that the map in hand has yet to settle
+    const Floats3 *positions[MAX_VECTORS];
+    Fragments *fragments; // whose `shadows` have the result so far
+    int lamp;
+    bool flat; // `normal` stands for `face_normal`
+} Receivers;
+
+LANES_INLINE Mask takes_map(Ints choices, int map) {
+    return uints_less((Uints)(choices - (map * MAP_STEP - MAP_FADE)),
+                      (Uints)splat_int(MAP_STEP + MAP_FADE));
+}
+
+// In the lanes that take it.
+LANES_INLINE Floats weight_of_map(Ints choices, int map) {
+    const Floats doublings = to_floats(choices) * 0x1p-23f, whole = lanes_floor(doublings);
+    const float fade_length = 0.25f;
+    const Floats fade = positive((doublings - whole - (1 - fade_length)) * (1 / fade_length));
+    return 1 - lanes_abs(whole + fade - (float)map);
+}
+
+// The first step, by the eroded map. Returns the vectors of the set that still have wanted lanes.
+VectorSet LANES_NAME(settle_lit_receivers)(const ShadowMap *map, Receivers *receivers,
+                                           VectorSet set);
+
+// The others: takes from `shadows` the weighted part that the map blocks in the wanted lanes.
+void LANES_NAME(shade_receivers)(const Shadow *shadow, int map, const Receivers *receivers,
+                                 VectorSet set);
