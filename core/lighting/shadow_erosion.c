@@ -19,7 +19,7 @@ enum { CODES_A_TEXEL = 4, FIRST_CODE = INT16_MIN, LAST_CODE = INT16_MAX };
 enum { LEAST_TRUE_CODE = FIRST_CODE + 2 * 2 * CODES_A_TEXEL * SHADOW_LEAST_SLOPE };
 
 // A little less than the least bias of a cone, which leaves room for the rounding of coordinates.
-#define CODE_BIAS (0.94f * 2 * SHADOW_SLOPE_BIAS * SHADOW_LEAST_SLOPE * CODES_A_TEXEL)
+#define CODE_BIAS (0.9f * 2 * SHADOW_SLOPE_BIAS * SHADOW_LEAST_SLOPE * CODES_A_TEXEL)
 
 // How many codes a distance lies beyond the far end. In perspective that follows a float's bits,
 // which rise ever more slowly, so that interpolating codes is as safe as interpolating distances.
@@ -86,13 +86,14 @@ void LANES_NAME(erode_shadow_map)(const ShadowMap *map, int cell_row) {
 
 // ---- Looking up
 
-enum { FRACTION_BITS = 8, ONE = 1 << FRACTION_BITS };
+// Positions are in fixed point, so that the weights for interpolating fit in 16 bits too.
+enum { FRACTION_BITS = 7, ONE = 1 << FRACTION_BITS, WHOLE_WEIGHT = ONE * ONE };
 
 // A vector of fragments in the map.
 typedef struct {
     Ints u, v;         // texels * ONE
-    Floats beyond;     // as codes_beyond
-    Ints upper, lower; // the places of the words with the rows on either side, from `corner`
+    Ints code;         // times WHOLE_WEIGHT
+    Ints upper, lower; // the places, in a window, of the words with the rows on either side
 } Probe;
 
 // Of the word that has a point's row.
@@ -121,7 +122,10 @@ LANES_INLINE VectorSet locate(const ShadowMap *map, bool perspective, const Rece
         Probe *probe = &probes[i];
         probe->u = u;
         probe->v = v;
-        probe->beyond = codes_beyond(at.z, far, zoom, perspective);
+        const Floats code = codes_beyond(at.z, far, zoom * WHOLE_WEIGHT, perspective) +
+                            (LAST_CODE - CODE_BIAS) * WHOLE_WEIGHT;
+        probe->code = round_to_ints(
+            lanes_clamp(code, LEAST_TRUE_CODE * WHOLE_WEIGHT, 2 * LAST_CODE * WHOLE_WEIGHT));
         if (!HAS_WINDOWS)
             continue;
         const Ints upper = word_places(u, v), corner = top_left_of(upper, receivers->wanted[i]);
@@ -134,19 +138,17 @@ LANES_INLINE VectorSet locate(const ShadowMap *map, bool perspective, const Rece
     return compact;
 }
 
-// Of each column's two words, the lower has the even row and the upper the odd one.
+// Of each column's two words, the lower has the even row and the upper the odd one. `rows` and
+// `right` hold the weights of those in the same halves.
 LANES_INLINE Mask may_be_shadowed(const Probe *probe, const Ints upper[2], const Ints lower[2]) {
     const Ints from_odd_row = (probe->v & (2 * ONE - 1)) - ONE;
-    const Ints even_weight = ints_max(from_odd_row, -from_odd_row);
-    const Ints weights = even_weight | (ONE - even_weight) << 16;
-    Floats columns[2];
+    const Ints even = ints_max(from_odd_row, -from_odd_row);
+    const Ints rows = even | (ONE - even) << 16, right = rows * (probe->u & (ONE - 1));
+    Ints sum = {0};
     UNROLLED for (int x = 0; x < 2; x++) {
-        columns[x] =
-            to_floats(multiply_add_halves((lower[x] & 0xffff) | (upper[x] & ~0xffff), weights));
+        sum += multiply_add_halves(join_halves(lower[x], upper[x]), x ? right : rows * ONE - right);
     }
-    const Floats across = to_floats(probe->u & (ONE - 1)) * (1.0f / ONE);
-    const Floats code = lanes_max(probe->beyond + (LAST_CODE - CODE_BIAS), splat(LEAST_TRUE_CODE));
-    return less(mix(columns[0], columns[1], across), code * ONE);
+    return ints_less(sum, probe->code);
 }
 
 LANES_INLINE VectorSet settle(const ShadowMap *map, bool perspective, Receivers *receivers,

@@ -45,8 +45,7 @@ LANES_INLINE Mask is_reached(const Lamp *lamp, bool is_sun, const Fragments *f, 
     const Incident light = is_sun ? (Incident){splat3(lamp->toward), splat(1)}
                                   : incident_from_point(lamp, f->position);
     return less(splat(0), light.strength) &
-           less(splat(flat ? 0 : -0.3f), dot3(f->normal, light.toward)) &
-           is_negative(quad_min(select_ints(f->covered, splat_int(-1), splat_int(0))));
+           less(splat(flat ? 0 : -0.3f), dot3(f->normal, light.toward)) & whole_quads(f->covered);
 }
 
 // A point of a smooth mesh is lifted from its flat triangle onto the curved surface that the
@@ -57,7 +56,7 @@ LANES_INLINE Floats3 lifted(const Fragments *f) {
                 scale3(f->normal, positive(f->plane_offset - dot3(f->position, f->normal))));
 }
 
-// Of the lanes' choices.
+// Of the lanes' choices other than NO_MAP.
 typedef struct {
     Ints lowest, highest;
 } ChoiceRange;
@@ -105,7 +104,7 @@ LANES_INLINE void find_for_lamp(const Lighting *lighting, int index, bool is_sun
                                       : splat_int(0);
         receivers.choices[i] = select_ints(reached, choice, splat_int(NO_MAP));
         receivers.positions[i] = position;
-        range.lowest = select_ints(reached, ints_min(choice, range.lowest), range.lowest);
+        range.lowest = (Ints)uints_min((Uints)receivers.choices[i], (Uints)range.lowest);
         range.highest = ints_max(receivers.choices[i], range.highest);
         f->shadows[index] = lanes_keep(reached, splat(1));
     }

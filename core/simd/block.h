@@ -42,6 +42,12 @@ LANES_INLINE Ints quad_min(Ints values) {
     return ints_min(values, REORDERED(values, OTHER_ROW));
 }
 
+// The lanes of the quads in which any is set.
+LANES_INLINE Mask whole_quads(Mask mask) {
+    const unsigned pairs = mask_bits(mask) | mask_bits(mask) >> 1;
+    return mask_from_bits(((pairs | pairs >> 2) & 0x1111) * 15);
+}
+
 // In all lanes.
 LANES_INLINE Ints block_min(Ints values) {
     values = quad_min(values);

@@ -238,12 +238,31 @@ LANES_INLINE Ints ints_max(Ints a, Ints b) {
 #endif
 }
 
+LANES_INLINE Uints uints_min(Uints a, Uints b) {
+#if LANES > 4
+    return (Uints)X86(min_epu32)((X86_INTS)a, (X86_INTS)b);
+#else
+    return (Uints)select_ints(a < b, (Ints)a, (Ints)b);
+#endif
+}
+
 // Takes each lane as two signed 16-bit halves.
 LANES_INLINE Ints halves_min(Ints a, Ints b) {
 #ifdef X86
     return (Ints)X86(min_epi16)((X86_INTS)a, (X86_INTS)b);
 #else
     return (Ints)vminq_s16((int16x8_t)a, (int16x8_t)b);
+#endif
+}
+
+// The low half of each lane from a, and the high half from b.
+LANES_INLINE Ints join_halves(Ints a, Ints b) {
+#if LANES == 16
+    return (Ints)_mm512_mask_blend_epi16(0xaaaaaaaa, (__m512i)a, (__m512i)b);
+#elif LANES == 8
+    return (Ints)_mm256_blend_epi16((__m256i)a, (__m256i)b, 0xaa);
+#else
+    return (a & 0xffff) | (b & ~0xffff);
 #endif
 }
 
