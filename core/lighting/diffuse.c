@@ -12,12 +12,12 @@ LANES_INLINE Floats irradiance(const Lighting *lighting, int index, const Fragme
     return positive(dot3(f->normal, light.toward) * inverse_length * light.strength);
 }
 
-LANES_INLINE void light(const Lighting *restrict lighting, Fragments *restrict fragments, int count,
-                        bool are_unit) {
+LANES_INLINE void light_with(const Lighting *restrict lighting, int lamp_count,
+                             Fragments *restrict fragments, int count, bool are_unit) {
     for (Fragments *f = fragments; f < fragments + count; f++) {
         const Floats inverse_length = are_unit ? splat(1) : 1 / length3(f->normal);
         Floats sum[3] = {0};
-        for (int i = 0; i < lighting->count; i++) {
+        for (int i = 0; i < lamp_count; i++) {
             const Floats amount = irradiance(lighting, i, f, inverse_length);
             UNROLLED for (int c = 0; c < 3; c++) {
                 sum[c] += lighting->lamps[i].color[c] * amount;
@@ -35,6 +35,14 @@ LANES_INLINE void light(const Lighting *restrict lighting, Fragments *restrict f
             f->diffuse[c] = sum[c];
         }
     }
+}
+
+// Most scenes have one sun, and its numbers then stay in registers.
+LANES_INLINE void light(const Lighting *lighting, Fragments *fragments, int count, bool are_unit) {
+    if (lighting->count == 1 && lighting->lamps->type == LIGHT_DIRECTIONAL)
+        light_with(lighting, 1, fragments, count, are_unit);
+    else
+        light_with(lighting, lighting->count, fragments, count, are_unit);
 }
 
 void LANES_NAME(light_diffusely)(const void *uniforms, Fragments *fragments, int count) {
