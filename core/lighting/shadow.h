@@ -56,7 +56,7 @@ static inline int shadow_map_margin(const ShadowMap *map) {
 // A directional light has cascades, each with texels twice as large as the one before. A fragment
 // takes the first whose texel is no smaller than its footprint, and fades into the next as it comes
 // near to that size.
-enum { MAX_SHADOW_MAPS = 20, CASCADE_FADE_PARTS = 4 };
+enum { MAX_SHADOW_MAPS = 20, CASCADE_FADE_PARTS = 8 };
 #define CASCADE_FADE_START (1 - 0.5 / CASCADE_FADE_PARTS)
 
 // A surface seen at a slant has a longer footprint, up to so many times. Finer shadows would

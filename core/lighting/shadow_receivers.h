@@ -25,10 +25,9 @@ LANES_INLINE Mask takes_map(Ints choices, int map) {
 
 // In the lanes that take it.
 LANES_INLINE Floats weight_of_map(Ints choices, int map) {
-    const Floats doublings = to_floats(choices) * 0x1p-23f, whole = lanes_floor(doublings);
-    const float fade_length = 0.25f;
-    const Floats fade = positive((doublings - whole - (1 - fade_length)) * (1 / fade_length));
-    return 1 - lanes_abs(whole + fade - (float)map);
+    const Ints rising = choices - (map * MAP_STEP - MAP_FADE);
+    const Ints falling = (map + 1) * MAP_STEP - choices;
+    return to_floats(ints_min(ints_min(rising, falling), splat_int(MAP_FADE))) * (1.0f / MAP_FADE);
 }
 
 // The first step, by the eroded map. Returns the vectors of the set that still have wanted lanes.
