@@ -67,7 +67,7 @@ static inline bool lighting_is_local(const Lighting *lighting) {
 ISA_DECLARE(FragmentFunction, light_diffusely);
 ISA_DECLARE(FragmentFunction, light_unit_normals); // the same, where they have a length of 1
 
-// Sets `shadows` from `position`, `eye_depth`, `normal` and `covered`, and on a smooth mesh from
+// Sets `shadows` from `position`, `eye_depth`, `normal` and `needed`, and on a smooth mesh from
 // `face_normal` and `plane_offset`.
 ISA_DECLARE(FragmentFunction, find_shadows);
 ISA_DECLARE(FragmentFunction, find_shadows_on_flat_faces);

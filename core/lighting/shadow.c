@@ -3,8 +3,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "core/os/parallel.h"
-
 bool shadow_map_suits(const ShadowMap *map, size_t texels) {
     return texels <= map->capacity && map->capacity <= 4 * texels;
 }
@@ -12,8 +10,8 @@ bool shadow_map_suits(const ShadowMap *map, size_t texels) {
 bool shadow_map_reserve(ShadowMap *map, int width, int height, Error *error) {
     assert(width % 64 == 0 && height % 64 == 0 && width <= SHADOW_MAX_SIDE);
     const size_t texels = (size_t)width * height;
-    const size_t bytes = texels * (sizeof(float) + sizeof(int16_t)) +
-                         texels / (SHADOW_CELL * SHADOW_CELL) * sizeof(ShadowCell);
+    // A window may reach a little past the last word.
+    const size_t bytes = texels * (sizeof(float) + sizeof(int16_t)) + CACHE_LINE;
     // A cascade grows and shrinks as the camera moves. New pages are dear, and spare ones free.
     if (!shadow_map_suits(map, texels)) {
         shadow_map_free(map);
@@ -29,20 +27,7 @@ bool shadow_map_reserve(ShadowMap *map, int width, int height, Error *error) {
                                .level_count = 1,
                                .levels = {{width, height, width, .floats = memory}}};
     map->eroded = (uint32_t *)(memory + texels);
-    map->cells = (ShadowCell *)(map->eroded + texels / 2);
-    map->cell_columns = width / SHADOW_CELL;
     return true;
-}
-
-static bool summarize_row(void *map, int cell_row, Error *error) {
-    (void)error;
-    ISA_SELECT(erode_shadow_map)(map, cell_row);
-    ISA_SELECT(bound_shadow_cells)(map, cell_row);
-    return true;
-}
-
-bool shadow_map_summarize(ShadowMap *map, Error *error) {
-    return parallel_for(map->distances.levels->height / SHADOW_CELL, summarize_row, map, error);
 }
 
 void shadow_map_free(ShadowMap *map) {

@@ -20,15 +20,6 @@ enum { SHADOW_LEAST_SLOPE = 2 };
 enum { TAPS_AT_ONCE = 4 };
 
 enum { SHADOW_MAX_SIDE = 4096 }; // texels
-enum { SHADOW_CELL = 8 };        // texels
-
-// Bounds for the distances that a look-up from within a cell can meet. The lower one is a plane, so
-// that it lies close to a slanting floor or wall.
-typedef struct {
-    float least;            // at the centre of the cell's first texel
-    float slope_u, slope_v; // its change for each texel
-    float most;
-} ShadowCell;
 
 // The distances from the light, in TEXTURE_R_FLOAT with the top row first. Texels have their
 // centres at whole u and v.
@@ -43,9 +34,7 @@ typedef struct {
     bool perspective;
 
     uint32_t *eroded; // see shadow_erosion.c
-    ShadowCell *cells;
-    int cell_columns;
-    size_t capacity; // texels, of the one block that holds the distances and these
+    size_t capacity;  // texels, of the one block that holds the distances and that
 } ShadowMap;
 
 // In texels. Nothing that casts is nearer to the map's edge, and nothing there is looked up.
@@ -78,15 +67,12 @@ typedef struct {
 // Whether a map's memory is enough for so many texels, and would not be wasted on them.
 bool shadow_map_suits(const ShadowMap *map, size_t texels);
 
-// Gives a map, which is all zeros or an earlier one, room for its distances and their bounds. The
-// sides are multiples of 64.
+// Gives a map, which is all zeros or an earlier one, room for its distances and their eroded copy.
+// The sides are multiples of 64.
 bool shadow_map_reserve(ShadowMap *map, int width, int height, Error *error);
 
-// Fills in `eroded` and `cells`, once the distances are drawn.
-bool shadow_map_summarize(ShadowMap *map, Error *error);
-void shadow_map_free(ShadowMap *map);
+// Fills in `eroded`, once the distances are drawn.
+typedef bool ShadowErosion(ShadowMap *map, Error *error);
+ISA_DECLARE(ShadowErosion, shadow_map_erode);
 
-// Those two, for one row of cells.
-typedef void ShadowSummary(const ShadowMap *map, int cell_row);
-ISA_DECLARE(ShadowSummary, erode_shadow_map);
-ISA_DECLARE(ShadowSummary, bound_shadow_cells);
+void shadow_map_free(ShadowMap *map);

@@ -5,6 +5,7 @@
 // it greater. Nearly every fragment reads it, so it is kept small: a distance is a 16-bit code, and
 // a word has those of an even row and of the row below.
 #include "core/lighting/shadow_receivers.h"
+#include "core/os/parallel.h"
 #include "core/simd/lanes.h"
 #include "core/simd/matrix.h"
 #include "core/simd/window.h"
@@ -32,6 +33,8 @@ LANES_INLINE Floats codes_beyond(Floats distance, float far, float zoom, bool pe
 
 // ---- Eroding
 
+enum { ROWS_AT_ONCE = 32 };
+
 // The least of the distances up to `radius` steps to either side, each raised by the cone. One
 // step adds `rise`, which in perspective is a share of the distance.
 LANES_INLINE Floats erode(const float *at, ptrdiff_t step, int radius, float rise,
@@ -54,7 +57,7 @@ LANES_INLINE void erode_rows(const ShadowMap *map, int top, int radius, bool per
         memset(down[row], 0, PADDING * sizeof(float));
         memset(down[row] + PADDING + level.width, 0, PADDING * sizeof(float));
     }
-    const int end = int_min(top + SHADOW_CELL, level.height - radius);
+    const int end = int_min(top + ROWS_AT_ONCE, level.height - radius);
     for (int y = int_max(top, radius); y < end; y += 2) {
         for (int x = 0; x < level.width; x += LANES) {
             UNROLLED for (int row = 0; row < 2; row++) {
@@ -77,11 +80,18 @@ LANES_INLINE void erode_rows(const ShadowMap *map, int top, int radius, bool per
     }
 }
 
-void LANES_NAME(erode_shadow_map)(const ShadowMap *map, int cell_row) {
+static bool erode_band(void *context, int band, Error *error) {
+    (void)error;
+    const ShadowMap *map = context;
     if (map->radius == SHADOW_LEAST_RADIUS && !map->perspective)
-        erode_rows(map, cell_row * SHADOW_CELL, SHADOW_LEAST_RADIUS, false);
+        erode_rows(map, band * ROWS_AT_ONCE, SHADOW_LEAST_RADIUS, false);
     else
-        erode_rows(map, cell_row * SHADOW_CELL, map->radius, map->perspective);
+        erode_rows(map, band * ROWS_AT_ONCE, map->radius, map->perspective);
+    return true;
+}
+
+bool LANES_NAME(shadow_map_erode)(ShadowMap *map, Error *error) {
+    return parallel_for(map->distances.levels->height / ROWS_AT_ONCE, erode_band, map, error);
 }
 
 // ---- Looking up

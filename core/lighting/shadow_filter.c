@@ -71,12 +71,11 @@ LANES_INLINE Floats blocked_share(const float *first, int stride, int radius, Fl
     return blocked;
 }
 
-LANES_INLINE void filter(const Shadow *shadow, int index, int radius, const Cones *cones,
+LANES_INLINE void filter(const ShadowMap *map, float half_softness, int radius, const Cones *cones,
                          ConeSets sets) {
-    const ShadowMap *map = shadow->maps[index];
     const int stride = map->distances.levels->stride;
     const float *first = first_tap(map);
-    const float softness = shadow->half_softness * map->zoom;
+    const float softness = half_softness * map->zoom;
     const bool perspective = map->perspective;
     UNROLLED for (int compact = 0; compact < 2; compact++) {
         FOR_EACH_VECTOR (i, compact ? sets.compact : sets.spread) {
@@ -85,18 +84,20 @@ LANES_INLINE void filter(const Shadow *shadow, int index, int radius, const Cone
                 lanes_clamp(perspective ? softness / c->distance : splat(softness),
                             SHADOW_LEAST_RADIUS, radius);
             const Floats blocked = blocked_share(first, stride, radius, own_radius, c, compact);
-            darken(c, c->wanted, blocked);
+            // What is left after rounding, in a shadow that is whole, is no light.
+            const Floats left = *c->visible - c->weight * blocked;
+            *c->visible = lanes_keep(less(splat(1e-6f), left), left);
         }
     }
 }
 
-void LANES_NAME(filter_shadow_map)(const Shadow *shadow, int map, const Cones *cones,
+void LANES_NAME(filter_shadow_map)(const ShadowMap *map, float half_softness, const Cones *cones,
                                    ConeSets sets) {
-    const int radius = shadow->maps[map]->radius;
+    const int radius = map->radius;
     if (radius == SHADOW_LEAST_RADIUS)
-        filter(shadow, map, SHADOW_LEAST_RADIUS, cones, sets);
+        filter(map, half_softness, SHADOW_LEAST_RADIUS, cones, sets);
     else if (radius == SHADOW_MAX_RADIUS)
-        filter(shadow, map, SHADOW_MAX_RADIUS, cones, sets);
+        filter(map, half_softness, SHADOW_MAX_RADIUS, cones, sets);
     else
-        filter(shadow, map, (SHADOW_LEAST_RADIUS + SHADOW_MAX_RADIUS) / 2, cones, sets);
+        filter(map, half_softness, (SHADOW_LEAST_RADIUS + SHADOW_MAX_RADIUS) / 2, cones, sets);
 }

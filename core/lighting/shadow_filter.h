@@ -18,9 +18,8 @@ typedef struct {
     Floats2 fraction; // texels from that centre
     Floats distance;  // from the light, less what rounding may have added
     Floats2 slope;    // for each texel
-    Floats weight;    // of the map
+    Floats weight;    // of the map, and 0 in the lanes that are not wanted
     Ints in_window;   // the texel's index in a window at `corner`
-    Mask wanted;      // the lanes that are not settled yet
     int32_t corner;   // a texel's index in the map
     Floats *visible;  // the result so far
 } Cones;
@@ -31,18 +30,12 @@ typedef struct {
     VectorSet spread;
 } ConeSets;
 
-// What is left after rounding, in a shadow that is whole, is no light.
-LANES_INLINE void darken(const Cones *cones, Mask lanes, Floats blocked) {
-    const Floats left = *cones->visible - lanes_keep(lanes, cones->weight * blocked);
-    *cones->visible = lanes_keep(less(splat(1e-6f), left), left);
-}
-
 // The filter's first tap for a texel with the index 0.
 LANES_INLINE const float *first_tap(const ShadowMap *map) {
     const TextureLevel *level = map->distances.levels;
     return level->floats - (map->radius - 1) * (level->stride + 1);
 }
 
-// Takes from `visible` the weighted part that the map blocks in the wanted lanes.
-void LANES_NAME(filter_shadow_map)(const Shadow *shadow, int map, const Cones *cones,
+// Takes from `visible` the weighted part that the map blocks.
+void LANES_NAME(filter_shadow_map)(const ShadowMap *map, float half_softness, const Cones *cones,
                                    ConeSets sets);

@@ -1,5 +1,5 @@
 // A batch of fragments, as a lamp's shadow maps are looked up for it in turn. Most lie far from any
-// shadow's edge, so each step settles what it can, and leaves the rest to a dearer one.
+// shadow, and the eroded map settles them; only the others go on to the filter.
 #pragma once
 
 #include "core/lighting/shadow.h"
@@ -30,10 +30,10 @@ LANES_INLINE Floats weight_of_map(Ints choices, int map) {
     return to_floats(ints_min(ints_min(rising, falling), splat_int(MAP_FADE))) * (1.0f / MAP_FADE);
 }
 
-// The first step, by the eroded map. Returns the vectors of the set that still have wanted lanes.
+// Returns the vectors of the set that still have wanted lanes.
 VectorSet LANES_NAME(settle_lit_receivers)(const ShadowMap *map, Receivers *receivers,
                                            VectorSet set);
 
-// The others: takes from `shadows` the weighted part that the map blocks in the wanted lanes.
-void LANES_NAME(shade_receivers)(const Shadow *shadow, int map, const Receivers *receivers,
+// Takes from `shadows` the weighted part that one map blocks in the wanted lanes.
+void LANES_NAME(shade_receivers)(const Shadow *shadow, int index, const Receivers *receivers,
                                  VectorSet set);

@@ -39,13 +39,13 @@ LANES_INLINE Ints cube_face_of(const Lamp *lamp, Floats3 position) {
     return round_to_ints(face) * MAP_STEP;
 }
 
-// Whole quads, in case the effect takes derivatives of the result. On a smooth mesh, samples may
-// face the light although their pixel's centre is turned a little away.
+// On a smooth mesh, samples may face the light although their pixel's centre is turned a little
+// away.
 LANES_INLINE Mask is_reached(const Lamp *lamp, bool is_sun, const Fragments *f, bool flat) {
     const Incident light = is_sun ? (Incident){splat3(lamp->toward), splat(1)}
                                   : incident_from_point(lamp, f->position);
     return less(splat(0), light.strength) &
-           less(splat(flat ? 0 : -0.3f), dot3(f->normal, light.toward)) & whole_quads(f->covered);
+           less(splat(flat ? 0 : -0.3f), dot3(f->normal, light.toward)) & f->needed;
 }
 
 // A point of a smooth mesh is lifted from its flat triangle onto the curved surface that the

@@ -178,20 +178,21 @@ LANES_INLINE void find_views(Job job) {
 
 LANES_INLINE void find_covered(Job job) {
     const Tile *tile = job.tile;
-    const int count = job.batch->count;
     const bool each_sample = packet_samples(tile, job.batch->packets) == 1;
-    for (int i = 0; i < count; i++) {
-        const Mask *coverage = job.batch->packets[i].coverage;
-        job.fragments[i].covered =
-            each_sample ? coverage[0] : coverage[0] | coverage[1] | coverage[2] | coverage[3];
-    }
-    if (tile->visibility.left + TILE_SIDE <= tile->view.width &&
-        tile->visibility.top + TILE_SIDE <= tile->view.height)
-        return;
-    for (int i = 0; i < count; i++) {
-        const Floats2 screen = screen_position(&job.batch->packets[i]);
-        job.fragments[i].covered &=
-            less(screen.x, splat(tile->view.width)) & less(screen.y, splat(tile->view.height));
+    const bool is_cut = tile->visibility.left + TILE_SIDE > tile->view.width ||
+                        tile->visibility.top + TILE_SIDE > tile->view.height;
+    const bool derivatives = job.batch->pipeline->derivatives;
+    for (int i = 0, count = job.batch->count; i < count; i++) {
+        const Packet *packet = &job.batch->packets[i];
+        const Mask *samples = packet->coverage;
+        Mask covered = each_sample ? samples[0] : samples[0] | samples[1] | samples[2] | samples[3];
+        if (is_cut) {
+            const Floats2 screen = screen_position(packet);
+            covered &=
+                less(screen.x, splat(tile->view.width)) & less(screen.y, splat(tile->view.height));
+        }
+        job.fragments[i].covered = covered;
+        job.fragments[i].needed = derivatives ? whole_quads(covered) : covered;
     }
 }
 

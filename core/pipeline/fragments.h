@@ -55,6 +55,7 @@ struct Fragments {
     Floats gaps[ROUND_SAMPLES], opacities[ROUND_SAMPLES];
 
     Mask covered; // the lanes whose result is wanted; the others at most help with derivatives
+    Mask needed;  // those, and the others that do help
     Mask kept;    // a result, of a pipeline that discards
 };
 

@@ -50,7 +50,7 @@ static bool draw_map(ShadowMap *map, const ShadowView *fitted, ShadowPasses *sha
                                        .for_shadows = true},
                             .attachments = {.depth = &map->distances, .top_down = true}};
     return scene_pass_draw(&pass, snapshot, &shadows->memory, error) &&
-           shadow_map_summarize(map, error);
+           ISA_SELECT(shadow_map_erode)(map, error);
 }
 
 // `lock` is pthread_mutex_lock, or pthread_mutex_trylock to pass over what another frame is
