@@ -16,7 +16,7 @@ LANES_INLINE void light_with(const Lighting *restrict lighting, int lamp_count,
                              Fragments *restrict fragments, int count, bool are_unit) {
     for (Fragments *f = fragments; f < fragments + count; f++) {
         const Floats inverse_length = are_unit ? splat(1) : 1 / length3(f->normal);
-        Floats sum[3] = {0};
+        Floats sum[3] = {splat(-0.0f), splat(-0.0f), splat(-0.0f)}; // adding to these costs nothing
         for (int i = 0; i < lamp_count; i++) {
             const Floats amount = irradiance(lighting, i, f, inverse_length);
             UNROLLED for (int c = 0; c < 3; c++) {

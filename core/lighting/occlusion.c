@@ -87,6 +87,24 @@ LANES_INLINE Floats3 tangent(const Work *work, const float *at, Floats x, Floats
     return scale3(sub3(other, centre), sign);
 }
 
+// What each lane sees on its spiral of `reach` texels. Short loops overlap better than one.
+LANES_INLINE void find_taps(const Work *work, Floats x, int row, Floats reach, Floats3 taps[TAPS]) {
+    RowPlaces places[TAPS];
+    for (int tap = 0; tap < TAPS; tap++) {
+        const float(*spiral)[LANES] = work->spirals[row % PATTERN][tap];
+        const Ints tap_x =
+            round_to_ints(lanes_clamp(x + reach * load_floats(spiral[0]), 0, work->map->width - 1));
+        const Ints tap_y = round_to_ints(
+            lanes_clamp((float)row + reach * load_floats(spiral[1]), 0, work->map->height - 1));
+        taps[tap].x = to_floats(tap_x);
+        taps[tap].y = to_floats(tap_y);
+        place_rows(&places[tap], tap_y * (int)work->depth.stride + tap_x, sizeof(float));
+    }
+    for (int tap = 0; tap < TAPS; tap++)
+        taps[tap] = point_at(work, taps[tap].x, taps[tap].y,
+                             gather_placed_floats(row_of(work->depth, 0), &places[tap]));
+}
+
 LANES_INLINE Floats occlusion_at(const Work *work, int first, int row) {
     const float *at = row_of(work->depth, row) + first;
     const Floats x = to_floats(first + LANE_NUMBERS), y = splat(row), depth = load_floats(at);
@@ -99,17 +117,11 @@ LANES_INLINE Floats occlusion_at(const Work *work, int first, int row) {
     const Floats wanted = work->radius * work->zoom[1] / (work->orthographic ? splat(1) : depth);
     const Floats reach = lanes_min(wanted, splat(work->max_reach));
     const Floats radius = work->radius * reach / wanted, falloff = 1 / (radius * radius);
-    const float *depths = row_of(work->depth, 0);
+    Floats3 taps[TAPS];
+    find_taps(work, x, row, reach, taps);
     Floats sum = {0};
     for (int tap = 0; tap < TAPS; tap++) {
-        const float(*spiral)[LANES] = work->spirals[row % PATTERN][tap];
-        const Ints tap_x =
-            round_to_ints(lanes_clamp(x + reach * load_floats(spiral[0]), 0, work->map->width - 1));
-        const Ints tap_y = round_to_ints(
-            lanes_clamp(y + reach * load_floats(spiral[1]), 0, work->map->height - 1));
-        const Floats found = gather_floats(depths, tap_y * (int)work->depth.stride + tap_x);
-        const Floats3 offset =
-            sub3(point_at(work, to_floats(tap_x), to_floats(tap_y), found), centre);
+        const Floats3 offset = sub3(taps[tap], centre);
         const Floats squared = dot3(offset, offset), rise = positive(dot3(offset, normal));
         const Floats away = squared * falloff;
         // The square of the elevation's sine, less a little for rounding and for gentle curves.
@@ -151,13 +163,15 @@ static void blur_across(const Work *work, int y) {
 static void blur_down(const Work *work, int y) {
     // With this gain, the foot of a wall loses about the half of the sky that the wall hides.
     const float gain = 4.5f / TAPS * work->strength;
+    // The faintest occlusion counts as none, so that open surfaces are even, and quick to draw.
+    const float toe = 1 + fminf(work->strength, 1) / 64;
     const OcclusionMap *map = work->map;
     OcclusionTexel *texels = map->texels + y * map->stride;
     for (int x = 0; x < map->width; x += LANES) {
         const float *depths = row_of(work->depth, y) + x;
         const Floats mean = blur(work, row_of(work->across, y) + x, depths, work->depth.stride);
-        const Ints amount = (Ints)(1 - lanes_exp2(-1.44269504f * gain * mean)),
-                   depth = load_ints(depths);
+        const Ints amount = (Ints)positive(1 - toe * lanes_exp2(-1.44269504f * gain * mean));
+        const Ints depth = load_ints(depths);
         store_ints(texels + x, LANES_SHUFFLE(amount, depth, FIRST_HALVES));
         store_ints(texels + x + LANES / 2, LANES_SHUFFLE(amount, depth, SECOND_HALVES));
     }

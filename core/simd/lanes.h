@@ -470,12 +470,17 @@ LANES_INLINE Floats lanes_choose(Floats values, Ints index) {
 #endif
 }
 
+// The float at each lane's place.
+LANES_INLINE Floats gather_placed_floats(const float *table, const RowPlaces *places) {
+#define GATHERED(i) table[places->steps[i]]
+    return (Floats){EACH_LANE(GATHERED)};
+}
+
 // table[index] for each lane.
 LANES_INLINE Floats gather_floats(const float *table, Ints index) {
     RowPlaces places;
     place_rows(&places, index, sizeof *table);
-#define GATHERED(i) table[places.steps[i]]
-    return (Floats){EACH_LANE(GATHERED)};
+    return gather_placed_floats(table, &places);
 }
 
 // The same; quickest when the indices are close together. LANES entries before
