@@ -37,11 +37,6 @@ typedef struct {
     size_t capacity;  // texels, of the one block that holds the distances and that
 } ShadowMap;
 
-// In texels. Nothing that casts is nearer to the map's edge, and nothing there is looked up.
-static inline int shadow_map_margin(const ShadowMap *map) {
-    return map->radius + TAPS_AT_ONCE;
-}
-
 // A directional light has cascades, each with texels twice as large as the one before. A fragment
 // takes the first whose texel is no smaller than its footprint, and fades into the next as it comes
 // near to that size.

@@ -6,35 +6,37 @@
 
 enum { STEEPEST_SLOPE = 32 }; // of the cone, as SHADOW_LEAST_SLOPE
 
-LANES_INLINE ConeSets locate(const ShadowMap *map, int index, bool perspective,
-                             const Receivers *receivers, VectorSet set, Cones *cones) {
-    const Matrix to_texels = map->to_texels;
-    const TextureLevel level = *map->distances.levels;
-    const float margin = shadow_map_margin(map);
-    const float last_u = level.width - 1 - margin, last_v = level.height - 1 - margin;
+LANES_INLINE Mask lies_between(Ints values, int low, int high) {
+    return ints_less(splat_int(low), values) & ints_less(values, splat_int(high));
+}
+
+LANES_INLINE Floats fraction_of(Ints subtexels) {
+    return to_floats(subtexels & (SUBTEXELS - 1)) * (1.0f / SUBTEXELS);
+}
+
+LANES_INLINE ConeSets locate(const ShadowMap *map, int index, const Receivers *receivers,
+                             VectorSet set, Cones *cones) {
+    const SubtexelBounds bounds = subtexel_bounds(map);
+    const int stride = map->distances.levels->stride;
     const float *taps = first_tap(map);
     VectorSet inside_map = 0, compact = 0;
     FOR_EACH_VECTOR (i, set) {
         Cones *c = &cones[i];
-        const Floats3 at = matrix_apply(&to_texels, *receivers->positions[i]);
-        const Floats per_z = perspective ? 1 / at.z : splat(1);
-        const Floats u = at.x * per_z, v = at.y * per_z;
-        const Floats2 inside = {lanes_clamp(u, margin, last_u), lanes_clamp(v, margin, last_v)};
-        const Floats2 whole = {lanes_floor(inside.x), lanes_floor(inside.y)};
-        const Ints texel = round_to_ints(whole.x) | round_to_ints(whole.y) << 16;
-        const Mask wanted = receivers->wanted[i] & ints_equal((Ints)u, (Ints)inside.x) &
-                            ints_equal((Ints)v, (Ints)inside.y);
+        const Ints u = receivers->u[i], v = receivers->v[i];
+        const Ints texel = join_halves(u >> SUBTEXEL_BITS, v << (16 - SUBTEXEL_BITS));
+        const Mask wanted = receivers->wanted[i] & lies_between(u, bounds.first, bounds.last_u) &
+                            lies_between(v, bounds.first, bounds.last_v);
         c->texel = texel;
-        c->fraction = (Floats2){inside.x - whole.x, inside.y - whole.y};
+        c->fraction = (Floats2){fraction_of(u), fraction_of(v)};
         c->weight = lanes_keep(wanted, weight_of_map(receivers->choices[i], index));
         inside_map |= vector_if_any(wanted, i);
         if (!HAS_WINDOWS)
             continue;
         const Ints corner = top_left_of(texel, receivers->wanted[i]), offsets = texel - corner;
-        c->corner = index_of_places(corner, level.stride)[0];
+        c->corner = index_of_places(corner, stride)[0];
         c->in_window = index_of_places(offsets, WINDOW_WIDTH);
         compact |= (VectorSet)fit_in_window(offsets, wanted, TAPS_AT_ONCE) << i;
-        prefetch_rows(taps + c->corner + TAPS_AT_ONCE, level.stride,
+        prefetch_rows(taps + c->corner + TAPS_AT_ONCE, stride,
                       2 * SHADOW_LEAST_RADIUS + WINDOW_ROWS - 1);
     }
     return (ConeSets){inside_map & compact, inside_map & ~compact};
@@ -62,18 +64,14 @@ LANES_INLINE void open_cones(const ShadowMap *map, bool perspective, const Recei
     }
 }
 
-LANES_INLINE ConeSets prepare(const ShadowMap *map, int index, bool perspective,
-                              const Receivers *receivers, VectorSet set, Cones *cones) {
-    const ConeSets sets = locate(map, index, perspective, receivers, set, cones);
-    open_cones(map, perspective, receivers, set, cones);
-    return sets;
-}
-
 void LANES_NAME(shade_receivers)(const Shadow *shadow, int index, const Receivers *receivers,
                                  VectorSet set) {
     const ShadowMap *map = shadow->maps[index];
     Cones cones[MAX_VECTORS];
-    const ConeSets sets = map->perspective ? prepare(map, index, true, receivers, set, cones)
-                                           : prepare(map, index, false, receivers, set, cones);
+    const ConeSets sets = locate(map, index, receivers, set, cones);
+    if (map->perspective)
+        open_cones(map, true, receivers, set, cones);
+    else
+        open_cones(map, false, receivers, set, cones);
     LANES_NAME(filter_shadow_map)(map, shadow->half_softness, cones, sets);
 }

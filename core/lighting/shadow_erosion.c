@@ -19,8 +19,8 @@ enum { CODES_A_TEXEL = 4, FIRST_CODE = INT16_MIN, LAST_CODE = INT16_MAX };
 // more than this within a texel.
 enum { LEAST_TRUE_CODE = FIRST_CODE + 2 * 2 * CODES_A_TEXEL * SHADOW_LEAST_SLOPE };
 
-// A little less than the least bias of a cone, which leaves room for the rounding of coordinates.
-#define CODE_BIAS (0.9f * 2 * SHADOW_SLOPE_BIAS * SHADOW_LEAST_SLOPE * CODES_A_TEXEL)
+// The least bias of a cone. Codes are rounded down, by less than this.
+#define CODE_BIAS (2 * SHADOW_SLOPE_BIAS * SHADOW_LEAST_SLOPE * CODES_A_TEXEL)
 
 // How many codes a distance lies beyond the far end. In perspective that follows a float's bits,
 // which rise ever more slowly, so that interpolating codes is as safe as interpolating distances.
@@ -96,69 +96,81 @@ bool LANES_NAME(shadow_map_erode)(ShadowMap *map, Error *error) {
 
 // ---- Looking up
 
-// Positions are in fixed point, so that the weights for interpolating fit in 16 bits too.
-enum { FRACTION_BITS = 7, ONE = 1 << FRACTION_BITS, WHOLE_WEIGHT = ONE * ONE };
+enum { WHOLE_WEIGHT = SUBTEXELS * SUBTEXELS };
 
-// A vector of fragments in the map.
+// What a vector of fragments looks for, and where.
 typedef struct {
-    Ints u, v;         // texels * ONE
     Ints code;         // times WHOLE_WEIGHT
     Ints upper, lower; // the places, in a window, of the words with the rows on either side
 } Probe;
 
 // Of the word that has a point's row.
 LANES_INLINE Ints word_places(Ints u, Ints v) {
-    return u >> FRACTION_BITS | (v << (15 - FRACTION_BITS) & ~0xffff);
+    return join_halves(u >> SUBTEXEL_BITS, v << (15 - SUBTEXEL_BITS));
 }
 
-// What lies outside is moved to the margin. Nothing shadows it, so either answer will do.
-LANES_INLINE VectorSet locate(const ShadowMap *map, bool perspective, const Receivers *receivers,
-                              VectorSet set, Probe *probes, int32_t *corners) {
-    const TextureLevel level = *map->distances.levels;
-    const float margin = shadow_map_margin(map), far = map->far, zoom = map->zoom;
-    const float last_u = level.width - 1 - margin, last_v = level.height - 1 - margin;
-    const uint32_t *eroded = map->eroded;
-    Matrix to_fixed = map->to_texels;
-    for (int i = 0; i < 4; i++) {
-        to_fixed.rows[0][i] *= ONE;
-        to_fixed.rows[1][i] *= ONE;
+LANES_INLINE Floats probe_code(Floats distance, float far, float zoom, bool perspective) {
+    return codes_beyond(distance, far, zoom * WHOLE_WEIGHT, perspective) +
+           (LAST_CODE - CODE_BIAS) * WHOLE_WEIGHT;
+}
+
+// As `to_texels`, but in subtexels. Without perspective, it gives the probe's code in place of z.
+LANES_INLINE Matrix to_probes(const ShadowMap *map, bool perspective) {
+    Matrix matrix = map->to_texels;
+    UNROLLED for (int i = 0; i < 4; i++) {
+        matrix.rows[0][i] *= SUBTEXELS;
+        matrix.rows[1][i] *= SUBTEXELS;
     }
+    float *z = matrix.rows[2];
+    UNROLLED for (int i = 0; i < 4 && !perspective; i++) {
+        z[i] = i < 3 ? codes_beyond(splat(z[i]), 0, map->zoom * WHOLE_WEIGHT, false)[0]
+                     : probe_code(splat(z[i]), map->far, map->zoom, false)[0];
+    }
+    return matrix;
+}
+
+// Returns the vectors that one window serves.
+LANES_INLINE VectorSet locate(const ShadowMap *map, bool perspective, Receivers *receivers,
+                              VectorSet set, Probe *probes, int32_t *corners) {
+    const Matrix matrix = to_probes(map, perspective);
+    const SubtexelBounds bounds = subtexel_bounds(map);
+    const float far = map->far, zoom = map->zoom;
+    const uint32_t *eroded = map->eroded;
+    const int stride = map->distances.levels->stride;
     VectorSet compact = 0;
     FOR_EACH_VECTOR (i, set) {
-        const Floats3 at = matrix_apply(&to_fixed, *receivers->positions[i]);
+        const Floats3 at = matrix_apply(&matrix, *receivers->positions[i]);
         const Floats per_z = perspective ? 1 / at.z : splat(1);
-        const Ints u = round_to_ints(lanes_clamp(at.x * per_z, margin * ONE, last_u * ONE));
-        const Ints v = round_to_ints(lanes_clamp(at.y * per_z, margin * ONE, last_v * ONE));
+        const Ints u = round_to_ints(lanes_clamp(at.x * per_z, bounds.first, bounds.last_u));
+        const Ints v = round_to_ints(lanes_clamp(at.y * per_z, bounds.first, bounds.last_v));
+        const Mask wanted = receivers->wanted[i];
+        receivers->u[i] = u;
+        receivers->v[i] = v;
         Probe *probe = &probes[i];
-        probe->u = u;
-        probe->v = v;
-        const Floats code = codes_beyond(at.z, far, zoom * WHOLE_WEIGHT, perspective) +
-                            (LAST_CODE - CODE_BIAS) * WHOLE_WEIGHT;
         probe->code = round_to_ints(
-            lanes_clamp(code, LEAST_TRUE_CODE * WHOLE_WEIGHT, 2 * LAST_CODE * WHOLE_WEIGHT));
+            lanes_clamp(perspective ? probe_code(at.z, far, zoom, true) : at.z,
+                        LEAST_TRUE_CODE * WHOLE_WEIGHT, 2 * LAST_CODE * WHOLE_WEIGHT));
         if (!HAS_WINDOWS)
             continue;
-        const Ints upper = word_places(u, v), corner = top_left_of(upper, receivers->wanted[i]);
+        const Ints upper = word_places(u, v), corner = top_left_of(upper, wanted);
+        const Ints lower = word_places(u, v + SUBTEXELS) - corner;
         probe->upper = upper - corner;
-        probe->lower = word_places(u, v + ONE) - corner;
-        compact |= (VectorSet)fit_in_window(probe->lower, receivers->wanted[i], 2) << i;
-        corners[i] = index_of_places(corner, level.stride)[0];
-        prefetch_rows(eroded + corners[i] + WINDOW_WIDTH / 2, level.stride, WINDOW_ROWS);
+        probe->lower = lower;
+        compact |= (VectorSet)fit_in_window(lower, wanted, 2) << i;
+        corners[i] = index_of_places(corner, stride)[0];
+        prefetch_rows(eroded + corners[i] + WINDOW_WIDTH / 2, stride, WINDOW_ROWS);
     }
     return compact;
 }
 
-// Of each column's two words, the lower has the even row and the upper the odd one. `rows` and
-// `right` hold the weights of those in the same halves.
-LANES_INLINE Mask may_be_shadowed(const Probe *probe, const Ints upper[2], const Ints lower[2]) {
-    const Ints from_odd_row = (probe->v & (2 * ONE - 1)) - ONE;
+// Times WHOLE_WEIGHT. Of each column's two words, the lower has the even row and the upper the odd
+// one; `rows` and `right` hold their weights in the same halves.
+LANES_INLINE Ints interpolate_codes(Ints u, Ints v, const Ints upper[2], const Ints lower[2]) {
+    const Ints from_odd_row = (v & (2 * SUBTEXELS - 1)) - SUBTEXELS;
     const Ints even = ints_max(from_odd_row, -from_odd_row);
-    const Ints rows = even | (ONE - even) << 16, right = rows * (probe->u & (ONE - 1));
-    Ints sum = {0};
-    UNROLLED for (int x = 0; x < 2; x++) {
-        sum += multiply_add_halves(join_halves(lower[x], upper[x]), x ? right : rows * ONE - right);
-    }
-    return ints_less(sum, probe->code);
+    const Ints rows = even | (SUBTEXELS - even) << 16, right = rows * (u & (SUBTEXELS - 1));
+    return multiply_add_halves(join_halves(lower[0], upper[0]), rows * SUBTEXELS - right) +
+           multiply_add_halves(join_halves(lower[1], upper[1]), right);
 }
 
 LANES_INLINE VectorSet settle(const ShadowMap *map, bool perspective, Receivers *receivers,
@@ -171,21 +183,23 @@ LANES_INLINE VectorSet settle(const ShadowMap *map, bool perspective, Receivers 
     VectorSet left = 0;
     UNROLLED for (int in_window = 0; in_window < 2; in_window++) {
         FOR_EACH_VECTOR (i, in_window ? compact : set & ~compact) {
-            const Probe *probe = &probes[i];
+            const Ints u = receivers->u[i], v = receivers->v[i];
             Ints words[2][4];
             UNROLLED for (int row = 0; row < 2; row++) {
                 if (in_window) {
-                    const Ints offsets = row ? probe->lower : probe->upper;
+                    const Ints offsets = row ? probes[i].lower : probes[i].upper;
                     gather_from_window(eroded + corners[i], stride,
                                        index_of_places(offsets, WINDOW_WIDTH), 2, words[row]);
                 } else {
-                    const Ints own = word_places(probe->u, probe->v + row * ONE);
+                    const Ints own = word_places(u, v + row * SUBTEXELS);
                     RowPlaces places;
                     place_rows(&places, index_of_places(own, stride), sizeof *eroded);
                     gather_rows(eroded, &places, 1, words[row]);
                 }
             }
-            const Mask wanted = receivers->wanted[i] & may_be_shadowed(probe, words[0], words[1]);
+            const Mask wanted =
+                receivers->wanted[i] &
+                ints_less(interpolate_codes(u, v, words[0], words[1]), probes[i].code);
             receivers->wanted[i] = wanted;
             left |= vector_if_any(wanted, i);
         }
