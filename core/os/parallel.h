@@ -1,4 +1,4 @@
-// All of sonarfx's threading, on OpenMP. Long jobs (frames) each get a thread, and the threads
+// sonarfx's parallel loops, on OpenMP. Long jobs (frames) each get a thread, and the threads
 // that have no job help with the loops (bands) inside the others.
 #pragma once
 

@@ -31,7 +31,7 @@ typedef enum {
     INPUT_FACING = 1 << 9,
     INPUT_SCREEN = 1 << 10,
     INPUT_VIEW = 1 << 11,
-    INPUT_COVERED = 1 << 12,
+    INPUT_COVERED = 1 << 12,   // and `needed`
     INPUT_DRAW_DATA = 1 << 20, // for a pass's own stages
     INPUT_LIGHTING = 1 << 16,  // with INPUT_NORMAL: whatever else lighting.h's functions read
     INPUT_FACE_NORMAL = 1 << 17,

@@ -215,6 +215,24 @@ def test_a_fine_shadow_seen_at_a_slant_is_an_even_grey(sonarfx):
     assert abs(red(sonarfx, scene)[350:370] - 0.5).max() < 0.2
 
 
+@pytest.mark.parametrize("card_speed", [0, 0.5])
+def test_frames_that_share_shadow_maps_are_as_they_are_alone(sonarfx, card_speed):
+    """The camera leaves some cascades behind and keeps others, and two suns need the same maps."""
+    sun = {"direction": [1, -1.3, 0.4], "color": [0.3, 0.3, 0.3], "shadows": True}
+    bulb = {"type": "point", "position": [1, 4, 0], "color": [4, 4, 4], "shadows": True}
+    posts = {"mesh": "cube", "position": [-3, 0.5, 0], "repeat": {"count": [3, 1, 20], "spacing": 3}}
+    camera = {"position": {"from": [0, 3, -6], "per_second": [0, 0, 4]}, "rotation": [25, 0, 0]}
+    drifting = card(2, position={"from": [0, 2, 3], "per_second": [card_speed, 0, 0]})
+    sonarfx.write("scene.json", ground_scene([sun, sun, bulb], posts, drifting, camera=camera, frames=12, fps=4))
+
+    def hashes(*options):
+        return sonarfx("hash", "scene.json", *options).stdout.splitlines()
+
+    alone = [line for frame in range(12) for line in hashes("--frames", frame)]
+    assert len({line.split()[0] for line in alone}) == 12
+    assert hashes("--threads", 1) == alone and hashes("--threads", 7) == alone
+
+
 # ---- Ambient occlusion
 
 def corner_scene(occlusion, **rest):

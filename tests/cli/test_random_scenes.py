@@ -156,7 +156,9 @@ class Inventor(random.Random):
                            [self.randint(1, 3), self.randint(1, 900)],
                            [self.randint(1, 900), self.randint(1, 3)])
         light = {"direction": [self.number(-1, 1), -1, self.number(-1, 1)],
-                 "color": self.color("surroundings")}
+                 "color": self.color("surroundings")} | self.some(0.7, shadows=True) | self.some(
+            0.3, type=self.one_of("point", "spot"), position=[self.number(-3, 3), 4, self.number(-3, 3)],
+            softness=self.number(0, 1))
         return {"size": size, "fps": 4, "frames": FRAMES, "camera": self.camera(), "objects": objects,
                 "effects": {"shared": self.effect()}, "depth": self.one_of(8, 16, 16),
                 "antialias": self.one_of("none", "edges", "full", "best")} | self.some(
@@ -164,7 +166,7 @@ class Inventor(random.Random):
             lights=self.one_of([], [light], [light, {}]), ambient=self.color("surroundings"),
             alpha="premultiplied", post=self.post()) | self.some(
             0.2, fog={"density": self.value(0, 0.3, 0, of="surroundings")},
-            start_time=self.number(-1, 1), loop="crossfade", motion_blur={"samples": 2})
+            start_time=self.number(-1, 1), loop="crossfade", motion_blur={"samples": 2}, ambient_occlusion=True)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
