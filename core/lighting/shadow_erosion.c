@@ -129,77 +129,90 @@ LANES_INLINE Matrix to_probes(const ShadowMap *map, bool perspective) {
     return matrix;
 }
 
-// Returns the vectors that one window serves.
-LANES_INLINE VectorSet locate(const ShadowMap *map, bool perspective, Receivers *receivers,
-                              VectorSet set, Probe *probes, int32_t *corners) {
+LANES_INLINE void project(const ShadowMap *map, bool perspective, Receivers *receivers,
+                          VectorSet set, Probe *probes) {
     const Matrix matrix = to_probes(map, perspective);
     const SubtexelBounds bounds = subtexel_bounds(map);
     const float far = map->far, zoom = map->zoom;
-    const uint32_t *eroded = map->eroded;
-    const int stride = map->distances.levels->stride;
-    VectorSet compact = 0;
     FOR_EACH_VECTOR (i, set) {
         const Floats3 at = matrix_apply(&matrix, *receivers->positions[i]);
         const Floats per_z = perspective ? 1 / at.z : splat(1);
         const Ints u = round_to_ints(lanes_clamp(at.x * per_z, bounds.first, bounds.last_u));
         const Ints v = round_to_ints(lanes_clamp(at.y * per_z, bounds.first, bounds.last_v));
-        const Mask wanted = receivers->wanted[i];
         receivers->u[i] = u;
         receivers->v[i] = v;
         Probe *probe = &probes[i];
         probe->code = round_to_ints(
             lanes_clamp(perspective ? probe_code(at.z, far, zoom, true) : at.z,
                         LEAST_TRUE_CODE * WHOLE_WEIGHT, 2 * LAST_CODE * WHOLE_WEIGHT));
-        if (!HAS_WINDOWS)
-            continue;
-        const Ints upper = word_places(u, v), corner = top_left_of(upper, wanted);
-        const Ints lower = word_places(u, v + SUBTEXELS) - corner;
-        probe->upper = upper - corner;
-        probe->lower = lower;
-        compact |= (VectorSet)fit_in_window(lower, wanted, 2) << i;
+    }
+}
+
+// Returns the vectors that one window serves.
+LANES_INLINE VectorSet place_windows(const ShadowMap *map, const Receivers *receivers,
+                                     VectorSet set, Probe *probes, int32_t *corners) {
+    const uint32_t *eroded = map->eroded;
+    const int stride = map->distances.levels->stride;
+    FOR_EACH_VECTOR (i, set) {
+        const Ints u = receivers->u[i], v = receivers->v[i];
+        const Ints upper = word_places(u, v), corner = top_left_of(upper, receivers->wanted[i]);
+        probes[i].upper = upper - corner;
+        probes[i].lower = word_places(u, v + SUBTEXELS) - corner;
         corners[i] = index_of_places(corner, stride)[0];
+    }
+    VectorSet compact = 0;
+    FOR_EACH_VECTOR (i, set) {
+        compact |= (VectorSet)fit_in_window(probes[i].lower, receivers->wanted[i], 2) << i;
         prefetch_rows(eroded + corners[i] + WINDOW_WIDTH / 2, stride, WINDOW_ROWS);
     }
     return compact;
 }
 
-// Times WHOLE_WEIGHT. Of each column's two words, the lower has the even row and the upper the odd
-// one; `rows` and `right` hold their weights in the same halves.
-LANES_INLINE Ints interpolate_codes(Ints u, Ints v, const Ints upper[2], const Ints lower[2]) {
+// The codes around each lane, for its left and its right column. Of a column's two words, the lower
+// has the even row and the upper the odd one.
+LANES_INLINE void gather_codes(const uint32_t *eroded, int stride, Ints u, Ints v, Ints codes[2]) {
+    Ints words[2][4];
+    UNROLLED for (int row = 0; row < 2; row++) {
+        RowPlaces places;
+        place_rows(&places, index_of_places(word_places(u, v + row * SUBTEXELS), stride),
+                   sizeof *eroded);
+        gather_rows(eroded, &places, 1, words[row]);
+    }
+    codes[0] = join_halves(words[1][0], words[0][0]);
+    codes[1] = join_halves(words[1][1], words[0][1]);
+}
+
+// Times WHOLE_WEIGHT. `rows` and `right` have the even row's weight in the low half, like the
+// codes.
+LANES_INLINE Ints interpolate_codes(Ints u, Ints v, const Ints codes[2]) {
     const Ints from_odd_row = (v & (2 * SUBTEXELS - 1)) - SUBTEXELS;
     const Ints even = ints_max(from_odd_row, -from_odd_row);
     const Ints rows = even | (SUBTEXELS - even) << 16, right = rows * (u & (SUBTEXELS - 1));
-    return multiply_add_halves(join_halves(lower[0], upper[0]), rows * SUBTEXELS - right) +
-           multiply_add_halves(join_halves(lower[1], upper[1]), right);
+    return multiply_add_halves(codes[0], rows * SUBTEXELS - right) +
+           multiply_add_halves(codes[1], right);
 }
 
 LANES_INLINE VectorSet settle(const ShadowMap *map, bool perspective, Receivers *receivers,
                               VectorSet set) {
     Probe probes[MAX_VECTORS];
     int32_t corners[MAX_VECTORS];
-    const VectorSet compact = locate(map, perspective, receivers, set, probes, corners);
+    project(map, perspective, receivers, set, probes);
+    const VectorSet compact = HAS_WINDOWS ? place_windows(map, receivers, set, probes, corners) : 0;
     const uint32_t *eroded = map->eroded;
     const int stride = map->distances.levels->stride;
     VectorSet left = 0;
     UNROLLED for (int in_window = 0; in_window < 2; in_window++) {
         FOR_EACH_VECTOR (i, in_window ? compact : set & ~compact) {
             const Ints u = receivers->u[i], v = receivers->v[i];
-            Ints words[2][4];
-            UNROLLED for (int row = 0; row < 2; row++) {
-                if (in_window) {
-                    const Ints offsets = row ? probes[i].lower : probes[i].upper;
-                    gather_from_window(eroded + corners[i], stride,
-                                       index_of_places(offsets, WINDOW_WIDTH), 2, words[row]);
-                } else {
-                    const Ints own = word_places(u, v + row * SUBTEXELS);
-                    RowPlaces places;
-                    place_rows(&places, index_of_places(own, stride), sizeof *eroded);
-                    gather_rows(eroded, &places, 1, words[row]);
-                }
-            }
+            Ints codes[2];
+            if (in_window)
+                gather_halves_from_window(eroded + corners[i], stride,
+                                          index_of_places(probes[i].lower, WINDOW_WIDTH),
+                                          index_of_places(probes[i].upper, WINDOW_WIDTH), 2, codes);
+            else
+                gather_codes(eroded, stride, u, v, codes);
             const Mask wanted =
-                receivers->wanted[i] &
-                ints_less(interpolate_codes(u, v, words[0], words[1]), probes[i].code);
+                receivers->wanted[i] & ints_less(interpolate_codes(u, v, codes), probes[i].code);
             receivers->wanted[i] = wanted;
             left |= vector_if_any(wanted, i);
         }

@@ -42,6 +42,23 @@ LANES_INLINE void gather_from_window(const void *top_left, ptrdiff_t stride, Int
     }
 }
 
+// The same, but the words' low and high halves have indices of their own, in one column.
+LANES_INLINE void gather_halves_from_window(const void *top_left, ptrdiff_t stride, Ints low,
+                                            Ints high, int count, Ints *words) {
+    const Floats first = load_window_half(top_left, stride, 0);
+    const Floats second = load_window_half(top_left, stride, 1);
+    UNROLLED for (int i = 0; i < count; i++) {
+#if LANES == 8 // each half of the window is a row, and is permuted once for both
+        words[i] = (Ints)_mm256_blendv_epi8((__m256i)lanes_choose(first, low + i),
+                                            (__m256i)lanes_choose(second, low + i),
+                                            (__m256i)join_halves(low >= LANES, high >= LANES));
+#else
+        words[i] = join_halves((Ints)choose_from_halves(first, second, low + i),
+                               (Ints)choose_from_halves(first, second, high + i));
+#endif
+    }
+}
+
 // For a picture that is too large for the cache, and is read at more rows than the CPU can follow.
 LANES_INLINE void prefetch_rows(const void *first, ptrdiff_t stride, int rows) {
     UNROLLED for (int y = 0; y < rows; y++) {
