@@ -7,14 +7,10 @@
 
 // ---- Calls
 
-static void write_field(Writer *writer, const Node *value, const char *kind, int function,
-                        int index) {
-    write_line(writer, "    %s %s%d_%d%s;", c_type(value), kind, function, index,
-               value->varying ? "_@" : "");
-}
-
-static Text field_of(const Node *value, const char *kind, int function, int index) {
-    return text_of("s->%s%d_%d%s", kind, function, index, value->varying ? "_@" : "");
+// The field of State in which a function leaves one of its results.
+static Text result_field(const Node *function, int index) {
+    const Node *value = function->exit->operands.items[index];
+    return text_of("out%d_%d%s", function->id, index, value->varying ? "_@" : "");
 }
 
 // Whether any call needs it.
@@ -30,7 +26,7 @@ void write_call(Writer *writer, const Node *call, LaneMask mask) {
     for (int i = 0; i < call->operands.count; i++) {
         const Node *parameter = callee->results.items[i];
         if (parameter->live)
-            write_line(writer, "%s = %s;", field_of(parameter, "in", callee->id, i).text,
+            write_line(writer, "%s = %s;", name_of(parameter).text,
                        value_like(writer, call->operands.items[i], parameter).text);
     }
     write_line(writer, "s->mask%d[@] = %s;", callee->id, mask.name.text);
@@ -38,8 +34,8 @@ void write_call(Writer *writer, const Node *call, LaneMask mask) {
     for (int i = 0; i < call->results.count; i++) {
         const Node *result = call->results.items[i];
         if (result && result->live)
-            write_line(writer, "%s %s = %s;", c_type(result), name_of(result).text,
-                       field_of(result, "out", callee->id, i).text);
+            write_line(writer, "%s %s = s->%s;", c_type(result), name_of(result).text,
+                       result_field(callee, i).text);
     }
 }
 
@@ -98,21 +94,34 @@ void write_return(Writer *writer, const Node *exit) {
     for (int i = 0; i < exit->operands.count; i++) {
         const Node *value = exit->operands.items[i];
         if (is_returned(function, i))
-            write_line(writer, "%s = %s;", field_of(value, "out", function->id, i).text,
-                       name_of(value).text);
+            write_line(writer, "s->%s = %s;", result_field(function, i).text, name_of(value).text);
     }
 }
 
 // ---- The file
 
 static void write_fields(Writer *writer, const Node *function) {
-    write_line(writer, "    Mask mask%d[%d];", function->id, writer->interleave);
-    for (int i = 0; i < function->results.count; i++)
-        if (function->results.items[i]->live)
-            write_field(writer, function->results.items[i], "in", function->id, i);
+    write_line(writer, "    struct {\n    Mask mask%d[%d];", function->id, writer->interleave);
+    for (int i = 0; i < function->results.count; i++) {
+        const Node *parameter = function->results.items[i];
+        if (parameter->live)
+            write_line(writer, "    %s %s;", c_type(parameter), variable_of(parameter).text);
+    }
     for (int i = 0; function->exit && i < function->exit->operands.count; i++)
         if (is_returned(function, i))
-            write_field(writer, function->exit->operands.items[i], "out", function->id, i);
+            write_line(writer, "    %s %s;", c_type(function->exit->operands.items[i]),
+                       result_field(function, i).text);
+    write_line(writer, "    };");
+}
+
+// Functions of one depth never run at once, so they share their memory, and it stays in the cache.
+static void write_call_frame(Writer *writer, int depth) {
+    write_line(writer, "    union {");
+    for (const Node *function = writer->shader->functions->next; function;
+         function = function->next)
+        if (function->live && function->depth == depth)
+            write_fields(writer, function);
+    write_line(writer, "    };");
 }
 
 static void write_state(Writer *writer) {
@@ -120,9 +129,8 @@ static void write_state(Writer *writer) {
     write_line(writer, "typedef struct {");
     write_line(writer, "    const Environment *environment;\n    const Group *group;");
     write_line(writer, "    int64_t steps;\n    Lookup lookup;");
-    for (const Node *function = shader->functions->next; function; function = function->next)
-        if (function->live)
-            write_fields(writer, function);
+    for (int depth = 1; depth <= shader->call_depth; depth++)
+        write_call_frame(writer, depth);
     for (const Array *array = shader->arrays; array; array = array->next)
         if (array->live && array->varying)
             write_line(writer, "    Uints a%d[%d][%d];", array->id, array->words,
@@ -135,12 +143,6 @@ static void write_state(Writer *writer) {
 static void write_body(Writer *writer, const Node *function, Text mask) {
     writer->function = function;
     write_line(writer, "Floats results[2 * INTERLEAVE];");
-    for (int i = 0; i < function->results.count; i++) {
-        const Node *parameter = function->results.items[i];
-        if (parameter->live)
-            write_line(writer, "%s %s = %s;", c_type(parameter), name_of(parameter).text,
-                       field_of(parameter, "in", function->id, i).text);
-    }
     write_region(writer, function->body, (LaneMask){mask, function->varying});
     write_line(writer, "return true;\n}");
 }

@@ -73,9 +73,16 @@ const char *c_type(const Node *node) {
     return node->type == TYPE_FLOAT ? "float" : node->type == TYPE_INT ? "uint32_t" : "bool";
 }
 
+Text variable_of(const Node *node) {
+    return text_of(node->varying ? "v%d_@" : "v%d", node->id);
+}
+
 Text name_of(const Node *node) {
+    // A parameter is read where the caller left it, since a copy would mostly go to the stack.
+    if (node->op == OP_RESULT && node->source->op == OP_FUNCTION)
+        return text_of("s->%s", variable_of(node).text);
     if (!is_frame_constant(node))
-        return text_of(node->varying ? "v%d_@" : "v%d", node->id);
+        return variable_of(node);
     if (node->op == OP_CONSTANT)
         return text_of(node->type == TYPE_FLOAT ? "scalar_from_bits(0x%xu)" : "0x%xu",
                        node->number);

@@ -51,6 +51,9 @@ const char *c_type(const Node *node);
 // The variable of a node in a region, or the scalar that a frame constant is.
 Text name_of(const Node *node);
 
+// That variable as it is declared: a function's parameter is a field of State.
+Text variable_of(const Node *node);
+
 // May first write a line that spreads a scalar.
 Text vector_of(Writer *writer, const Node *node);
 
