@@ -14,6 +14,16 @@ LANES_INLINE Floats fraction_of(Ints subtexels) {
     return to_floats(subtexels & (SUBTEXELS - 1)) * (1.0f / SUBTEXELS);
 }
 
+// Returns whether one window serves the wanted lanes.
+LANES_INLINE bool place_window(const float *taps, int stride, Mask wanted, Cones *c) {
+    const Ints corner = top_left_of(c->texel, wanted), offsets = c->texel - corner;
+    c->corner = index_of_places(corner, stride)[0];
+    c->in_window = index_of_places(offsets, WINDOW_WIDTH);
+    prefetch_rows(taps + c->corner + TAPS_AT_ONCE, stride,
+                  2 * SHADOW_LEAST_RADIUS + WINDOW_ROWS - 1);
+    return fit_in_window(offsets, wanted, TAPS_AT_ONCE);
+}
+
 LANES_INLINE ConeSets locate(const ShadowMap *map, int index, const Receivers *receivers,
                              VectorSet set, Cones *cones) {
     const SubtexelBounds bounds = subtexel_bounds(map);
@@ -23,21 +33,14 @@ LANES_INLINE ConeSets locate(const ShadowMap *map, int index, const Receivers *r
     FOR_EACH_VECTOR (i, set) {
         Cones *c = &cones[i];
         const Ints u = receivers->u[i], v = receivers->v[i];
-        const Ints texel = join_halves(u >> SUBTEXEL_BITS, v << (16 - SUBTEXEL_BITS));
         const Mask wanted = receivers->wanted[i] & lies_between(u, bounds.first, bounds.last_u) &
                             lies_between(v, bounds.first, bounds.last_v);
-        c->texel = texel;
+        c->texel = join_halves(u >> SUBTEXEL_BITS, v << (16 - SUBTEXEL_BITS));
         c->fraction = (Floats2){fraction_of(u), fraction_of(v)};
         c->weight = lanes_keep(wanted, weight_of_map(receivers->choices[i], index));
         inside_map |= vector_if_any(wanted, i);
-        if (!HAS_WINDOWS)
-            continue;
-        const Ints corner = top_left_of(texel, receivers->wanted[i]), offsets = texel - corner;
-        c->corner = index_of_places(corner, stride)[0];
-        c->in_window = index_of_places(offsets, WINDOW_WIDTH);
-        compact |= (VectorSet)fit_in_window(offsets, wanted, TAPS_AT_ONCE) << i;
-        prefetch_rows(taps + c->corner + TAPS_AT_ONCE, stride,
-                      2 * SHADOW_LEAST_RADIUS + WINDOW_ROWS - 1);
+        compact |= (VectorSet)(HAS_WINDOWS && place_window(taps, stride, receivers->wanted[i], c))
+                   << i;
     }
     return (ConeSets){inside_map & compact, inside_map & ~compact};
 }

@@ -15,7 +15,11 @@ static TileView tile_view(const View *view) {
                                 vec3_sub(m->origin, view->origin)};
     const Affine for_normals = {
         .x = vec3_scale(m->x, view->zoom.x), .y = vec3_scale(m->y, -view->zoom.y), .z = m->z};
-    return (TileView){view->orthographic, view->width, view->height, matrix_from(&from_screen),
+    return (TileView){view->orthographic,
+                      view->width,
+                      view->height,
+                      view->zoom.y,
+                      matrix_from(&from_screen),
                       matrix_from(&for_normals)};
 }
 

@@ -59,7 +59,9 @@ LANES_INLINE Floats2 screen_position(const Packet *packet) {
 
 // ---- From the planes. Each step is a short loop of its own, which the CPU overlaps far better.
 
-LANES_INLINE void find_point(Job job, int i, bool mixed, bool orthographic, PlanePoint *at) {
+// `edge_on_slope` is EDGE_ON_SLOPE over the view's zoom, or NULL if that input is not wanted.
+LANES_INLINE void find_point(Job job, int i, bool mixed, bool orthographic,
+                             const float *edge_on_slope, PlanePoint *at) {
     Ints gathered[MAX_GATHERED];
     const Words words = load_words(job, i, mixed, 0, PLANES_VARYINGS, gathered);
     const Floats2 screen = screen_position(&job.batch->packets[i]);
@@ -69,6 +71,11 @@ LANES_INLINE void find_point(Job job, int i, bool mixed, bool orthographic, Plan
                          word(words, PLANES_DEPTH_DY) * dy;
     const Floats w = orthographic ? splat(1) : 1 / depth;
     *at = (PlanePoint){dx, dy, w, orthographic ? -depth : w};
+    if (!edge_on_slope)
+        return;
+    const Floats slope =
+        lanes_max(lanes_abs(word(words, PLANES_DEPTH_DX)), lanes_abs(word(words, PLANES_DEPTH_DY)));
+    job.fragments[i].edge_on = less((orthographic ? splat(1) : depth) * *edge_on_slope, slope);
 }
 
 // A position is found along its pixel's ray, which spares each triangle three more planes.
@@ -118,10 +125,14 @@ LANES_INLINE void interpolate_group(Job job, int group, int count, bool flat,
 LANES_INLINE void interpolate_planes(Job job, unsigned inputs, int varyings) {
     const PipelineKey key = job.batch->pipeline->key;
     PlanePoint points[MAX_VECTORS];
-    if (inputs & (INPUT_POSITION | INPUT_EYE_DEPTH) || key & KEY_CLIP_SPACE ||
+    if (inputs & (INPUT_POSITION | INPUT_EYE_DEPTH | INPUT_EDGE_ON) || key & KEY_CLIP_SPACE ||
         (varyings > 0 && !(key & KEY_FLAT))) {
         const bool orthographic = job.tile->view.orthographic;
-        FOR_EACH_PACKET(job, find_point(job, i, mixed, orthographic, &points[i]));
+        const float slope = EDGE_ON_SLOPE / job.tile->view.zoom;
+        if (inputs & INPUT_EDGE_ON)
+            FOR_EACH_PACKET(job, find_point(job, i, mixed, orthographic, &slope, &points[i]));
+        else
+            FOR_EACH_PACKET(job, find_point(job, i, mixed, orthographic, NULL, &points[i]));
     }
     for (int i = 0, count = job.batch->count; inputs & INPUT_EYE_DEPTH && i < count; i++)
         job.fragments[i].eye_depth = points[i].eye_depth;

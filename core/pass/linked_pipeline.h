@@ -65,6 +65,7 @@ typedef struct {
 
     // Stages that run before `per_fragment`, at the pixel's centre even where each sample is
     // shaded. The samples then get the fields `pixel_results`, and need only the first varyings.
+    // With INPUT_EDGE_ON they run at a sample where that centre is far from the triangle.
     StageList per_pixel;
     unsigned pixel_inputs;
     int sample_varyings, pixel_result_count;

@@ -21,6 +21,8 @@ static void run_batch(Tile *tile) {
         LANES_NAME(interpolate)(tile, batch, inputs, key_varyings(pipeline->key), tile->fragments);
         stage_list_run(&pipeline->per_pixel, tile->fragments, batch->count);
     }
+    if (pipeline->fragment_inputs & INPUT_EDGE_ON && tile->visibility.samples > 1)
+        LANES_NAME(redo_edge_on_pixels)(tile);
     stage_list_run(&pipeline->per_fragment, tile->fragments, batch->count);
     const VectorSet set = pipeline_is_layered(pipeline) ? LANES_NAME(test_fragments)(tile)
                                                         : all_vectors(batch->count);
@@ -131,8 +133,7 @@ LANES_INLINE void queue_packets(Queue *queue, const VisibleSamples *seen, int sa
 LANES_INLINE void shade_blocks(Tile *tile, const LinkedPipeline *pipeline, TriangleRun run,
                                int samples, bool each_sample) {
     const VisibilityBuffer *visibility = &tile->visibility;
-    const VisibleLayer *seen =
-        pipeline_is_layered(pipeline) ? &visibility->layer : &visibility->opaque;
+    const VisibleLayer *seen = layer_of(tile, pipeline);
     Queue queue = {.tile = tile,
                    .first_id = splat_int(run.first_id),
                    .id_count = (Uints)splat_int(run.last_id - run.first_id + 1)};

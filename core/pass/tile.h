@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     bool orthographic;
     float width, height; // pixels
+    float zoom;          // as in View
     Matrix to_world; // from (x * w, y * w, eye depth, 1), with x and y in pixels from the centre
     Matrix to_world_normals; // from the coefficients of a triangle's depth about the centre
 } TileView;
@@ -67,6 +68,11 @@ LANES_INLINE int packet_samples(const Tile *tile, const Packet *packet) {
     return packet->point.sample == EVERY_SAMPLE ? tile->visibility.samples : 1;
 }
 
+// The layer of the visibility buffer in which a pipeline's triangles are.
+LANES_INLINE const VisibleLayer *layer_of(const Tile *tile, const LinkedPipeline *pipeline) {
+    return pipeline_is_layered(pipeline) ? &tile->visibility.layer : &tile->visibility.opaque;
+}
+
 // Draws the triangles of a list. Returns the pixels, block by block, if the pass has colour.
 Colors *LANES_NAME(draw_tile)(Tile *tile, const SamplePattern *pattern, const TriangleIds *list);
 
@@ -80,6 +86,7 @@ void LANES_NAME(interpolate)(const Tile *tile, const Batch *batch, unsigned inpu
 // The steps before and after the stages of the tile's batch. The tests, which a layered pipeline
 // needs, narrow the packets' coverage, write depth and stencil, and return the packets that remain.
 void LANES_NAME(run_pixel_stages)(Tile *tile);
+void LANES_NAME(redo_edge_on_pixels)(Tile *tile);
 VectorSet LANES_NAME(test_fragments)(Tile *tile);
 void LANES_NAME(blend_fragments)(Tile *tile, VectorSet set);
 

@@ -18,6 +18,10 @@ struct Vertices {
 
 #define ENDLESS_GAP 1e30f
 
+// Pixels' widths in depth, from one pixel to the next. On a triangle that is less steep, half a
+// pixel leads no farther than a shadow's edge is wide.
+#define EDGE_ON_SLOPE 16.0f
+
 // The lanes are a block of pixels (simd/block.h). Directions and positions are in the world.
 struct Fragments {
     Floats3 position;    // less View.origin
@@ -56,6 +60,7 @@ struct Fragments {
 
     Mask covered; // the lanes whose result is wanted; the others at most help with derivatives
     Mask needed;  // those, and the others that do help
+    Mask edge_on; // the lanes whose triangle is steeper than EDGE_ON_SLOPE
     Mask kept;    // a result, of a pipeline that discards
 };
 

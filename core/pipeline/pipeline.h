@@ -36,6 +36,7 @@ typedef enum {
     INPUT_LIGHTING = 1 << 16,  // with INPUT_NORMAL: whatever else lighting.h's functions read
     INPUT_FACE_NORMAL = 1 << 17,
     INPUT_PLANE_OFFSET = 1 << 18,
+    INPUT_EDGE_ON = 1 << 19,
     INPUT_GAPS = 1 << 21, // the function then fills in Fragments.opacities
     PICTURE_INPUTS = INPUT_SCREEN | INPUT_VIEW | INPUT_COVERED,
 } FragmentInput;

@@ -116,6 +116,7 @@ static Varyings shade_per_fragment(const Shading *shading, bool flat_faces,
         // Near a curved outline, the normal at the pixel's centre would be far from the sample's.
         pixel_inputs =
             light_per_pixel(lighting, flat_faces ? wanted : INPUT_LIGHTING, flat_faces, linked);
+        inputs |= lighting_has_shadows(lighting) ? INPUT_EDGE_ON : 0;
         linked->shades_per_pixel |= flat_faces && !(pipeline->inputs & ~INPUT_DIFFUSE);
     }
     if (wanted & INPUT_DIFFUSE && flat_faces && lighting_is_local(lighting)) {

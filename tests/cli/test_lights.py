@@ -215,6 +215,19 @@ def test_a_fine_shadow_seen_at_a_slant_is_an_even_grey(sonarfx):
     assert abs(red(sonarfx, scene)[350:370] - 0.5).max() < 0.2
 
 
+@pytest.mark.parametrize("antialias", ["edges", "full", "best"])
+@pytest.mark.parametrize("lens", [{"ortho_size": 1}, {"fov": 1}])
+def test_walls_seen_edge_on_leave_no_specks_in_a_shadow(sonarfx, antialias, lens):
+    """Each is thinner than a pixel, whose centre's ray meets its plane far from the roof."""
+    walls = {"mesh": "quad", "rotation": [0, 89.7, 0], "scale": [0.4, 0.5, 1], "cull": "none", "cast_shadows": False,
+             "repeat": {"count": [17, 1, 1], "spacing": 0.0537}}
+    scene = ground_scene([SUN], camera={"position": [0, 0, -115], "look_at": [0, 0, 0], **lens}, antialias=antialias,
+                         size=[128, 64])
+    roof = {**card(1.5), "position": [-1.5, 1.5, 0], "scale": [3, 1, 1]}
+    assert (red(sonarfx, {**scene, "objects": [walls]}) > 0).sum() > 20
+    assert not red(sonarfx, {**scene, "objects": [walls, roof]}).any()
+
+
 @pytest.mark.parametrize("card_speed", [0, 0.5])
 def test_frames_that_share_shadow_maps_are_as_they_are_alone(sonarfx, card_speed):
     """The camera leaves some cascades behind and keeps others, and two suns need the same maps."""
