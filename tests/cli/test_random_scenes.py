@@ -158,7 +158,7 @@ class Inventor(random.Random):
         light = {"direction": [self.number(-1, 1), -1, self.number(-1, 1)],
                  "color": self.color("surroundings")} | self.some(0.7, shadows=True) | self.some(
             0.3, type=self.one_of("point", "spot"), position=[self.number(-3, 3), 4, self.number(-3, 3)],
-            softness=self.number(0, 1))
+            softness=self.number(0, 1, 0))
         return {"size": size, "fps": 4, "frames": FRAMES, "camera": self.camera(), "objects": objects,
                 "effects": {"shared": self.effect()}, "depth": self.one_of(8, 16, 16),
                 "antialias": self.one_of("none", "edges", "full", "best")} | self.some(
