@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/loader/camera.h"
+#include "core/loader/captures.h"
 #include "core/loader/copies.h"
 #include "core/loader/fingerprint.h"
 #include "core/loader/frame_state.h"
@@ -97,7 +98,7 @@ static bool finish(Loader *loader, const Node *root, Builder builder, ObjectList
     Scene *scene = loader->scene;
     Digest digest = digest_of_keys(loader, builder);
     if (!copies_make(loader, objects, &digest) || !pictures_finish(loader, pictures, &digest) ||
-        !camera_links_apply(loader, links, objects, &digest) ||
+        !captures_check(loader) || !camera_links_apply(loader, links, objects, &digest) ||
         (camera_needs_objects(root) && !frame_state_try_camera(loader, root)))
         return false;
     if (!digest_add_looks(&digest, scene, &loader->error))

@@ -6,7 +6,7 @@
 
 static bool has_bright_mirror(const Scene *scene) {
     for (int i = 0; scene->store->frame_state->post.hdr && i < scene->object_count; i++)
-        if (material_first_pipeline(&scene->materials[scene->objects[i].material]).is_mirror)
+        if (material_pipeline(&scene->materials[scene->objects[i].material], 0).is_mirror)
             return true;
     return false;
 }
@@ -31,7 +31,7 @@ static Surfaces survey_surfaces(const Scene *scene) {
     for (int i = 0; i < scene->object_count; i++) {
         const SceneObject *object = &scene->objects[i];
         if (i == 0 || object->material != object[-1].material)
-            pipeline = material_first_pipeline(&scene->materials[object->material]);
+            pipeline = material_pipeline(&scene->materials[object->material], 0);
         found.auto_shore |= pipeline.shore_width > 0;
         found.positions |= pipeline.inputs & INPUT_POSITION && !pipeline.shades_vertices;
         found.waters +=

@@ -48,7 +48,7 @@ static bool read_overlay(Loader *loader, const Node *root, PictureEffects *pictu
 
 // It is shaded on other effects' triangles, so it can have no vertices or passes of its own.
 static bool check_overlay(Loader *loader, const Material *material) {
-    const Pipeline pipeline = material_first_pipeline(material);
+    const Pipeline pipeline = material_pipeline(material, 0);
     if (pipeline.fragment && pipeline.varying_count == 0 &&
         pipeline.placement != VERTICES_IN_CLIP && !(pipeline.uses & USES_PLANE) &&
         effect_pipeline_count(material->type) == 1 &&

@@ -2,6 +2,7 @@
 // varyings between them, fixed-function state, and a list of what they use.
 #pragma once
 
+#include "core/pipeline/capture.h"
 #include "core/pipeline/context.h"
 #include "core/pipeline/state.h"
 
@@ -80,12 +81,6 @@ typedef struct {
 } WaterBody;
 
 #define SURFACE_TRANSMITTANCE 0.8f
-
-// Pipelines with equal captures read one picture, of all that is drawn before the first of them.
-typedef struct {
-    uint64_t name;
-    bool is_per_object; // it is shared only within an object, whose effect has USES_OBJECT
-} Capture;
 
 typedef struct {
     // Works out what is the same for a whole pass, in context->arena, and returns NULL on failure.

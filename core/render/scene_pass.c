@@ -1,5 +1,6 @@
 #include "core/render/scene_pass.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "core/pipeline/uniforms.h"
@@ -178,8 +179,6 @@ static bool draw_normals(const ScenePass *main, Snapshot *snapshot, OpaqueScene 
 
 // ---- Captures
 
-enum { MAX_CAPTURES = 32 };
-
 // The main pass again, with only its first `count` draws.
 static bool draw_capture(const ScenePass *main, Snapshot *snapshot, OpaqueScene opaque,
                          size_t count, Texture *texture, GeometryMemory *memory, Error *error) {
@@ -198,35 +197,20 @@ static bool draw_capture(const ScenePass *main, Snapshot *snapshot, OpaqueScene 
 static bool draw_captures(const ScenePass *main, Snapshot *snapshot, OpaqueScene opaque,
                           ScenePassMemory *memory, Error *error) {
     const DrawList *list = &memory->main.list;
-    struct {
-        uint64_t name;
-        int object; // or -1
-    } drawn[MAX_CAPTURES];
-    size_t count = 0;
+    CaptureSet drawn = {0};
     for (size_t i = 0; i < list->draws.count; i++) {
         const Draw *draw = &list->draws.items[i];
         Instance *instance =
             &snapshot->instances.items[list->instances.items[key_index(draw->key)]];
         if (!(instance->pipeline.uses & USES_EARLIER_COLOR))
             continue;
-        const Capture wanted = instance->pipeline.capture;
-        const int object = wanted.is_per_object ? draw->object : -1;
-        size_t at = 0;
-        while (at < count && (drawn[at].name != wanted.name || drawn[at].object != object))
-            at++;
-        if (at == MAX_CAPTURES)
-            return fail_input(error,
-                              "%s: the screen is grabbed over %d times in a frame; give the "
-                              "grab a name, so that objects share it",
-                              instance->material->type->name, MAX_CAPTURES);
-        if (at == count) {
-            drawn[count].name = wanted.name;
-            drawn[count++].object = object;
-            if ((at == memory->captures.count && !list_append_new(&memory->captures, error)) ||
-                !draw_capture(main, snapshot, opaque, i, memory->captures.items[at],
-                              &memory->for_captures, error))
-                return false;
-        }
+        const size_t first_new = drawn.count;
+        const size_t at = capture_set_add(&drawn, instance->pipeline.capture, draw->object);
+        assert(at < MAX_CAPTURES); // the loader has counted them
+        if ((at == memory->captures.count && !list_append_new(&memory->captures, error)) ||
+            (at == first_new && !draw_capture(main, snapshot, opaque, i, memory->captures.items[at],
+                                              &memory->for_captures, error)))
+            return false;
         instance->inputs.earlier_color = memory->captures.items[at];
     }
     return true;

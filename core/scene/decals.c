@@ -36,7 +36,7 @@ static bool orders_itself(const RenderState *state) {
 }
 
 static MaterialTraits traits_of(const Material *material) {
-    const Pipeline pipeline = material_first_pipeline(material);
+    const Pipeline pipeline = material_pipeline(material, 0);
     const unsigned of_mesh =
         INPUT_UV | INPUT_UV2 | INPUT_VERTEX_COLOR | INPUT_TANGENT | INPUT_LOCAL;
     return (MaterialTraits){!(pipeline.inputs & of_mesh) && !(pipeline.uses & USES_OBJECT) &&

@@ -25,11 +25,11 @@ static inline int material_buffer_count(const Material *material) {
     return count;
 }
 
-// As it is at the scene's start, on an opaque surface.
-static inline Pipeline material_first_pipeline(const Material *material) {
+// One of its pipelines, as it is at the scene's start, on an opaque surface.
+static inline Pipeline material_pipeline(const Material *material, int index) {
+    const PipelineTarget target = {.effect_data = material->type->data, .index = index};
     Pipeline pipeline = {0};
-    material->type->describe(material->settings,
-                             &(PipelineTarget){.effect_data = material->type->data}, &pipeline);
+    material->type->describe(material->settings, &target, &pipeline);
     return pipeline;
 }
 

@@ -167,3 +167,13 @@ def test_a_grab_pass_holds_what_was_drawn_before_it(sonarfx, name, wanted):
                                         color_pass(f"tex2D({texture}, i.uv) + 0.2", "", f"sampler2D {texture};")))
     haze = card({"type": "unlit", "color": [1, 1, 1, 0.1]}, z=2, blend="alpha")
     assert close(middle(sonarfx, flat_scene(card("grab.shader", z=0), card("grab.shader", z=1), haze)), [wanted] * 3)
+
+
+@pytest.mark.parametrize("name, copies, status", [("", 32, 0), ("", 33, 2), ("_Shared", 100, 0)])
+def test_check_refuses_more_grabs_than_can_be_drawn(sonarfx, name, copies, status):
+    texture = name or "_GrabTexture"
+    grab = f'GrabPass {{ "{name}" }}' if name else "GrabPass {}"
+    sonarfx.write("grab.shader", shader(grab + color_pass(f"tex2D({texture}, i.uv)", "", f"sampler2D {texture};")))
+    sonarfx.write("scene.json", flat_scene(card("grab.shader", repeat={"count": [1, 1, copies], "spacing": 0.01})))
+    for command in "check", "hash":
+        assert ("grabbed over 32 times" in sonarfx(command, "scene.json", status=status).stderr) == (status == 2)
