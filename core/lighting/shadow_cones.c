@@ -15,20 +15,19 @@ LANES_INLINE Floats fraction_of(Ints subtexels) {
 }
 
 // Returns whether one window serves the wanted lanes.
-LANES_INLINE bool place_window(const float *taps, int stride, Mask wanted, Cones *c) {
+LANES_INLINE bool place_window(const ShadowMap *map, Mask wanted, Cones *c) {
+    const int stride = map->distances.levels->stride;
     const Ints corner = top_left_of(c->texel, wanted), offsets = c->texel - corner;
     c->corner = index_of_places(corner, stride)[0];
     c->in_window = index_of_places(offsets, WINDOW_WIDTH);
-    prefetch_rows(taps + c->corner + TAPS_AT_ONCE, stride,
+    prefetch_rows(first_tap(map) + c->corner + TAPS_AT_ONCE, stride,
                   2 * SHADOW_LEAST_RADIUS + WINDOW_ROWS - 1);
     return fit_in_window(offsets, wanted, TAPS_AT_ONCE);
 }
 
-LANES_INLINE ConeSets locate(const ShadowMap *map, int index, const Receivers *receivers,
+LANES_INLINE ConeSets locate(const ShadowMap *restrict map, int index, const Receivers *receivers,
                              VectorSet set, Cones *cones) {
     const SubtexelBounds bounds = subtexel_bounds(map);
-    const int stride = map->distances.levels->stride;
-    const float *taps = first_tap(map);
     VectorSet inside_map = 0, compact = 0;
     FOR_EACH_VECTOR (i, set) {
         Cones *c = &cones[i];
@@ -39,8 +38,7 @@ LANES_INLINE ConeSets locate(const ShadowMap *map, int index, const Receivers *r
         c->fraction = (Floats2){fraction_of(u), fraction_of(v)};
         c->weight = lanes_keep(wanted, weight_of_map(receivers->choices[i], index));
         inside_map |= vector_if_any(wanted, i);
-        compact |= (VectorSet)(HAS_WINDOWS && place_window(taps, stride, receivers->wanted[i], c))
-                   << i;
+        compact |= (VectorSet)(HAS_WINDOWS && place_window(map, receivers->wanted[i], c)) << i;
     }
     return (ConeSets){inside_map & compact, inside_map & ~compact};
 }
