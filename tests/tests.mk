@@ -32,5 +32,7 @@ SANITIZE_FLAGS := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow \
 SANITIZE_ENVIRONMENT := ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 \
 	UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
+# Without PIE, since relocating the sanitizers' tables takes a quarter of each start of the program.
 sanitize: ## run the tests under ASan and UBSan
-	$(SANITIZE_ENVIRONMENT) $(MAKE) BUILD=$(BUILD)/sanitize ASSERT=1 CFLAGS='$(SANITIZE_FLAGS)' suite
+	$(SANITIZE_ENVIRONMENT) $(MAKE) BUILD=$(BUILD)/sanitize ASSERT=1 CFLAGS='$(SANITIZE_FLAGS)' \
+		LDFLAGS='$(LDFLAGS) -no-pie' suite
