@@ -20,6 +20,7 @@ EMBED_TEXT(header_lookup_kind, "core/compiler/runtime/lookup_kind.h");
 EMBED_TEXT(header_operations, "core/compiler/runtime/operations.h");
 EMBED_TEXT(header_elementary, "core/compiler/runtime/elementary.h");
 EMBED_TEXT(header_block, "core/simd/block.h");
+EMBED_TEXT(header_gather, "core/simd/gather.h");
 EMBED_TEXT(header_intrinsics, "core/simd/intrinsics.h");
 EMBED_TEXT(header_lanes, "core/simd/lanes.h");
 EMBED_TEXT(header_lanes_math, "core/simd/lanes_math.h");
@@ -33,6 +34,7 @@ static const struct {
     {"core/compiler/runtime/operations.h", header_operations},
     {"core/compiler/runtime/elementary.h", header_elementary},
     {"core/simd/block.h", header_block},
+    {"core/simd/gather.h", header_gather},
     {"core/simd/intrinsics.h", header_intrinsics},
     {"core/simd/lanes.h", header_lanes},
     {"core/simd/lanes_math.h", header_lanes_math},

@@ -2,6 +2,7 @@
 #include "core/effects/built_in.h"
 #include "core/effects/uv_sampler.h"
 #include "core/math/exact_math.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 typedef struct {

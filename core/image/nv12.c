@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "core/math/vector.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 // A lane takes four pixels of two rows, which give it a word of each row of the result.

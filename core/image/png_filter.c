@@ -4,6 +4,7 @@
 
 #include <assert.h>
 
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 enum { FILTER_SUB = 1, FILTER_UP = 2 };

@@ -5,6 +5,7 @@
 #include "core/os/parallel.h"
 #include "core/pipeline/fragments.h"
 #include "core/simd/block.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 // The sharp level is drawn, and its mipmaps serve as the next level and as the source of the

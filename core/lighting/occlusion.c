@@ -5,6 +5,7 @@
 
 #include "core/math/exact_math.h"
 #include "core/os/parallel.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 #include "core/simd/lanes_math.h"
 

@@ -1,6 +1,7 @@
 // Enlarges the occlusion map for fragments, from those of its texels that lie on the same surface.
 #include "core/lighting/lighting.h"
 #include "core/pipeline/fragments.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 #include "core/simd/window.h"
 

@@ -6,6 +6,7 @@
 // a word has those of an even row and of the row below.
 #include "core/lighting/shadow_receivers.h"
 #include "core/os/parallel.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 #include "core/simd/matrix.h"
 #include "core/simd/window.h"

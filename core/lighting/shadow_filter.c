@@ -1,5 +1,6 @@
 #include "core/lighting/shadow_filter.h"
 
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 // The filter's rows or its columns.

@@ -1,5 +1,6 @@
 // Stores a finished tile in the pass's attachments.
 #include "core/pass/tile.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 #include "core/simd/wide_block.h"
 

@@ -1,5 +1,6 @@
 // Fills in a batch's fragments from their triangles' plane equations.
 #include "core/pass/tile.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 typedef struct {

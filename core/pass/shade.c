@@ -3,6 +3,7 @@
 // Each lane takes the lowest triangle that its pixel still has to shade, so one vector serves many
 // small triangles. A pipeline that takes derivatives takes the lowest of each quad.
 #include "core/pass/tile.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 enum { DONE = INT32_MAX };

@@ -5,6 +5,7 @@
 #include "core/pipeline/fragments.h"
 #include "core/post/tone_map.h"
 #include "core/raster/visibility.h"
+#include "core/simd/gather.h"
 #include "core/simd/matrix.h"
 
 enum { EVERY_SAMPLE = -1 };

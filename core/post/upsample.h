@@ -3,6 +3,7 @@
 
 #include "core/math/vector.h"
 #include "core/post/framebuffer.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes_math.h"
 
 // The grid between its rows, at row y of the enlargement. `scratch` has room for a row with

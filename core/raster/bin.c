@@ -3,6 +3,7 @@
 
 #include "core/raster/clip.h"
 #include "core/raster/screen_triangles.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "core/raster/edge_product.h"
 #include "core/raster/visibility_buffer.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes_math.h"
 
 // At pixel (x, y), sample s is inside if a * x + b * y > limit[s]. a and b are below 2^22.4 (see

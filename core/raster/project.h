@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/raster/geometry.h"
+#include "core/simd/gather.h"
 #include "core/simd/matrix.h"
 
 // Component c of vector i is the LANES floats at components[c] + i * stride.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/raster/geometry.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes_math.h"
 
 typedef struct {

@@ -1,4 +1,5 @@
 // Works out the plane equations of a band's triangles, a vector of triangles at a time.
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 #include "core/raster/screen_triangles.h"

@@ -2,6 +2,7 @@
 // pixels within which derivatives are taken, so that those need only the cheapest shuffles.
 #pragma once
 
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 #define BLOCK_WIDTH (LANES == 4 ? 2 : 4)

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "core/simd/block.h"
+#include "core/simd/gather.h"
 
 typedef struct {
     Row *top_left;

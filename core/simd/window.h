@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "core/simd/block.h"
+#include "core/simd/gather.h"
 
 // Four lanes are as quickly served one by one.
 enum { HAS_WINDOWS = LANES > 4, WINDOW_WIDTH = 8, WINDOW_ROWS = LANES / 4 };

@@ -1,6 +1,7 @@
 // 16-bit texels are weighed in fixed point, two to a multiply-add instruction.
 #include "core/texture/fixed_sampler.h"
 
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 #include "core/texture/ramp.h"
 

@@ -1,6 +1,7 @@
 #include "core/texture/float_sampler.h"
 
 #include "core/simd/block.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 // As on a GPU, a look-up snaps to 1/256 of a texel. One that aims at a texel's centre therefore

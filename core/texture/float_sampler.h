@@ -1,6 +1,7 @@
 // The sampler's look-up in one level of a float texture.
 #pragma once
 
+#include "core/simd/gather.h"
 #include "core/simd/wide_block.h"
 #include "core/texture/texels.h"
 

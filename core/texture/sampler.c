@@ -2,6 +2,7 @@
 #include "core/texture/sampler.h"
 
 #include "core/simd/block.h"
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 #include "core/texture/fixed_sampler.h"
 #include "core/texture/float_sampler.h"

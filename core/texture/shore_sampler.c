@@ -1,5 +1,6 @@
 #include "core/texture/shore_sampler.h"
 
+#include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
 LANES_INLINE Mask lies_in(const ShoreNode *node, Floats2 p) {

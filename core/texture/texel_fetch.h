@@ -1,6 +1,7 @@
 // Texels by their indices, without filtering, from a texture of any format.
 #pragma once
 
+#include "core/simd/gather.h"
 #include "core/texture/float_sampler.h"
 
 // The indices must lie within the level.

@@ -4,6 +4,7 @@
 
 #include "core/compiler/runtime/abi.h"
 #include "core/compiler/runtime/operations.h"
+#include "core/simd/gather.h"
 
 LANES_INLINE Uints load_input(const char *vector, int offset) {
     static const Uints absent;
