@@ -33,7 +33,7 @@ typedef struct {
     int radius;       // that the filter may reach; even
     bool perspective;
 
-    uint32_t *eroded; // see shadow_erosion.c
+    uint32_t *eroded; // see shadow_erosion.h
     size_t capacity;  // texels, of the one block that holds the distances and that
 } ShadowMap;
 
@@ -57,6 +57,9 @@ typedef struct {
 
     // A footprint, in the first cascade's texels, is eye depth * slope + base.
     float footprint_slope, footprint_base;
+
+    // About how many texels, in u and v, the next tile will look from this one: for prefetching.
+    int next_tile[2];
 } Shadow;
 
 // Whether a map's memory is enough for so many texels, and would not be wasted on them.

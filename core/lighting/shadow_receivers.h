@@ -20,6 +20,7 @@ typedef struct {
     Mask wanted[MAX_VECTORS];            // the lanes that are not settled yet
     Ints u[MAX_VECTORS], v[MAX_VECTORS]; // subtexels; what lies beyond the margin is moved onto it
 
+    const Shadow *shadow;
     Fragments *fragments; // whose `shadows` have the result so far
     int lamp;
     bool flat; // `normal` stands for `face_normal`

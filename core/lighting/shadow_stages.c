@@ -88,6 +88,7 @@ LANES_INLINE void find_for_lamp(const Lighting *lighting, int index, bool is_sun
         is_sun ? cascade_choice(lamp.shadow, &lighting->eye) : (CascadeChoice){0};
     const bool is_cube = lamp.shadow->layout == SHADOW_CUBE;
     Receivers receivers;
+    receivers.shadow = lamp.shadow;
     receivers.fragments = fragments;
     receivers.lamp = index;
     receivers.flat = flat;

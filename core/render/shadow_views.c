@@ -12,6 +12,9 @@ enum { MAX_VIEWERS = 9 };                         // the camera, and mirrors
 #define FOOTPRINT_ROWS 720.0
 #define FINEST_FOOTPRINT 0.35
 
+// Across a tile of a large picture, in the mean, whichever cascade it takes.
+enum { TEXELS_A_TILE = 14 };
+
 // Looking along `forward`, which has a length of 1.
 static Affine axes_along(Vec3 forward) {
     const Vec3 helper = fabs(forward.y) < 0.999 ? (Vec3){0, 1, 0} : (Vec3){0, 0, 1};
@@ -120,6 +123,9 @@ static void fit_cascades(Shadow *shadow, ShadowView *views, const Light *light,
                               int_min(last, exponent_above(0.99 * depths.x * footprint)));
     shadow->count = last + 1 - first;
     *(flat ? &shadow->footprint_base : &shadow->footprint_slope) = ldexp(footprint, -first);
+    const Vec3 right = affine_direction(&to_light, camera->to_world.x);
+    shadow->next_tile[0] = (int)(TEXELS_A_TILE * right.x);
+    shadow->next_tile[1] = (int)(TEXELS_A_TILE * -right.y);
 
     for (int i = 0; i < shadow->count; i++) {
         const double texel = ldexp(1, first + i), end = texel / footprint;

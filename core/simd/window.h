@@ -43,28 +43,42 @@ LANES_INLINE void gather_from_window(const void *top_left, ptrdiff_t stride, Int
     }
 }
 
-// The same, but the words' low and high halves have indices of their own, in one column.
-LANES_INLINE void gather_halves_from_window(const void *top_left, ptrdiff_t stride, Ints low,
-                                            Ints high, int count, Ints *words) {
-    const Floats first = load_window_half(top_left, stride, 0);
-    const Floats second = load_window_half(top_left, stride, 1);
-    UNROLLED for (int i = 0; i < count; i++) {
-#if LANES == 8 // each half of the window is a row, and is permuted once for both
-        words[i] = (Ints)_mm256_blendv_epi8((__m256i)lanes_choose(first, low + i),
-                                            (__m256i)lanes_choose(second, low + i),
-                                            (__m256i)join_halves(low >= LANES, high >= LANES));
-#else
-        words[i] = join_halves((Ints)choose_from_halves(first, second, low + i),
-                               (Ints)choose_from_halves(first, second, high + i));
-#endif
-    }
-}
-
 // For a picture that is too large for the cache, and is read at more rows than the CPU can follow.
 LANES_INLINE void prefetch_rows(const void *first, ptrdiff_t stride, int rows) {
     UNROLLED for (int y = 0; y < rows; y++) {
         __builtin_prefetch((const float *)first + y * stride);
     }
+}
+
+// ---- Windows of 16-bit values, where a word has one of an even row and the one below it
+
+enum { HALVES_WINDOW_ROWS = LANES == 16 ? 4 : 3 }; // of words
+
+// The 2x2 values whose top left one is at each lane's x and y. A column has its even row's value in
+// the low half. A square that leaves the window gives some other values.
+LANES_INLINE void gather_squares_from_window(const uint32_t *top_left, ptrdiff_t stride, Ints x,
+                                             Ints y, Ints columns[2]) {
+#if LANES == 16
+#define FIRST_HALF_OF(row) ((row) / 2 * 2 * WINDOW_WIDTH + (row) % 2)
+#define HALVES_OF_ROWS(y) (FIRST_HALF_OF((y) + (y) % 2) | FIRST_HALF_OF((y) | 1) << 16)
+    enum { NEXT_COLUMN = 2 << 16 | 2 };
+    const Ints index = (Ints)lanes_choose((Floats)(Ints){EACH_LANE(HALVES_OF_ROWS)}, y) +
+                       (Ints)lanes_choose((Floats)(LANE_NUMBERS * NEXT_COLUMN), x);
+    UNROLLED for (int i = 0; i < 2; i++) {
+        columns[i] = (Ints)_mm512_permutex2var_epi16(
+            (__m512i)load_window_half(top_left, stride, 0), (__m512i)(index + i * NEXT_COLUMN),
+            (__m512i)load_window_half(top_left, stride, 1));
+    }
+#else
+    UNROLLED for (int row = 0; row < HALVES_WINDOW_ROWS; row++) {
+        const Floats words = (Floats)load_ints(top_left + row * stride);
+        const Ints reached = join_halves(y >= 2 * row - 1, y >= 2 * row);
+        UNROLLED for (int i = 0; i < 2; i++) {
+            const Ints own = (Ints)lanes_choose(words, x + i);
+            columns[i] = row == 0 ? own : (own & reached) | (columns[i] & ~reached);
+        }
+    }
+#endif
 }
 
 // ---- Places, with x in the low half of each lane and y in the high; both from 0 to 32,767
