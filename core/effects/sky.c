@@ -55,6 +55,7 @@ typedef struct {
     float cloud_threshold, cloud_color[4], cloud_shade[4];
 
     Texture panorama; // one level of it
+    Sampler panorama_place;
     float turn, brightness;
 } Sky;
 
@@ -83,11 +84,13 @@ static void prepare_panorama(Sky *sky, const Settings *s, const PipelineContext 
                                  : context->view->orthographic    ? INFINITY
                                                                   : context->view->zoom.y);
     int level = 0;
-    while (level + 1 < whole->level_count && whole->levels[level + 1].width >= 0.75 * pixels)
+    while (level + 1 < whole->level_count &&
+           whole->levels[level + 1].width * fabs(s->panorama.tiling.x) >= 0.75 * pixels)
         level++;
     sky->panorama = *whole;
     sky->panorama.levels[0] = whole->levels[level];
     sky->panorama.level_count = 1;
+    sky->panorama_place = sampler_for(&s->panorama);
     sky->turn = scalar_fract(-s->rotation / 360);
     sky->brightness = s->brightness;
 }
@@ -218,7 +221,7 @@ static void shade_panorama(const void *uniforms, Fragments *fragments, int count
     for (int i = 0; i < count; i++) {
         at[i] = within_poles(panorama_coordinates(scale3(fragments[i].view, splat(-1))),
                              sky->panorama.levels->height);
-        at[i].x = fract(at[i].x + sky->turn);
+        at[i] = sampler_place(&sky->panorama_place, (Floats2){fract(at[i].x + sky->turn), at[i].y});
     }
     sample_at(&sky->panorama, at, all_vectors(count), RGB, texels);
     for (int i = 0; i < count; i++) {

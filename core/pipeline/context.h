@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     const Reflection *reflection;
     const ShoreMap *shore; // along plane_axes, from the view's origin
+    const Box *bed; // of a wide thing in the shallows, likewise, with z the height above the water
 
     // The opaque objects, as this pass's view sees them. The depth is the distance before the
     // camera, and `far` on the background.

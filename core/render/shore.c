@@ -10,6 +10,7 @@ typedef LIST(ShoreSegment) Segments;
 typedef struct Waterline {
     ShoreMap map;
     Segments segments;
+    Box bed;
 
     bool made; // and if so, for which water
     size_t instance;
@@ -89,6 +90,28 @@ static bool cut_objects(Segments *segments, Snapshot *snapshot, const Instance *
             return false;
     }
     return true;
+}
+
+// The widest opaque object that lies wholly under the water and within sight of its surface. It is
+// BOX_EMPTY if there are only small things, such as fish.
+static Box find_bed(const Snapshot *snapshot, const Instance *water, const Affine *world_to_water) {
+    const double clarity = water->pipeline.water.clarity;
+    Box bed = BOX_EMPTY;
+    double widest = 4 * clarity;
+    for (int i = 0; i < snapshot->scene->object_count; i++) {
+        const Mesh *mesh = snapshot_mesh(snapshot, i);
+        if (!breaks_water(snapshot_instance(snapshot, i), mesh, water))
+            continue;
+        const Affine to_water =
+            affine_compose(world_to_water, &snapshot_pose(snapshot, i)->transform);
+        const Box box = box_transformed(&mesh->bounds, &to_water);
+        const double width = fmin(box.max.x - box.min.x, box.max.y - box.min.y);
+        if (box.max.z <= 0 && box.min.z > -clarity && width > widest) {
+            bed = box;
+            widest = width;
+        }
+    }
+    return bed;
 }
 
 static bool anything_moves(const Snapshot *snapshot) {
@@ -187,6 +210,8 @@ static bool update_waterline(Waterline *waterline, Snapshot *snapshot, size_t in
          !cut_objects(&waterline->segments, snapshot, water, &space.from_world, scratch, error)) ||
         !map_waterline(waterline, snapshot, water, &space, error))
         return false;
+    if (!same_cut)
+        waterline->bed = find_bed(snapshot, water, &space.from_world);
     waterline->made = true;
     waterline->instance = instance;
     waterline->origin = origin;
@@ -205,6 +230,7 @@ bool shores_draw(ShorePasses *shores, Snapshot *snapshot, Error *error) {
         if (!update_waterline(waterline, snapshot, i, &shores->moved, error))
             return false;
         water->inputs.shore = &waterline->map;
+        water->inputs.bed = waterline->bed.min.z <= 0 ? &waterline->bed : NULL;
     }
     return true;
 }

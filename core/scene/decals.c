@@ -11,6 +11,7 @@ enum { OBJECTS_A_STEP = 512 }; // of a parallel loop
 typedef struct MaterialTraits {
     bool follows_place; // its colour depends only on where a point is and which way it faces
     bool blends;        // whatever the object's `blend` is
+    bool is_water;      // it blends, but opaque things float on it
     bool orders_itself; // it has a depth test, a bias or an opaque queue of its own
     bool overrides_cull;
     Cull cull;
@@ -42,8 +43,11 @@ static MaterialTraits traits_of(const Material *material) {
     return (MaterialTraits){!(pipeline.inputs & of_mesh) && !(pipeline.uses & USES_OBJECT) &&
                                 !pipeline.vertex && !pipeline.shades_vertices &&
                                 !material->vertex_colors,
-                            pipeline.state.keeps_depth, orders_itself(&pipeline.state),
-                            pipeline.state.overrides_cull, pipeline.state.cull};
+                            pipeline.state.keeps_depth,
+                            pipeline.uses & USES_PLANE && material->type->translucent,
+                            orders_itself(&pipeline.state),
+                            pipeline.state.overrides_cull,
+                            pipeline.state.cull};
 }
 
 static bool blends(const Decals *decals, const SceneObject *object) {
@@ -156,23 +160,33 @@ static bool place_all(Decals *decals, const ScenePoses *poses, Error *error) {
 
 // ---- Layers
 
-// One mesh drawn twice in one place has equal depths, and a model's parts are made to fit.
+typedef struct {
+    const Decals *decals;
+    const ScenePoses *poses;
+} Laying;
+
+// One mesh drawn twice in one place has equal depths, and a model's parts are made to fit. What
+// blends writes no depth.
 static bool can_fight(const void *context, int first, int second) {
-    const ScenePoses *poses = context;
+    const Laying *laying = context;
+    const ScenePoses *poses = laying->poses;
     const SceneObject *a = &poses->scene->objects[first], *b = &poses->scene->objects[second];
     const void *own = &poses->of_object[first]->transform,
                *other = &poses->of_object[second]->transform;
+    if (blends(laying->decals, a) && blends(laying->decals, b))
+        return false;
     return (a->mesh != b->mesh && a->id != b->id) || memcmp(own, other, sizeof(Affine)) != 0;
 }
 
 // For the facets of one object.
 static bool lay_object(Decals *decals, const ScenePoses *poses, const PlacedFacet *facets,
-                       size_t count, bool writes_depth, Error *error) {
+                       size_t count, bool bears_others, Error *error) {
     const size_t first_found = decals->found.count;
     int layer = 0;
     for (const PlacedFacet *f = facets; f < facets + count; f++) {
-        const int below =
-            f->leaf < 0 ? -1 : facet_tree_highest_below(&decals->tree, f, can_fight, poses);
+        const int below = f->leaf < 0 ? -1
+                                      : facet_tree_highest_below(&decals->tree, f, can_fight,
+                                                                 &(Laying){decals, poses});
         const Decal decal = {
             .object = f->object,
             .plane = {f->facet.normal, -vec3_dot(f->facet.normal, f->facet.centre)}};
@@ -182,19 +196,21 @@ static bool lay_object(Decals *decals, const ScenePoses *poses, const PlacedFace
     }
     for (size_t i = first_found; i < decals->found.count; i++)
         decals->found.items[i].layer = layer;
-    for (size_t i = 0; writes_depth && i < count; i++)
+    for (size_t i = 0; bears_others && i < count; i++)
         if (facets[i].leaf >= 0)
             facet_tree_join(&decals->tree, &facets[i], layer);
     return true;
 }
 
-// In the order of drawing: the opaque objects, and then those that blend.
+// The opaque objects and the waters lie on each other as they are listed, and other blended ones on
+// all of those.
 static bool lay_objects(Decals *decals, const ScenePoses *poses, bool blended, Error *error) {
     const PlacedFacet *facets = decals->tree.facets.items;
     for (size_t first = 0, end = 0; first < decals->tree.facets.count; first = end) {
         while (end < decals->tree.facets.count && facets[end].object == facets[first].object)
             end++;
-        if (blends(decals, &poses->scene->objects[facets[first].object]) == blended &&
+        const SceneObject *object = &poses->scene->objects[facets[first].object];
+        if ((blends(decals, object) && !decals->traits[object->material].is_water) == blended &&
             !lay_object(decals, poses, facets + first, end - first, !blended, error))
             return false;
     }

@@ -8,7 +8,9 @@ from scene_checks import fingerprint
 CAMERA = {"position": [1.3, 5, -7], "fov": 40}
 RED, GREEN, BLUE = ({"type": "unlit", "color": color} for color in ([1, 0, 0], [0, 1, 0], [0, 0, 1]))
 GROUNDS = {"plane": {"mesh": "plane", "scale": 30, "effect": RED},
-           "slab": {"mesh": "cube", "scale": [9, 0.6, 9], "position": [0, -0.3, 0], "rotation": [0, 25, 0], "effect": RED}}
+           "slab": {"mesh": "cube", "scale": [9, 0.6, 9], "position": [0, -0.3, 0], "rotation": [0, 25, 0], "effect": RED},
+           "ocean": {"mesh": "plane", "scale": 30, "effect": {"type": "ocean", "light": "black", "dark": "black", "map": "black",
+                                                              "depth": "none", "glint": 0}}}
 DECALS = {"disc": {"mesh": "disc", "scale": 2, "effect": GREEN},
           "ripple": {"mesh": "disc", "scale": 2.5, "effect": {"type": "ripple", "color": [0, 1, 0]}},
           "blended": {"mesh": "disc", "scale": 2, "blend": "alpha", "effect": GREEN},

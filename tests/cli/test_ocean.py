@@ -52,6 +52,19 @@ def test_a_cube_in_the_sea_has_a_line_of_foam_and_no_ghost(sonarfx):
     assert (picture[..., 0] - picture[..., 1])[ahead > 0.22].max() < 0.01
 
 
+def test_a_wall_in_the_shallows_is_no_darker_than_the_bed(sonarfx):
+    scene = sea(floor(40, WHITE, position=[0, -0.5, 0]), {"mesh": "cube", "scale": 4, "effect": WHITE},
+                camera={"position": [0, 10, -10], "look_at": [0, 0, 0], "ortho_size": 4})
+    assert sonarfx.picture(scene)[..., 0].min() / 65535 == pytest.approx(shown(0.5 * (1 + np.sqrt(2)) / 2), abs=2e-3)
+
+
+def test_foam_in_the_dark_is_no_darker_than_the_water(sonarfx):
+    scene = sea({"mesh": "cube", "scale": [4, 6, 4], "effect": WHITE}, lights=[], ambient=[0, 0, 0],
+                water={**STILL, "pure": 1, "pure_color": [0.2, 0.4, 0.7], "strength": 0, "foam_width": 0.5})
+    picture, distance = sonarfx.picture(scene)[..., :3] / 65535, abs(floor_points(scene)).max(axis=2)
+    assert abs(picture[(distance > 2.1) & (distance < 2.3)] - picture[0, 0, 2]).max() < 2e-3 < picture[0, 0, 2] - 0.5
+
+
 def test_the_foam_follows_a_moving_island(sonarfx):
     island = {"mesh": {"type": "cylinder", "segments": 256}, "scale": [4, 1, 4], "effect": RED,
               "position": {"from": [-3, 0, 1], "per_second": [5, 0, -2]}}

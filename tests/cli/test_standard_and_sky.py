@@ -115,6 +115,8 @@ def test_a_panorama_has_z_in_its_middle_and_turns_clockwise(sonarfx):
     seen = lambda look_at, **more: tuple(sonarfx.picture(sky_scene({"type": "sky", "panorama": "around.png", **more}, look_at))[32, 32, :3] // FULL)
     assert [seen(way) for way in ([0, 0, 1], [1, 0, 0], [0, 0, -1], [-1, 0, 0])] == [(0, 0, 1), (1, 1, 0), (1, 0, 0), (0, 1, 0)]
     assert seen([1, 0, 0], rotation=90) == (0, 0, 1)
+    assert seen([0, 0, 1], panorama={"file": "around.png", "offset": [0.25, 0]}) == (1, 1, 0)
+    assert seen([0, 0, 1], panorama={"file": "around.png", "tiling": [2, 1]}) == (1, 0, 0)
 
 
 def test_ambient_light_from_the_sky_is_its_cosine_weighted_mean(sonarfx):

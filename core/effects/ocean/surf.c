@@ -14,6 +14,7 @@ Surf surf_prepare(const OceanSettings *s, const WaterPlane *plane, const Dayligh
     const double phase = s->wave_speed / 20 / TAU;
     Surf surf = {.plane = *plane,
                  .map = context->inputs.shore,
+                 .bed = context->inputs.bed,
                  .width = s->shore_width,
                  .wave = sampler_for(&s->wave),
                  .noise = water_sampler(plane, &s->noise, (Vec2){0, 0}),
@@ -40,8 +41,14 @@ LANES_INLINE Floats ray_length(const Surf *surf, const Fragments *f) {
     return -1 / dot_uniform(f->view, surf->forward);
 }
 
+LANES_INLINE Mask is_over(const Box *box, Floats2 point) {
+    return less(splat(box->min.x), point.x) & less(point.x, splat(box->max.x)) &
+           less(splat(box->min.y), point.y) & less(point.y, splat(box->max.y));
+}
+
 // Little daylight reaches a wall under water. Sets how many times faster than a level bed what lies
-// below fades, by how steeply it has fallen from the waterline.
+// below fades, by how steeply it has fallen from the waterline. A wall fades no further than the
+// bed that it stands on, or it would be a dark patch in the shallows.
 static void find_walls(const Surf *surf, const Fragments *fragments, VectorSet set, Work *work,
                        Floats *factors) {
     Floats depths[MAX_VECTORS], distances[MAX_VECTORS];
@@ -61,6 +68,10 @@ static void find_walls(const Surf *surf, const Fragments *fragments, VectorSet s
             lanes_select(less(distances[i], splat(surf->width)),
                          positive(1 - 1.5f * distances[i] / depths[i]), splat(0));
         factors[i] = 1 + 11 * steepness;
+    }
+    FOR_EACH_VECTOR (i, surf->bed ? set : 0) {
+        const Floats as_bed = lanes_max((float)-surf->bed->min.z / depths[i], splat(1));
+        put(&factors[i], is_over(surf->bed, work->at[i]), lanes_min(as_bed, factors[i]));
     }
 }
 
@@ -156,6 +167,13 @@ static void sample_breakers(const Surf *surf, const Floats *distances, VectorSet
     sample_at(surf->wave.texture, work->at, set, RED, work->second);
 }
 
+// The water's colour is not lit, so in a dim scene foam needs this much more to be no darker.
+LANES_INLINE Floats foam_lift(const Surf *surf, const Floats water[3]) {
+    const float *foam = surf->foam_color;
+    const Floats brightest = lanes_max(lanes_max(water[0], water[1]), water[2]);
+    return positive(saturate(brightest) - fmaxf(fmaxf(foam[0], foam[1]), foam[2]));
+}
+
 void surf_add_foam(const Surf *surf, Fragments *fragments, int count, Work *work) {
     Floats distances[MAX_VECTORS];
     const VectorSet near =
@@ -187,8 +205,9 @@ void surf_add_foam(const Surf *surf, Fragments *fragments, int count, Work *work
             f->opacities[s] = mix(f->opacities[s], splat(1), foam);
             mean += f->opacities[s] * (1.0f / ROUND_SAMPLES);
         }
+        const Floats lift = foam_lift(surf, f->color);
         UNROLLED for (int c = 0; c < 3; c++) {
-            f->color[c] = mix(f->color[c], splat(surf->foam_color[c]), foam / mean);
+            f->color[c] = mix(f->color[c], surf->foam_color[c] + lift, foam / mean);
         }
     }
 }

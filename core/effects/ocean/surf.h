@@ -6,7 +6,8 @@
 typedef struct {
     WaterPlane plane;
     const ShoreMap *map;
-    float width; // of the shore
+    const Box *bed; // or NULL
+    float width;    // of the shore
     Sampler wave, noise;
     float per_surf_width, line_width;
     float phase, swash_phase, swash_range, noise_range; // turns, but for the third
