@@ -25,7 +25,7 @@ enum { SHADOW_MAX_SIDE = 4096 }; // texels
 // centres at whole u and v.
 typedef struct {
     Texture distances;
-    Matrix to_light;  // from a fragment's position to the map's eye space
+    Matrix to_light; // from a fragment's position to the light's space, with z along the map's axis
     Matrix to_texels; // to (u, v, z), or in perspective to (u * z, v * z, z)
     float zoom;       // texels for each unit of x and y, or in perspective of x / z and y / z
     float far;        // the distance where nothing casts
@@ -37,26 +37,28 @@ typedef struct {
     size_t capacity;  // texels, of the one block that holds the distances and that
 } ShadowMap;
 
-// A directional light has cascades, each with texels twice as large as the one before. A fragment
-// takes the first whose texel is no smaller than its footprint, and fades into the next as it comes
-// near to that size.
-enum { MAX_SHADOW_MAPS = 20, CASCADE_FADE_PARTS = 8 };
+// A light has cascades, each with texels twice as large as the one before; a point light has them
+// on each face of a cube. A fragment takes the first whose texel is no smaller than its footprint,
+// and fades into the next as it comes near to that size.
+enum { MAX_LAMP_CASCADES = 8, MAX_SHADOW_MAPS = CUBE_FACES * MAX_LAMP_CASCADES };
+enum { CASCADE_FADE_PARTS = 8 };
 #define CASCADE_FADE_START (1 - 0.5 / CASCADE_FADE_PARTS)
 
 // A surface seen at a slant has a longer footprint, up to so many times. Finer shadows would
 // flicker.
 enum { MAX_FOOTPRINT_STRETCH = 4 };
 
-typedef enum { SHADOW_CASCADES, SHADOW_CONE, SHADOW_CUBE } ShadowLayout;
+typedef enum { SHADOW_PARALLEL, SHADOW_CONE, SHADOW_CUBE } ShadowLayout;
 
 typedef struct {
     ShadowLayout layout;
-    int count;
-    const ShadowMap *maps[MAX_SHADOW_MAPS]; // NULL where nothing casts; a cube's as in cube_map.h
+    int count, cascades;                    // of all the maps, and of each face's
+    const ShadowMap *maps[MAX_SHADOW_MAPS]; // NULL where nothing casts; faces as in cube_map.h
     float half_softness;                    // units
 
-    // A footprint, in the first cascade's texels, is eye depth * slope + base.
-    float footprint_slope, footprint_base;
+    // A footprint, in the first cascade's texels, is eye depth * slope + base. For a lamp, those
+    // are its texels at a distance of 1, and softness sets a least footprint.
+    float footprint_slope, footprint_base, least_footprint;
 
     // About how many texels, in u and v, the next tile will look from this one: for prefetching.
     int next_tile[2];

@@ -4,7 +4,8 @@
 #include "core/simd/lanes.h"
 #include "core/simd/matrix.h"
 
-enum { STEEPEST_SLOPE = 32 }; // of the cone, as SHADOW_LEAST_SLOPE
+// Of the cone, as SHADOW_LEAST_SLOPE: on any surface, and on a smooth one that is well lit.
+enum { STEEPEST_SLOPE = 1024, STEEPEST_LIT_SLOPE = 32 };
 
 LANES_INLINE Mask lies_between(Ints values, int low, int high) {
     return ints_less(splat_int(low), values) & ints_less(values, splat_int(high));
@@ -43,6 +44,19 @@ LANES_INLINE ConeSets locate(const ShadowMap *restrict map, int index, const Rec
     return (ConeSets){inside_map & compact, inside_map & ~compact};
 }
 
+// A steep cone misses nearby casters. That is unseen where the light grazes a surface, but a smooth
+// mesh may be well lit on a triangle that is edge-on to the light.
+LANES_INLINE Floats steepest_slope(const Matrix *to_light, bool perspective, Floats3 at,
+                                   Floats3 shading_normal) {
+    const Floats3 normal = matrix_apply_to_direction(to_light, shading_normal);
+    const Floats slope = perspective ? 2 * at.z / dot3(normal, at) : 2 / normal.z;
+    return lanes_clamp(lanes_abs(slope), STEEPEST_LIT_SLOPE, STEEPEST_SLOPE);
+}
+
+LANES_INLINE Floats cone_slope(Floats plane_slope, Floats steepest) {
+    return lanes_min(lanes_max(lanes_abs(plane_slope), splat(SHADOW_LEAST_SLOPE)), steepest);
+}
+
 LANES_INLINE void open_cones(const ShadowMap *map, bool perspective, const Receivers *receivers,
                              VectorSet set, Cones *cones) {
     const Matrix to_light = map->to_light;
@@ -55,10 +69,11 @@ LANES_INLINE void open_cones(const ShadowMap *map, bool perspective, const Recei
             matrix_apply_to_direction(&to_light, *(receivers->flat ? &f->normal : &f->face_normal));
         const Floats texel = perspective ? at.z * per_texel : splat(per_texel);
         const Floats steepness = perspective ? 1.05f * at.z / dot3(normal, at) : 1.05f / normal.z;
-        const Floats2 slope = {
-            lanes_clamp(lanes_abs(normal.x * steepness), SHADOW_LEAST_SLOPE, STEEPEST_SLOPE),
-            lanes_clamp(lanes_abs(normal.y * steepness), SHADOW_LEAST_SLOPE, STEEPEST_SLOPE)};
-        c->slope = (Floats2){texel * slope.x, texel * slope.y};
+        const Floats steepest = receivers->flat
+                                    ? splat(STEEPEST_SLOPE)
+                                    : steepest_slope(&to_light, perspective, at, f->normal);
+        c->slope = (Floats2){texel * cone_slope(normal.x * steepness, steepest),
+                             texel * cone_slope(normal.y * steepness, steepest)};
         c->distance = at.z - (SHADOW_SLOPE_BIAS * (c->slope.x + c->slope.y) +
                               (0x1p-19f * lanes_abs(at.z) + rounding));
         c->visible = &f->shadows[receivers->lamp];

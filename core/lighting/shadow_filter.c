@@ -41,6 +41,29 @@ LANES_INLINE void choose_taps(const float *row, int stride, int radius, Ints in_
     }
 }
 
+// The weight of a row's taps that lie in the cone, which reaches to `limit` in this row.
+LANES_INLINE Floats sharp_row(const Ints *distances, const Taps *across, Floats limit) {
+    Floats sum = {0};
+    UNROLLED for (int x = 0; x < 2 * SHADOW_LEAST_RADIUS; x++) {
+        const Mask blocks = less((Floats)distances[x] + across->biases[x], limit);
+        sum = x == 0 ? lanes_keep(blocks, across->weights[x])
+                     : add_where(blocks, sum, across->weights[x]);
+    }
+    return sum;
+}
+
+// The same, times `ramp`. A soft shadow's texels are many pixels wide, and each would draw a line
+// where it enters the cone, so it comes in gradually over that distance.
+LANES_INLINE Floats soft_row(const Ints *distances, const Taps *across, int radius, Floats limit,
+                             Floats ramp) {
+    Floats sum = {0};
+    UNROLLED for (int x = 0; x < 2 * radius; x++) {
+        const Floats within = limit - ((Floats)distances[x] + across->biases[x]);
+        sum += across->weights[x] * lanes_min(positive(within), ramp);
+    }
+    return sum;
+}
+
 // `first` is the first tap of the texel at (0, 0).
 LANES_INLINE Floats blocked_share(const float *first, int stride, int radius, Floats own_radius,
                                   const Cones *c, bool compact) {
@@ -52,6 +75,7 @@ LANES_INLINE Floats blocked_share(const float *first, int stride, int radius, Fl
         first += c->corner;
     else
         place_rows(&places, index_of_places(c->texel, stride), sizeof(float));
+    const Floats ramp = 0.5f * (c->slope.x + c->slope.y);
     Floats blocked = {0};
     _Pragma("GCC unroll 4") for (int y = 0; y < 2 * radius; y++) {
         const float *row = first + (ptrdiff_t)y * stride;
@@ -61,15 +85,11 @@ LANES_INLINE Floats blocked_share(const float *first, int stride, int radius, Fl
         else
             gather_rows(row, &places, radius / 2, distances);
         const Floats limit = c->distance - down.biases[y];
-        Floats sum = {0};
-        UNROLLED for (int x = 0; x < 2 * radius; x++) {
-            const Mask blocks = less((Floats)distances[x] + across.biases[x], limit);
-            sum = x == 0 ? lanes_keep(blocks, across.weights[x])
-                         : add_where(blocks, sum, across.weights[x]);
-        }
-        blocked += down.weights[y] * sum;
+        blocked += down.weights[y] * (radius == SHADOW_LEAST_RADIUS
+                                          ? sharp_row(distances, &across, limit)
+                                          : soft_row(distances, &across, radius, limit, ramp));
     }
-    return blocked;
+    return radius == SHADOW_LEAST_RADIUS ? blocked : blocked / ramp;
 }
 
 LANES_INLINE void filter(const ShadowMap *map, float half_softness, int radius, const Cones *cones,

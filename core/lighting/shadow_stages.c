@@ -4,7 +4,7 @@
 #include "core/simd/block.h"
 #include "core/simd/lanes.h"
 
-// What chooses a sun's cascades, for one pass.
+// What chooses a light's cascades, for one pass.
 typedef struct {
     Floats3 eye;
     Floats slope, base; // of the footprint, as in Shadow
@@ -16,27 +16,46 @@ LANES_INLINE CascadeChoice cascade_choice(const Shadow *shadow, const Eye *eye) 
     const float footprint_there = eye->depth * shadow->footprint_slope + shadow->footprint_base;
     return (CascadeChoice){
         splat3(eye->position), splat(shadow->footprint_slope), splat(shadow->footprint_base),
-        splat(0.4f * eye->depth / footprint_there), splat_int((shadow->count - 1) * MAP_STEP)};
+        splat(0.4f * eye->depth / footprint_there), splat_int((shadow->cascades - 1) * MAP_STEP)};
 }
 
-LANES_INLINE Ints cascade_of(const CascadeChoice *choice, const Fragments *f) {
+LANES_INLINE Floats footprint_of(const CascadeChoice *choice, const Fragments *f) {
     const Floats square_on = f->eye_depth * choice->slope + choice->base;
     const Floats facing = lanes_abs(dot3(f->normal, sub3(f->position, choice->eye)));
     const Floats stretch =
         lanes_clamp(square_on * choice->slant_scale / facing, 1, MAX_FOOTPRINT_STRETCH);
-    // A float's bits rise by MAP_STEP at each doubling, and evenly in between.
-    const Ints bits = (Ints)lanes_max(square_on * stretch, splat(0.5f)) - (Ints)splat(0.5f);
-    return ints_min(bits, choice->last);
+    return square_on * stretch;
 }
 
-LANES_INLINE Ints cube_face_of(const Lamp *lamp, Floats3 position) {
+// A float's bits rise by MAP_STEP at each doubling, and evenly in between.
+LANES_INLINE Ints cascade_for(const CascadeChoice *choice, Floats footprint) {
+    return ints_min((Ints)lanes_max(footprint, splat(0.5f)) - (Ints)splat(0.5f), choice->last);
+}
+
+// Where a point lies for a lamp.
+typedef struct {
+    Ints face;
+    Floats distance; // along that face's axis
+} LampPlace;
+
+LANES_INLINE LampPlace place_for_lamp(const Lamp *lamp, Floats3 position) {
     const Floats3 d = sub3(position, splat3(lamp->position));
+    if (lamp->shadow->layout == SHADOW_CONE)
+        return (LampPlace){splat_int(0), lanes_abs(dot_uniform(d, lamp->toward))};
     const Floats x = lanes_abs(d.x), y = lanes_abs(d.y), z = lanes_abs(d.z);
     const Mask along_x = at_most(y, x) & at_most(z, x), along_y = at_most(z, y);
     const Floats along = lanes_select(along_x, d.x, lanes_select(along_y, d.y, d.z));
     const Floats face = lanes_select(along_x, splat(0), lanes_select(along_y, splat(2), splat(4))) +
                         lanes_keep(less(along, splat(0)), splat(1));
-    return round_to_ints(face) * MAP_STEP;
+    return (LampPlace){round_to_ints(face), lanes_abs(along)};
+}
+
+LANES_INLINE Ints map_of_lamp(const Lamp *lamp, const CascadeChoice *choice, Floats footprint,
+                              Floats3 position) {
+    const LampPlace place = place_for_lamp(lamp, position);
+    const Floats texels =
+        lanes_max(footprint, splat(lamp->shadow->least_footprint)) / place.distance;
+    return place.face * (choice->last + MAP_STEP) + cascade_for(choice, texels);
 }
 
 // On a smooth mesh, samples may face the light although their pixel's centre is turned a little
@@ -84,9 +103,7 @@ static void look_up_maps(const Shadow *shadow, ChoiceRange range, Receivers *rec
 LANES_INLINE void find_for_lamp(const Lighting *lighting, int index, bool is_sun,
                                 Fragments *fragments, int count, bool flat) {
     const Lamp lamp = lighting->lamps[index];
-    const CascadeChoice cascades =
-        is_sun ? cascade_choice(lamp.shadow, &lighting->eye) : (CascadeChoice){0};
-    const bool is_cube = lamp.shadow->layout == SHADOW_CUBE;
+    const CascadeChoice cascades = cascade_choice(lamp.shadow, &lighting->eye);
     Receivers receivers;
     receivers.shadow = lamp.shadow;
     receivers.fragments = fragments;
@@ -100,9 +117,9 @@ LANES_INLINE void find_for_lamp(const Lighting *lighting, int index, bool is_sun
         if (!flat)
             on_surface[i] = lifted(f);
         const Floats3 *position = flat ? &f->position : &on_surface[i];
-        const Ints choice = is_sun    ? cascade_of(&cascades, f)
-                            : is_cube ? cube_face_of(&lamp, *position)
-                                      : splat_int(0);
+        const Floats footprint = footprint_of(&cascades, f);
+        const Ints choice = is_sun ? cascade_for(&cascades, footprint)
+                                   : map_of_lamp(&lamp, &cascades, footprint, *position);
         receivers.choices[i] = select_ints(reached, choice, splat_int(NO_MAP));
         receivers.positions[i] = position;
         range.lowest = (Ints)uints_min((Uints)receivers.choices[i], (Uints)range.lowest);

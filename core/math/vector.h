@@ -171,6 +171,12 @@ static inline Box box_union(Box a, Box b) {
                  {fmax(a.max.x, b.max.x), fmax(a.max.y, b.max.y), fmax(a.max.z, b.max.z)}};
 }
 
+// If they do not meet, its min is above its max along some axis.
+static inline Box box_intersection(Box a, Box b) {
+    return (Box){{fmax(a.min.x, b.min.x), fmax(a.min.y, b.min.y), fmax(a.min.z, b.min.z)},
+                 {fmin(a.max.x, b.max.x), fmin(a.max.y, b.max.y), fmin(a.max.z, b.max.z)}};
+}
+
 // The least and the most that dot(axis, p) takes on the box's image under the map.
 static inline Vec2 box_extent(const Box *box, const Affine *map, Vec3 axis) {
     const Vec3 half = vec3_scale(vec3_sub(box->max, box->min), 0.5);

@@ -18,7 +18,7 @@ Frustum frustum_of(const View *view, double near, double far) {
     return frustum;
 }
 
-static Frustum frustum_of_box(const Box *box) {
+Frustum frustum_of_box(const Box *box) {
     Frustum frustum = {.planes = {{{1, 0, 0}, -box->min.x},
                                   {{-1, 0, 0}, box->max.x},
                                   {{0, 1, 0}, -box->min.y},

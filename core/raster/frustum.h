@@ -11,6 +11,7 @@ typedef struct {
 
 // From the eye depth `near` to `far`.
 Frustum frustum_of(const View *view, double near, double far);
+Frustum frustum_of_box(const Box *box);
 
 // The bounds, under `map`, of what lies within both. They are BOX_EMPTY if nothing does.
 Box frustum_overlap(const Frustum *frustum, const Box *box, const Affine *map);

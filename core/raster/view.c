@@ -88,6 +88,16 @@ View view_reflected(const View *view, Plane plane, int width, int height) {
     return seen;
 }
 
+View view_shifted(const View *view, Vec2 pixels) {
+    assert(!view->orthographic);
+    const Vec2 slope = {pixels.x / view->zoom.x, pixels.y / view->zoom.y};
+    const Affine shear = {.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {-slope.x, -slope.y, 1}};
+    View shifted = *view;
+    shifted.to_eye = affine_compose(&shear, &view->to_eye);
+    shifted.to_world.z = affine_direction(&view->to_world, (Vec3){slope.x, slope.y, 1});
+    return shifted;
+}
+
 bool view_may_see(const View *view, const Box *box, const Affine *to_world) {
     const Affine to_eye = affine_compose(&view->to_eye, to_world);
     for (int i = 0; i < view->plane_count; i++) {

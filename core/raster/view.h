@@ -32,7 +32,7 @@ typedef struct {
     bool orthographic;
     double near, far;
     Vec2 zoom;               // pixels for each unit of x / z and y / z, or of x and y
-    Affine to_eye, to_world; // rigid, but perhaps reflected
+    Affine to_eye, to_world; // rigid, but perhaps reflected; or see view_shifted
 
     // The point of the world that single-precision positions are measured from: see origin_near.
     // All the views of one time have the same.
@@ -61,6 +61,10 @@ View view_resized(const View *view, int width, int height);
 
 // That again, reflected in a plane. It sees only the plane's front side.
 View view_reflected(const View *view, Plane plane, int width, int height);
+
+// A perspective view whose middle lies so many pixels right of and above the axis, as through a
+// shift lens. Its eye space is sheared, and keeps z.
+View view_shifted(const View *view, Vec2 pixels);
 
 // False if nothing within the box can be seen.
 bool view_may_see(const View *view, const Box *box, const Affine *to_world);

@@ -45,6 +45,7 @@ static bool measure_object(Casters *casters, Snapshot *snapshot, int object, Err
             !grow_by_moved_vertices(&box, casters, snapshot, instance, *mesh, error))
             return false;
         if (instance->pipeline.placement == VERTICES_IN_CLIP) {
+            casters->any_in_clip = true;
             const double size = vec3_length(vec3_sub(mesh->bounds.max, mesh->bounds.min));
             const Vec3 margin = {size, size, size};
             box = box_union(
@@ -63,6 +64,7 @@ bool casters_measure(Casters *casters, Snapshot *snapshot, Error *error) {
     if (!casters->casts && !(casters->casts = memory_new(scene->object_count, sizeof(bool), error)))
         return false;
     casters->scene = BOX_EMPTY;
+    casters->any_in_clip = false;
     casters->changing.count = 0;
     for (int i = 0; i < scene->object_count; i++) {
         const bool changes =

@@ -8,6 +8,7 @@ typedef struct {
     Box *bounds;        // for each object, in the world, with its vertex function applied
     bool *casts;        // for each object, under the light in hand
     int left_out;       // the ground that is not drawn under that light, or -1
+    bool any_in_clip;   // some vertex function gives positions in clip space
     Box scene;          // of all objects
     LIST(int) changing; // the casters that may be different at another time
     Scratch moved;

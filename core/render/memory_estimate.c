@@ -33,7 +33,7 @@ static double pass_bytes(const Snapshot *snapshot, double pixels) {
         const Light *light = &snapshot->state.lights[i];
         has_shadows |= light->shadows;
         if (light->shadows)
-            textures += SHADOW_TEXEL * shadow_views_guess_texels(light, scene->format.height);
+            textures += SHADOW_TEXEL * shadow_views_guess_texels(scene->format.height);
     }
     int pictures = int_min(scene->post_effect_count, 2) + !!(uses & USES_SCENE_COLOR);
     for (int i = 0; i < scene->material_count; i++)

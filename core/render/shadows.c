@@ -21,13 +21,14 @@ static Digest digest_of(const ShadowView *fitted, const Casters *casters,
 
 static void describe_map(ShadowMap *map, const ShadowView *fitted) {
     const View *view = &fitted->view;
-    Affine to_light = view->to_eye;
-    const Vec3 shift = to_light.origin = affine_point(&view->to_eye, view->origin);
+    Affine to_light = fitted->to_light, to_eye = view->to_eye;
+    const Vec3 shift = to_light.origin = affine_point(&fitted->to_light, view->origin);
+    to_eye.origin = affine_point(&view->to_eye, view->origin);
     Affine projection = {.x = {view->zoom.x, 0, 0}, .y = {0, -view->zoom.x, 0}, .z = {0, 0, 1}};
     Vec3 *centre = view->orthographic ? &projection.origin : &projection.z;
     centre->x = (view->width - 1) / 2.0;
     centre->y = (view->height - 1) / 2.0;
-    const Affine to_texels = affine_compose(&projection, &to_light);
+    const Affine to_texels = affine_compose(&projection, &to_eye);
     map->to_light = matrix_from(&to_light);
     map->to_texels = matrix_from(&to_texels);
     const double reach = view->orthographic ? (view->width + view->height) / view->zoom.x : 0;
@@ -79,7 +80,9 @@ static bool draw_light(ShadowPasses *shadows, Snapshot *snapshot, int index, Err
     LightShadow *own = shadows->lights[index];
     ShadowView views[MAX_SHADOW_MAPS];
     casters_choose(&shadows->casters, snapshot, light);
-    shadow_views_fit(&own->shadow, views, light, &shadows->casters, snapshot);
+    own->shadow = (Shadow){.half_softness = light->softness / 2};
+    (light->type == LIGHT_DIRECTIONAL ? sun_views_fit : lamp_views_fit)(
+        &own->shadow, views, light, &shadows->casters, snapshot);
     MapRequest requests[MAX_SHADOW_MAPS] = {0};
     for (int i = 0; i < own->shadow.count; i++)
         if (views[i].view.width > 0)

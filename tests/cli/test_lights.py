@@ -115,14 +115,58 @@ def test_a_point_light_casts_in_every_direction(sonarfx):
     assert at(3, -3) > 0.005 and at(-3, 3) > 0.005
 
 
-def test_softness_is_the_width_of_the_edge(sonarfx):
+def is_blocked(points, lamp, centre, size):
+    """Whether the segment from each point to the lamp meets an upright box."""
+    ends = (centre + np.multiply.outer([-0.5, 0.5], size)[:, None, None] - points) / (lamp - points)
+    return ends.min(axis=0).max(axis=2).clip(0) < ends.max(axis=0).min(axis=2).clip(max=1)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_lamps_shadows_are_where_rays_are_blocked_however_far_it_is(sonarfx, seed):
+    random = np.random.default_rng(seed)
+    way = unit([random.uniform(-1, 1), random.uniform(0.7, 1), random.uniform(-1, 1)])
+    lamp = way * [4, 12, 60][seed % 3]
+    light = {"type": ["point", "spot"][seed % 2], "position": lamp.tolist(), "direction": (-way).tolist(), "angle": 100,
+             "color": [lamp @ lamp / 2] * 3}
+    boxes = [(random.uniform([-2, 0.3, -2], [2, 1, 2]), random.uniform(0.3, 0.9, 3)) for _ in range(6)]
+    camera = {"position": [random.uniform(-3, 3), 5, -4], "look_at": [0, 0, 0], **({"fov": 45} if seed < 8 else {"ortho_size": 3})}
+    objects = [{"mesh": "cube", "position": centre.tolist(), "scale": size.tolist(), "effect": "holdout"} for centre, size in boxes]
+    scene = ground_scene([light], *objects, camera=camera, size=[320, 240])
+    plain, shadowed = red(sonarfx, scene), red(sonarfx, {**scene, "lights": [{**light, "shadows": True}]})
+
+    blocked = np.logical_or.reduce([is_blocked(floor_points(scene), lamp, *box) for box in boxes])
+    around = np.lib.stride_tricks.sliding_window_view(blocked, (7, 7))
+    plain, shadowed = plain[3:-3, 3:-3], shadowed[3:-3, 3:-3]
+    dark, lit = around.all(axis=(2, 3)) & (plain > 0.01), ~around.any(axis=(2, 3)) & (plain > 0.01)
+    assert dark.sum() > 100 and (shadowed[dark] < 0.05 * plain[dark]).all()
+    assert (shadowed[lit] > 0.95 * plain[lit]).all()
+
+
+def test_what_is_close_to_a_bulb_casts_on_a_vast_ground(sonarfx):
+    scene = ground_scene([{"type": "point", "position": [0, 1, 0], "shadows": True}], card(0.99, 0.02))
+    scene["objects"][0] = floor(100000, "lambert")
+    picture, distance = red(sonarfx, scene), square_distance(floor_points(scene), [0, 0])
+    assert (picture[distance < 0.8] == 0).all() and (picture[(distance > 1.2) & (distance < 3)] > 0.01).all()
+
+
+@pytest.mark.parametrize("light", [{}, {"type": "spot", "position": [0, 60, 0], "color": [3600] * 3}])
+def test_softness_is_the_width_of_the_edge(sonarfx, light):
     for softness in 0.5, 1.5:
-        scene = ground_scene([{"direction": [0, -1, 0], "shadows": True, "softness": softness}],
+        scene = ground_scene([{**light, "direction": [0, -1, 0], "shadows": True, "softness": softness}],
                              {"mesh": "cube", "position": [-10, 20, 0], "scale": [20, 1, 20]})
         row, x = red(sonarfx, scene)[64], floor_points(scene)[64, :, 0]
+        row = row / red(sonarfx, ground_scene([{**light, "direction": [0, -1, 0]}]))[64]
         edge = x[(row > 0.002) & (row < 0.998)]
         assert 0.7 * softness < len(edge) / 16 < 1.1 * softness
-        assert abs(edge.mean()) < 0.1 * softness and (np.diff(row) >= 0).all()
+        assert abs(edge.mean()) < 0.1 * softness and (np.diff(row) >= -1e-4).all()
+
+
+def test_a_soft_shadow_has_no_steps_near_its_caster(sonarfx):
+    ball = {"mesh": "sphere", "position": [0, 1, 0], "scale": 2, "effect": "holdout"}
+    scene = ground_scene([{"direction": [0.5, -1, 0.2], "shadows": True, "softness": 2}], ball, size=[512, 512])
+    picture, beside = red(sonarfx, scene), np.linalg.norm(floor_points(scene), axis=2) > 1.1
+    assert picture[beside].min() < 0.6
+    assert abs(np.diff(picture, 2, axis=1))[beside[:, 1:-1]].max() < 0.01
 
 
 def test_what_casts_and_what_does_not(sonarfx):
@@ -148,12 +192,13 @@ def test_a_floor_shadows_what_lies_under_it(sonarfx):
     assert red(sonarfx, scene).max() == 0
 
 
-def test_a_mirror_shows_the_shadows_of_what_the_camera_cannot_see(sonarfx):
+@pytest.mark.parametrize("light", [{}, {"type": "point", "position": [0, 20, -30], "color": [3000] * 3}])
+def test_a_mirror_shows_the_shadows_of_what_the_camera_cannot_see(sonarfx, light):
     mirror = {"type": "stage", "ring_thickness_min": 0, "ring_thickness_max": 0, "grid_scale": 1000,
               "reflection_strength": 1, "reflection_blur": 0, "reflection_scale": 1, "reflection_fade": 0}
     wall = {"mesh": "quad", "position": [0, 20, 20], "scale": 20}
     blocker = {"mesh": "quad", "position": [-5, 20, 15], "scale": 10, "reflect": False}
-    scene = ground_scene([{"direction": [0, 0, 1], "shadows": True}],
+    scene = ground_scene([{**light, "direction": [0, 0, 1], "shadows": True}],
                          camera={"position": [0, 5, -5], "look_at": [0, 0, 0], "fov": 10})
     scene["objects"] = [floor(30, mirror), wall, blocker]
     picture = red(sonarfx, scene)
@@ -181,6 +226,15 @@ def test_a_ground_that_runs_to_the_horizon_has_no_acne(sonarfx, elevation):
              "objects": [{"mesh": "cube", "scale": [100000, 2, 100000], "position": [0, -1, 0]}]}
     plain, shadowed = (sonarfx.picture({**scene, "lights": [{**sun, "shadows": on}]}) for on in (False, True))
     assert abs(plain - shadowed).max() <= 1
+
+
+@pytest.mark.parametrize("light", [{"direction": [-1, -0.025, 0.3], "color": [20] * 3}, {"direction": [-1, -0.003, 0.3], "color": [200] * 3},
+                                   {"type": "point", "position": [0, 0.025, 0], "color": [200] * 3}])
+@pytest.mark.parametrize("mesh", ["cube", "cylinder"])
+def test_a_face_in_raking_light_has_no_acne(sonarfx, light, mesh):
+    scene = ground_scene([light], objects=[{"mesh": mesh, "position": [0, -1, 0], "scale": [20, 2 if mesh == "cube" else 1, 20]}])
+    plain, shadowed = red(sonarfx, scene), red(sonarfx, {**scene, "lights": [{**light, "shadows": True}]})
+    assert plain.mean() > 0.1 and abs(plain - shadowed).max() < 1e-3
 
 
 @pytest.mark.parametrize("origin", [0, 1e6])

@@ -139,13 +139,14 @@ CASTER = """struct Varyings { V2F_SHADOW_CASTER; float x : TEXCOORD1; };
     ("", 'Fallback "Transparent/Cutout/VertexLit"', 1, [0, 0]), ("", 'Fallback "Transparent/Cutout/VertexLit"', 0.4, [1, 1]),
     ('UsePass "Legacy Shaders/VertexLit/SHADOWCASTER"', "", 1, [0, 0]), ("", 'Fallback "Half"', 1, [1, 0]),
     ('UsePass "Half/CASTER"', 'Fallback "Diffuse"', 1, [1, 0]), ('Tags { "ForceNoShadowCasting" = "True" }', 'Fallback "Diffuse"', 1, [1, 1])])
-def test_a_shadow_comes_from_the_shadow_caster_pass_or_the_fallback(sonarfx, more, after, alpha, lit):
+@pytest.mark.parametrize("light", [{"color": [2] * 3}, {"type": "point", "position": [0, 20, -20], "color": [3200] * 3}])
+def test_a_shadow_comes_from_the_shadow_caster_pass_or_the_fallback(sonarfx, more, after, alpha, lit, light):
     """The card hangs out of sight, in the way of a slanting light."""
     sonarfx.write("half.shader", shader(f'Pass {{ Name "Caster" Tags {{ "LightMode" = "ShadowCaster" }} {program(CASTER, "")} }}', name="Half"))
     sonarfx.write("a.shader", shader(color_pass("1") + more, f'_Color ("", Color) = (1, 1, 1, {alpha}) _Cutoff ("", Float) = 0.5 '
                                      '_MainTex ("", 2D) = "white" {}', after=after))
     scene = flat_scene(card("lambert"), card("a.shader", position=[0, 2, -2]), size=(32, 32), ambient=[0] * 3,
-                       lights=[{"direction": [0, -1, 1], "color": [2] * 3, "shadows": True}])
+                       lights=[{**light, "direction": [0, -1, 1], "shadows": True}])
     assert close(colors(sonarfx, scene)[16, [8, 24], 0], lit)
 
 
