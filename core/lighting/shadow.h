@@ -48,6 +48,9 @@ enum { CASCADE_FADE_PARTS = 8 };
 // flicker.
 enum { MAX_FOOTPRINT_STRETCH = 4 };
 
+// A smooth mesh is looked up at most so many footprints above its triangles (shadow_stages.c).
+enum { MAX_LIFT = 24 };
+
 typedef enum { SHADOW_PARALLEL, SHADOW_CONE, SHADOW_CUBE } ShadowLayout;
 
 typedef struct {
@@ -59,6 +62,7 @@ typedef struct {
     // A footprint, in the first cascade's texels, is eye depth * slope + base. For a lamp, those
     // are its texels at a distance of 1, and softness sets a least footprint.
     float footprint_slope, footprint_base, least_footprint;
+    float first_texel; // units
 
     // About how many texels, in u and v, the next tile will look from this one: for prefetching.
     int next_tile[2];

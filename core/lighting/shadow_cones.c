@@ -4,8 +4,8 @@
 #include "core/simd/lanes.h"
 #include "core/simd/matrix.h"
 
-// Of the cone, as SHADOW_LEAST_SLOPE: on any surface, and on a smooth one that is well lit.
-enum { STEEPEST_SLOPE = 1024, STEEPEST_LIT_SLOPE = 32 };
+// Of the cone, as SHADOW_LEAST_SLOPE.
+enum { STEEPEST_FLAT_SLOPE = 1024, STEEPEST_CURVED_SLOPE = 32 };
 
 LANES_INLINE Mask lies_between(Ints values, int low, int high) {
     return ints_less(splat_int(low), values) & ints_less(values, splat_int(high));
@@ -44,13 +44,12 @@ LANES_INLINE ConeSets locate(const ShadowMap *restrict map, int index, const Rec
     return (ConeSets){inside_map & compact, inside_map & ~compact};
 }
 
-// A steep cone misses nearby casters. That is unseen where the light grazes a surface, but a smooth
-// mesh may be well lit on a triangle that is edge-on to the light.
-LANES_INLINE Floats steepest_slope(const Matrix *to_light, bool perspective, Floats3 at,
-                                   Floats3 shading_normal) {
-    const Floats3 normal = matrix_apply_to_direction(to_light, shading_normal);
-    const Floats slope = perspective ? 2 * at.z / dot3(normal, at) : 2 / normal.z;
-    return lanes_clamp(lanes_abs(slope), STEEPEST_LIT_SLOPE, STEEPEST_SLOPE);
+// A steep cone misses nearby casters. That is unseen where the light grazes a flat face, but a
+// curved surface may be well lit on a triangle that is edge-on to the light.
+LANES_INLINE Floats steepest_slope(const Fragments *f) {
+    const Floats3 bend = cross3(f->normal, f->face_normal);
+    const Mask is_flat = less(dot3(bend, bend), 1e-6f * dot3(f->face_normal, f->face_normal));
+    return lanes_select(is_flat, splat(STEEPEST_FLAT_SLOPE), splat(STEEPEST_CURVED_SLOPE));
 }
 
 LANES_INLINE Floats cone_slope(Floats plane_slope, Floats steepest) {
@@ -69,9 +68,7 @@ LANES_INLINE void open_cones(const ShadowMap *map, bool perspective, const Recei
             matrix_apply_to_direction(&to_light, *(receivers->flat ? &f->normal : &f->face_normal));
         const Floats texel = perspective ? at.z * per_texel : splat(per_texel);
         const Floats steepness = perspective ? 1.05f * at.z / dot3(normal, at) : 1.05f / normal.z;
-        const Floats steepest = receivers->flat
-                                    ? splat(STEEPEST_SLOPE)
-                                    : steepest_slope(&to_light, perspective, at, f->normal);
+        const Floats steepest = receivers->flat ? splat(STEEPEST_FLAT_SLOPE) : steepest_slope(f);
         c->slope = (Floats2){texel * cone_slope(normal.x * steepness, steepest),
                              texel * cone_slope(normal.y * steepness, steepest)};
         c->distance = at.z - (SHADOW_SLOPE_BIAS * (c->slope.x + c->slope.y) +

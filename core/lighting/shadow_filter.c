@@ -3,6 +3,9 @@
 #include "core/simd/gather.h"
 #include "core/simd/lanes.h"
 
+// Texels, for soft_row. A ramp is one step up the cone, but a long one would let light through.
+enum { LONGEST_RAMP = 8 };
+
 // The filter's rows or its columns.
 typedef struct {
     Floats weights[2 * SHADOW_MAX_RADIUS], biases[2 * SHADOW_MAX_RADIUS]; // the weights add up to 1
@@ -66,7 +69,7 @@ LANES_INLINE Floats soft_row(const Ints *distances, const Taps *across, int radi
 
 // `first` is the first tap of the texel at (0, 0).
 LANES_INLINE Floats blocked_share(const float *first, int stride, int radius, Floats own_radius,
-                                  const Cones *c, bool compact) {
+                                  Floats ramp, const Cones *c, bool compact) {
     Taps across, down;
     lay_taps(&across, c->fraction.x, c->slope.x, own_radius, radius);
     lay_taps(&down, c->fraction.y, c->slope.y, own_radius, radius);
@@ -75,7 +78,6 @@ LANES_INLINE Floats blocked_share(const float *first, int stride, int radius, Fl
         first += c->corner;
     else
         place_rows(&places, index_of_places(c->texel, stride), sizeof(float));
-    const Floats ramp = 0.5f * (c->slope.x + c->slope.y);
     Floats blocked = {0};
     _Pragma("GCC unroll 4") for (int y = 0; y < 2 * radius; y++) {
         const float *row = first + (ptrdiff_t)y * stride;
@@ -96,7 +98,7 @@ LANES_INLINE void filter(const ShadowMap *map, float half_softness, int radius, 
                          ConeSets sets) {
     const int stride = map->distances.levels->stride;
     const float *first = first_tap(map);
-    const float softness = half_softness * map->zoom;
+    const float softness = half_softness * map->zoom, longest_ramp = LONGEST_RAMP / map->zoom;
     const bool perspective = map->perspective;
     UNROLLED for (int compact = 0; compact < 2; compact++) {
         FOR_EACH_VECTOR (i, compact ? sets.compact : sets.spread) {
@@ -104,7 +106,11 @@ LANES_INLINE void filter(const ShadowMap *map, float half_softness, int radius, 
             const Floats own_radius =
                 lanes_clamp(perspective ? softness / c->distance : splat(softness),
                             SHADOW_LEAST_RADIUS, radius);
-            const Floats blocked = blocked_share(first, stride, radius, own_radius, c, compact);
+            const Floats ramp =
+                lanes_min(0.5f * (c->slope.x + c->slope.y),
+                          perspective ? longest_ramp * c->distance : splat(longest_ramp));
+            const Floats blocked =
+                blocked_share(first, stride, radius, own_radius, ramp, c, compact);
             // What is left after rounding, in a shadow that is whole, is no light.
             const Floats left = *c->visible - c->weight * blocked;
             *c->visible = lanes_keep(less(splat(1e-6f), left), left);

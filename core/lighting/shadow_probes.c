@@ -31,7 +31,14 @@ LANES_INLINE Matrix to_probes(const ShadowMap *map, bool perspective) {
 typedef struct {
     const uint32_t *words;
     int stride;
+    ptrdiff_t next_tile; // words from a window to the middle of the next tile's
 } ErodedMap;
+
+LANES_INLINE ErodedMap eroded_map(const ShadowMap *map, const Shadow *shadow) {
+    const int stride = map->distances.levels->stride;
+    return (ErodedMap){map->eroded, stride,
+                       shadow->next_tile[1] / 2 * stride + shadow->next_tile[0] + WINDOW_WIDTH / 2};
+}
 
 typedef struct {
     int32_t u, v; // subtexels, of its first texel
@@ -60,8 +67,6 @@ LANES_INLINE void project(const ShadowMap *map, bool perspective, ErodedMap erod
     const Matrix matrix = to_probes(map, perspective);
     const SubtexelBounds bounds = subtexel_bounds(map);
     const float far = map->far, zoom = map->zoom;
-    const ptrdiff_t next_tile = receivers->shadow->next_tile[1] / 2 * eroded.stride +
-                                receivers->shadow->next_tile[0] + WINDOW_WIDTH / 2;
     FOR_EACH_VECTOR (i, set) {
         const Floats3 at = matrix_apply(&matrix, *receivers->positions[i]);
         const Floats per_z = perspective ? 1 / at.z : splat(1);
@@ -72,7 +77,8 @@ LANES_INLINE void project(const ShadowMap *map, bool perspective, ErodedMap erod
                         LEAST_TRUE_CODE * WHOLE_WEIGHT, 2 * LAST_CODE * WHOLE_WEIGHT));
         if (HAS_WINDOWS) {
             probes->windows[i] = window_around(eroded, receivers, i, receivers->wanted[i]);
-            prefetch_rows(probes->windows[i].words + next_tile, eroded.stride, HALVES_WINDOW_ROWS);
+            prefetch_rows(probes->windows[i].words + eroded.next_tile, eroded.stride,
+                          HALVES_WINDOW_ROWS);
         }
     }
 }
@@ -124,7 +130,7 @@ LANES_INLINE void settle_anywhere(ErodedMap eroded, Ints probe, Receivers *recei
 LANES_INLINE VectorSet settle(const ShadowMap *map, bool perspective, Receivers *receivers,
                               VectorSet set) {
     enum { WINDOW_ROUNDS = HAS_WINDOWS ? 2 : 0 };
-    const ErodedMap eroded = {map->eroded, map->distances.levels->stride};
+    const ErodedMap eroded = eroded_map(map, receivers->shadow);
     Probes probes;
     project(map, perspective, eroded, receivers, set, &probes);
     VectorSet left = 0;

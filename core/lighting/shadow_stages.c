@@ -70,9 +70,9 @@ LANES_INLINE Mask is_reached(const Lamp *lamp, bool is_sun, const Fragments *f, 
 // A point of a smooth mesh is lifted from its flat triangle onto the curved surface that the
 // normals describe, by the mean height of the vertices' tangent planes. Otherwise the triangles'
 // edges would show where the light grazes them.
-LANES_INLINE Floats3 lifted(const Fragments *f) {
-    return add3(f->position,
-                scale3(f->normal, positive(f->plane_offset - dot3(f->position, f->normal))));
+LANES_INLINE Floats3 lifted(const Fragments *f, Floats max_height) {
+    const Floats height = positive(f->plane_offset - dot3(f->position, f->normal));
+    return add3(f->position, scale3(f->normal, lanes_min(height, max_height)));
 }
 
 // Of the lanes' choices other than NO_MAP.
@@ -104,6 +104,7 @@ LANES_INLINE void find_for_lamp(const Lighting *lighting, int index, bool is_sun
                                 Fragments *fragments, int count, bool flat) {
     const Lamp lamp = lighting->lamps[index];
     const CascadeChoice cascades = cascade_choice(lamp.shadow, &lighting->eye);
+    const float max_lift = MAX_LIFT * lamp.shadow->first_texel;
     Receivers receivers;
     receivers.shadow = lamp.shadow;
     receivers.fragments = fragments;
@@ -114,10 +115,10 @@ LANES_INLINE void find_for_lamp(const Lighting *lighting, int index, bool is_sun
     for (int i = 0; i < count; i++) {
         Fragments *f = &fragments[i];
         const Mask reached = is_reached(&lamp, is_sun, f, flat);
-        if (!flat)
-            on_surface[i] = lifted(f);
-        const Floats3 *position = flat ? &f->position : &on_surface[i];
         const Floats footprint = footprint_of(&cascades, f);
+        if (!flat)
+            on_surface[i] = lifted(f, footprint * max_lift);
+        const Floats3 *position = flat ? &f->position : &on_surface[i];
         const Ints choice = is_sun ? cascade_for(&cascades, footprint)
                                    : map_of_lamp(&lamp, &cascades, footprint, *position);
         receivers.choices[i] = select_ints(reached, choice, splat_int(NO_MAP));

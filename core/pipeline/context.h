@@ -38,7 +38,9 @@ typedef struct {
 typedef struct {
     const Reflection *reflection;
     const ShoreMap *shore; // along plane_axes, from the view's origin
-    const Box *bed; // of a wide thing in the shallows, likewise, with z the height above the water
+    // From (x, y, 0) in that space to a bed in the shallows: x and y are from -1 to 1 over it, and
+    // z is its depth.
+    const Affine *to_bed;
 
     // The opaque objects, as this pass's view sees them. The depth is the distance before the
     // camera, and `far` on the background.

@@ -44,6 +44,10 @@ static inline bool instance_changes_shape(const Instance *instance) {
 }
 
 // Whether it is part of the opaque scene, cut-outs included.
+static inline bool instance_has_flat_faces(const Instance *instance) {
+    return instance->faceted && !instance->pipeline.vertex;
+}
+
 static inline bool instance_is_opaque(const Instance *instance) {
     const RenderState *state = &instance->pipeline.state;
     return state->queue <= QUEUE_LAST_OPAQUE && !state->keeps_depth;

@@ -168,8 +168,9 @@ static void find_shaded(const Fitting *fitting, int face, const Cascade *cascade
 static ShadowView cascade_view(const Fitting *fitting, int face, double zoom, Box shaded) {
     if (is_empty(shaded))
         return (ShadowView){0};
-    const Vec2 x = snap_outward(shaded.min.x * zoom, shaded.max.x * zoom, CASCADE_STEP);
-    const Vec2 y = snap_outward(shaded.min.y * zoom, shaded.max.y * zoom, CASCADE_STEP);
+    const int margin = fitting->viewers.margin;
+    const Vec2 x = snap_outward(shaded.min.x * zoom, shaded.max.x * zoom, margin, CASCADE_STEP);
+    const Vec2 y = snap_outward(shaded.min.y * zoom, shaded.max.y * zoom, margin, CASCADE_STEP);
     // The far end moves in steps too, and stays within reach of the eroded map's codes.
     const double stride = ldexp(1, exponent_above(shaded.max.z * fmin(1, 2048 / zoom)));
     const double far = ceil(shaded.max.z / stride + 0.5) * stride;
@@ -224,6 +225,7 @@ void lamp_views_fit(Shadow *shadow, ShadowView views[MAX_SHADOW_MAPS], const Lig
     shadow->footprint_slope = fitting.footprint.slope * finest;
     shadow->footprint_base = fitting.footprint.base * finest;
     shadow->least_footprint = fitting.footprint.least * finest;
+    shadow->first_texel = 1 / finest;
     for (int face = 0; face < fitting.face_count; face++) {
         Box shaded[MAX_LAMP_CASCADES];
         find_shaded(&fitting, face, cascades, count, shaded);

@@ -149,7 +149,7 @@ static Varyings shade_per_fragment(const Shading *shading, bool flat_faces,
 
 Varyings add_shading(const Shading *shading, LinkedPipeline *linked) {
     const Pipeline *pipeline = &shading->instance->pipeline;
-    const bool flat_faces = shading->instance->faceted && !pipeline->vertex;
+    const bool flat_faces = instance_has_flat_faces(shading->instance);
     const bool lit_by_face =
         flat_faces && !pipeline->flips_back_normals && !lighting_is_local(shading->lighting);
     const bool one_color = !pipeline->vertex && !linked->discards &&

@@ -24,6 +24,13 @@ static Vec2 depth_range(const Viewers *viewers, const Casters *casters, int obje
     return range;
 }
 
+static bool has_smooth_meshes(const Snapshot *snapshot) {
+    for (size_t i = 0; i < snapshot->instances.count; i++)
+        if (!instance_has_flat_faces(&snapshot->instances.items[i]))
+            return true;
+    return false;
+}
+
 Viewers viewers_find(const Casters *casters, const Snapshot *snapshot) {
     const View *camera = &snapshot->view;
     Viewers viewers = {.count = 1, .views = {*camera}};
@@ -35,6 +42,7 @@ Viewers viewers_find(const Casters *casters, const Snapshot *snapshot) {
     viewers.depths = camera->orthographic
                          ? (Vec2){1, 1}
                          : depth_range(&viewers, casters, snapshot->scene->object_count);
+    viewers.margin = CASCADE_MARGIN + (has_smooth_meshes(snapshot) ? MAX_LIFT : 0);
     return viewers;
 }
 
@@ -54,8 +62,8 @@ int filter_radius(double texels) {
     return 2 * (int)ceil(scalar_clamp(texels, SHADOW_LEAST_RADIUS, SHADOW_MAX_RADIUS) / 2);
 }
 
-Vec2 snap_outward(double low, double high, int step) {
-    const Vec2 steps = {floor((low - CASCADE_MARGIN) / step), ceil((high + CASCADE_MARGIN) / step)};
+Vec2 snap_outward(double low, double high, int margin, int step) {
+    const Vec2 steps = {floor((low - margin) / step), ceil((high + margin) / step)};
     const double excess = fmax(0, steps.y - steps.x - (double)SHADOW_MAX_SIDE / step);
     return (Vec2){(steps.x + floor(excess / 2)) * step, (steps.y - ceil(excess / 2)) * step};
 }

@@ -31,6 +31,7 @@ typedef struct {
     View views[MAX_VIEWERS];
     double footprint; // units, at an eye depth of 1 or, in an orthographic view, at any
     Vec2 depths;      // the least and the greatest at which there may be anything to see; else 1
+    int margin;       // texels that a map needs around what they see
 } Viewers;
 
 Viewers viewers_find(const Casters *casters, const Snapshot *snapshot);
@@ -46,4 +47,4 @@ int filter_radius(double texels);
 
 // A cascade's edges move in steps, so that it can serve for many frames. These are the edges, in
 // texels, that hold a stretch and its margin, or as much about its middle as a map can.
-Vec2 snap_outward(double low, double high, int step);
+Vec2 snap_outward(double low, double high, int margin, int step);

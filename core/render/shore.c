@@ -10,7 +10,8 @@ typedef LIST(ShoreSegment) Segments;
 typedef struct Waterline {
     ShoreMap map;
     Segments segments;
-    Box bed;
+    bool has_bed;
+    Affine to_bed; // see PassInputs
 
     bool made; // and if so, for which water
     size_t instance;
@@ -90,28 +91,6 @@ static bool cut_objects(Segments *segments, Snapshot *snapshot, const Instance *
             return false;
     }
     return true;
-}
-
-// The widest opaque object that lies wholly under the water and within sight of its surface. It is
-// BOX_EMPTY if there are only small things, such as fish.
-static Box find_bed(const Snapshot *snapshot, const Instance *water, const Affine *world_to_water) {
-    const double clarity = water->pipeline.water.clarity;
-    Box bed = BOX_EMPTY;
-    double widest = 4 * clarity;
-    for (int i = 0; i < snapshot->scene->object_count; i++) {
-        const Mesh *mesh = snapshot_mesh(snapshot, i);
-        if (!breaks_water(snapshot_instance(snapshot, i), mesh, water))
-            continue;
-        const Affine to_water =
-            affine_compose(world_to_water, &snapshot_pose(snapshot, i)->transform);
-        const Box box = box_transformed(&mesh->bounds, &to_water);
-        const double width = fmin(box.max.x - box.min.x, box.max.y - box.min.y);
-        if (box.max.z <= 0 && box.min.z > -clarity && width > widest) {
-            bed = box;
-            widest = width;
-        }
-    }
-    return bed;
 }
 
 static bool anything_moves(const Snapshot *snapshot) {
@@ -195,6 +174,46 @@ static bool map_waterline(Waterline *waterline, const Snapshot *snapshot, const 
     return shore_map_build(&waterline->map, &source, error);
 }
 
+// ---- The bed
+
+// The face of a mesh's bounds that looks up most nearly: its centre, and half its sides as x and y.
+static Affine top_of(const Box *bounds, const Affine *to_water) {
+    const Vec3 half = vec3_scale(vec3_sub(bounds->max, bounds->min), 0.5);
+    const Vec3 axes[3] = {to_water->x, to_water->y, to_water->z};
+    const Vec3 sides[3] = {vec3_scale(axes[0], half.x), vec3_scale(axes[1], half.y),
+                           vec3_scale(axes[2], half.z)};
+    int up = 0;
+    for (int i = 1; i < 3; i++)
+        up = fabs(vec3_unit(axes[i]).z) > fabs(vec3_unit(axes[up]).z) ? i : up;
+    const Vec3 centre = affine_point(to_water, vec3_add(bounds->min, half));
+    return (Affine){sides[(up + 1) % 3],
+                    sides[(up + 2) % 3],
+                    {0, 0, 1},
+                    vec3_add(centre, vec3_scale(sides[up], sides[up].z < 0 ? -1 : 1))};
+}
+
+// The widest top that lies within sight under the water. Small things, such as fish, are no bed.
+static bool find_bed(const Snapshot *snapshot, const Instance *water, const Affine *world_to_water,
+                     Affine *to_bed) {
+    const double clarity = water->pipeline.water.clarity, least_width = 4 * clarity;
+    double widest = least_width;
+    for (int i = 0; i < snapshot->scene->object_count; i++) {
+        const Mesh *mesh = snapshot_mesh(snapshot, i);
+        if (!breaks_water(snapshot_instance(snapshot, i), mesh, water))
+            continue;
+        const Affine to_water =
+            affine_compose(world_to_water, &snapshot_pose(snapshot, i)->transform);
+        const Affine top = top_of(&mesh->bounds, &to_water);
+        const double tilt = fabs(top.x.z) + fabs(top.y.z);
+        const double width = 2 * fmin(vec3_length(top.x), vec3_length(top.y));
+        if (top.origin.z < tilt && top.origin.z + tilt > -clarity && width > widest) {
+            *to_bed = affine_inverse(&top);
+            widest = width;
+        }
+    }
+    return widest > least_width;
+}
+
 // ---- All of them
 
 static bool update_waterline(Waterline *waterline, Snapshot *snapshot, size_t instance,
@@ -210,8 +229,7 @@ static bool update_waterline(Waterline *waterline, Snapshot *snapshot, size_t in
          !cut_objects(&waterline->segments, snapshot, water, &space.from_world, scratch, error)) ||
         !map_waterline(waterline, snapshot, water, &space, error))
         return false;
-    if (!same_cut)
-        waterline->bed = find_bed(snapshot, water, &space.from_world);
+    waterline->has_bed = find_bed(snapshot, water, &space.from_world, &waterline->to_bed);
     waterline->made = true;
     waterline->instance = instance;
     waterline->origin = origin;
@@ -230,7 +248,7 @@ bool shores_draw(ShorePasses *shores, Snapshot *snapshot, Error *error) {
         if (!update_waterline(waterline, snapshot, i, &shores->moved, error))
             return false;
         water->inputs.shore = &waterline->map;
-        water->inputs.bed = waterline->bed.min.z <= 0 ? &waterline->bed : NULL;
+        water->inputs.to_bed = waterline->has_bed ? &waterline->to_bed : NULL;
     }
     return true;
 }

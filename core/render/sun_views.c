@@ -9,14 +9,15 @@ enum { TEXELS_A_TILE = 14 };
 
 // `seen` and `cast` are in the light's space. Distances count from near what is seen, to be
 // precise.
-static View cascade_view(Box seen, const Box *cast, const Affine *axes, double texel, Vec3 origin) {
+static View cascade_view(Box seen, const Box *cast, const Affine *axes, double texel, int margin,
+                         Vec3 origin) {
     const double blur = SHADOW_MAX_RADIUS * texel;
     const Vec2 low = {fmax(seen.min.x, cast->min.x - blur), fmax(seen.min.y, cast->min.y - blur)};
     const Vec2 high = {fmin(seen.max.x, cast->max.x + blur), fmin(seen.max.y, cast->max.y + blur)};
     if (!(low.x <= high.x && low.y <= high.y && cast->min.z <= seen.max.z))
         return (View){0};
-    const Vec2 x = snap_outward(low.x / texel, high.x / texel, CASCADE_STEP);
-    const Vec2 y = snap_outward(low.y / texel, high.y / texel, CASCADE_STEP);
+    const Vec2 x = snap_outward(low.x / texel, high.x / texel, margin, CASCADE_STEP);
+    const Vec2 y = snap_outward(low.y / texel, high.y / texel, margin, CASCADE_STEP);
     const double stride = texel * SHADOW_MAX_SIDE, z = round(seen.max.z / stride) * stride;
     // It begins before all casters, and near enough for a position in clip space to be precise.
     View view = {.width = (int)(x.y - x.x),
@@ -54,6 +55,7 @@ void sun_views_fit(Shadow *shadow, ShadowView views[MAX_SHADOW_MAPS], const Ligh
     shadow->layout = SHADOW_PARALLEL;
     shadow->count = shadow->cascades = last + 1 - first;
     *(flat ? &shadow->footprint_base : &shadow->footprint_slope) = ldexp(footprint, -first);
+    shadow->first_texel = ldexp(1, first);
     const Vec3 right = affine_direction(&to_light, camera->to_world.x);
     shadow->next_tile[0] = (int)(TEXELS_A_TILE * right.x);
     shadow->next_tile[1] = (int)(TEXELS_A_TILE * -right.y);
@@ -70,7 +72,7 @@ void sun_views_fit(Shadow *shadow, ShadowView views[MAX_SHADOW_MAPS], const Ligh
             const Frustum slice = frustum_of(&viewers.views[k], near, far);
             seen = box_union(seen, frustum_overlap(&slice, &casters->scene, &to_light));
         }
-        const View view = cascade_view(seen, &cast, &axes, texel, camera->origin);
+        const View view = cascade_view(seen, &cast, &axes, texel, viewers.margin, camera->origin);
         views[i] = (ShadowView){view, view.to_eye, filter_radius(shadow->half_softness / texel)};
     }
 }

@@ -186,6 +186,15 @@ def test_what_casts_and_what_does_not(sonarfx):
     assert shadowed(card(2, effect=cut_out)) == (True, False)
 
 
+@pytest.mark.parametrize("light", [{"direction": [-1, -1, 0]}, {"type": "point", "position": [8, 506, 32], "color": [128] * 3}])
+def test_a_vast_coarse_sphere_is_shadowed_where_it_is_seen(sonarfx, light):
+    """Its triangles lie more than a unit under the surface that its normals describe."""
+    roof = {"mesh": "cube", "position": [6, 504, 32], "scale": [60, 0.2, 60]}
+    scene = ground_scene([light], size=[320, 180], objects=[{"mesh": "sphere", "scale": 1000}, roof],
+                         camera={"position": [0, 499.9, 30.6], "look_at": [0, 497.9, 32.6], "fov": 30})
+    assert red(sonarfx, scene).min() > 0.1 and not red(sonarfx, {**scene, "lights": [{**light, "shadows": True}]}).any()
+
+
 def test_a_floor_shadows_what_lies_under_it(sonarfx):
     scene = ground_scene([{"direction": [0, -1, 0], "shadows": True}], card(-2),
                          camera={"position": [0, -1, 0], "look_at": [0, -2, 0], "ortho_size": 0.4})

@@ -52,10 +52,26 @@ def test_a_cube_in_the_sea_has_a_line_of_foam_and_no_ghost(sonarfx):
     assert (picture[..., 0] - picture[..., 1])[ahead > 0.22].max() < 0.01
 
 
-def test_a_wall_in_the_shallows_is_no_darker_than_the_bed(sonarfx):
-    scene = sea(floor(40, WHITE, position=[0, -0.5, 0]), {"mesh": "cube", "scale": 4, "effect": WHITE},
-                camera={"position": [0, 10, -10], "look_at": [0, 0, 0], "ortho_size": 4})
-    assert sonarfx.picture(scene)[..., 0].min() / 65535 == pytest.approx(shown(0.5 * (1 + np.sqrt(2)) / 2), abs=2e-3)
+def wall_scene(*beds, **rest):
+    return sea(*beds, {"mesh": "cube", "scale": 4, "effect": WHITE},
+               camera={"position": [0, 10, -10], "look_at": [0, 0, 0], "ortho_size": 4}, **rest)
+
+
+@pytest.mark.parametrize("bed", [floor(40, WHITE, position=[0, -0.5, 0]),
+                                 {"mesh": "cube", "scale": [40, 9, 40], "position": [0, -5, 0], "rotation": [0, 30, 0], "effect": WHITE}])
+def test_a_wall_in_the_shallows_is_no_darker_than_the_bed(sonarfx, bed):
+    assert sonarfx.picture(wall_scene(bed))[..., 0].min() / 65535 == pytest.approx(shown(0.5 * (1 + np.sqrt(2)) / 2), abs=2e-3)
+
+
+def test_a_long_plank_is_no_bed(sonarfx):
+    plank = {"mesh": "cube", "scale": [90, 0.1, 0.5], "position": [10, -0.2, -10], "rotation": [0, -45, 0], "effect": WHITE}
+    assert np.array_equal(sonarfx.picture(wall_scene(plank)), sonarfx.picture(wall_scene()))
+
+
+def test_a_bed_comes_into_sight_as_the_water_clears(sonarfx):
+    water = {**STILL, "clarity": {"from": 0.4, "per_second": 1}}
+    sonarfx.write("clear.json", wall_scene(floor(40, WHITE, position=[0, -0.5, 0]), water=water, frames=2, fps=1))
+    assert sonarfx("hash", "clear.json", "--threads", 1).stdout.endswith(sonarfx("hash", "clear.json", "--frames", 1).stdout)
 
 
 def test_foam_in_the_dark_is_no_darker_than_the_water(sonarfx):

@@ -2,6 +2,7 @@
 
 #include "core/math/exact_math.h"
 #include "core/simd/lanes.h"
+#include "core/simd/matrix.h"
 #include "core/texture/shore_sampler.h"
 
 enum { CELL_PERIOD = 4096 }; // the bubbles repeat after this many cells
@@ -14,7 +15,7 @@ Surf surf_prepare(const OceanSettings *s, const WaterPlane *plane, const Dayligh
     const double phase = s->wave_speed / 20 / TAU;
     Surf surf = {.plane = *plane,
                  .map = context->inputs.shore,
-                 .bed = context->inputs.bed,
+                 .has_bed = context->inputs.to_bed,
                  .width = s->shore_width,
                  .wave = sampler_for(&s->wave),
                  .noise = water_sampler(plane, &s->noise, (Vec2){0, 0}),
@@ -29,6 +30,8 @@ Surf surf_prepare(const OceanSettings *s, const WaterPlane *plane, const Dayligh
     const double origin[2] = {plane->origin.x, plane->origin.y};
     for (int i = 0; i < 2; i++)
         surf.cell_offset[i] = fmod(origin[i] * surf.cells_per_unit, CELL_PERIOD);
+    if (surf.has_bed)
+        surf.to_bed = matrix_from(context->inputs.to_bed);
     set_vector(surf.forward, context->view->to_world.z);
     memcpy(surf.foam_color, daylight->foam_color, sizeof surf.foam_color);
     return surf;
@@ -39,11 +42,6 @@ Surf surf_prepare(const OceanSettings *s, const WaterPlane *plane, const Dayligh
 // How far the ray runs for each unit of the distance before the camera.
 LANES_INLINE Floats ray_length(const Surf *surf, const Fragments *f) {
     return -1 / dot_uniform(f->view, surf->forward);
-}
-
-LANES_INLINE Mask is_over(const Box *box, Floats2 point) {
-    return less(splat(box->min.x), point.x) & less(point.x, splat(box->max.x)) &
-           less(splat(box->min.y), point.y) & less(point.y, splat(box->max.y));
 }
 
 // Little daylight reaches a wall under water. Sets how many times faster than a level bed what lies
@@ -64,14 +62,15 @@ static void find_walls(const Surf *surf, const Fragments *fragments, VectorSet s
     }
     sample_shore(surf->map, surf->width, work->at, set, distances);
     FOR_EACH_VECTOR (i, set) {
-        const Floats steepness =
-            lanes_select(less(distances[i], splat(surf->width)),
-                         positive(1 - 1.5f * distances[i] / depths[i]), splat(0));
+        const Floats on_map = saturate(2 - distances[i] * (2 / surf->width));
+        const Floats steepness = positive(1 - 1.5f * distances[i] / depths[i]) * on_map;
         factors[i] = 1 + 11 * steepness;
     }
-    FOR_EACH_VECTOR (i, surf->bed ? set : 0) {
-        const Floats as_bed = lanes_max((float)-surf->bed->min.z / depths[i], splat(1));
-        put(&factors[i], is_over(surf->bed, work->at[i]), lanes_min(as_bed, factors[i]));
+    FOR_EACH_VECTOR (i, surf->has_bed ? set : 0) {
+        const Floats3 bed =
+            matrix_apply(&surf->to_bed, (Floats3){work->at[i].x, work->at[i].y, splat(0)});
+        const Mask is_over = less(lanes_max(lanes_abs(bed.x), lanes_abs(bed.y)), splat(1));
+        put(&factors[i], is_over, lanes_min(lanes_max(bed.z / depths[i], splat(1)), factors[i]));
     }
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "core/effects/ocean/daylight.h"
+#include "core/math/matrix.h"
 
 typedef struct {
     WaterPlane plane;
     const ShoreMap *map;
-    const Box *bed; // or NULL
-    float width;    // of the shore
+    bool has_bed;
+    Matrix to_bed; // see PassInputs
+    float width;   // of the shore
     Sampler wave, noise;
     float per_surf_width, line_width;
     float phase, swash_phase, swash_range, noise_range; // turns, but for the third
