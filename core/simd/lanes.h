@@ -266,6 +266,15 @@ LANES_INLINE Ints join_halves(Ints a, Ints b) {
 #endif
 }
 
+// As select_ints, for each half by itself. A half of the mask is all ones or all zeros.
+LANES_INLINE Ints select_halves(Ints mask, Ints yes, Ints no) {
+#if LANES == 8
+    return (Ints)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
+#else
+    return (mask & yes) | (~mask & no);
+#endif
+}
+
 LANES_INLINE Octets octets_min(Octets a, Octets b) {
 #ifdef X86
     return (Octets)X86(min_epu8)((X86_INTS)a, (X86_INTS)b);

@@ -75,7 +75,7 @@ LANES_INLINE void gather_squares_from_window(const uint32_t *top_left, ptrdiff_t
         const Ints reached = join_halves(y >= 2 * row - 1, y >= 2 * row);
         UNROLLED for (int i = 0; i < 2; i++) {
             const Ints own = (Ints)lanes_choose(words, x + i);
-            columns[i] = row == 0 ? own : (own & reached) | (columns[i] & ~reached);
+            columns[i] = row == 0 ? own : select_halves(reached, own, columns[i]);
         }
     }
 #endif
