@@ -47,10 +47,6 @@ LANES_INLINE void transpose(Pixels square[LANES]) {
     }
 }
 
-LANES_INLINE Octets pick_octets(Octets mask, Octets if_set, Octets if_clear) {
-    return (mask & if_set) | (~mask & if_clear);
-}
-
 // The neighbour nearest to left + up - corner, without leaving 8 bits. With the corner between the
 // other two, that sum is `above_low` from the higher, `below_high` from the lower, and their
 // difference from the corner, which loses ties. Outside them, one of the two distances is 0.
@@ -58,8 +54,8 @@ LANES_INLINE Octets paeth(Octets left, Octets up, Octets corner) {
     const Octets low = octets_min(left, up), high = octets_max(left, up);
     const Octets above_low = octets_max(corner, low) - low;
     const Octets below_high = high - octets_min(corner, high);
-    return pick_octets((Octets)(above_low <= below_high >> 1), high,
-                       pick_octets((Octets)(below_high <= above_low >> 1), low, corner));
+    return select_octets((Octets)(above_low <= below_high >> 1), high,
+                         select_octets((Octets)(below_high <= above_low >> 1), low, corner));
 }
 
 // `copies_only`: no row has Average or Paeth, which take most of the time.

@@ -266,10 +266,10 @@ LANES_INLINE Ints join_halves(Ints a, Ints b) {
 #endif
 }
 
-// As select_ints, for each half by itself. A half of the mask is all ones or all zeros.
-LANES_INLINE Ints select_halves(Ints mask, Ints yes, Ints no) {
+// As select_ints, for each octet by itself. An octet of the mask is all ones or all zeros.
+LANES_INLINE Octets select_octets(Octets mask, Octets yes, Octets no) {
 #if LANES == 8
-    return (Ints)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
+    return (Octets)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
 #else
     return (mask & yes) | (~mask & no);
 #endif

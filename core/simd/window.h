@@ -72,10 +72,10 @@ LANES_INLINE void gather_squares_from_window(const uint32_t *top_left, ptrdiff_t
 #else
     UNROLLED for (int row = 0; row < HALVES_WINDOW_ROWS; row++) {
         const Floats words = (Floats)load_ints(top_left + row * stride);
-        const Ints reached = join_halves(y >= 2 * row - 1, y >= 2 * row);
+        const Octets reached = (Octets)join_halves(y >= 2 * row - 1, y >= 2 * row);
         UNROLLED for (int i = 0; i < 2; i++) {
-            const Ints own = (Ints)lanes_choose(words, x + i);
-            columns[i] = row == 0 ? own : select_halves(reached, own, columns[i]);
+            const Octets own = (Octets)lanes_choose(words, x + i);
+            columns[i] = (Ints)(row == 0 ? own : select_octets(reached, own, (Octets)columns[i]));
         }
     }
 #endif
